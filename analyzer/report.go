@@ -1,0 +1,58 @@
+package analyzer
+
+import (
+	"time"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Report is the result of an analysis.
+type Report struct {
+	Timeline   *timeline.Timeline
+	Cluster    Cluster
+	Findings   []*Finding  // all of them, routine ones too, by start
+	Incidents  []*Incident // most harmful first; a routine finding that caused nothing is in none
+	Routine    []Tally     // the findings that are in no incident, most frequent first
+	NotChecked []NotChecked
+	Problems   []timeline.Problem
+}
+
+// Cluster describes where a bundle comes from. What is not known is empty.
+type Cluster struct {
+	Platform string // OpenShift or Kubernetes
+	Version  string
+	Nodes    int
+	Update   string // the outcome of the latest install or upgrade, in a sentence
+}
+
+// Incident is findings that belong together, because one caused another or because they are alike.
+type Incident struct {
+	Title      string // what the user felt
+	Severity   Severity
+	Start, End time.Time
+	Lead       *Finding   // the finding to explain and advise on
+	Chain      []*Step    // from what was felt down to the earliest cause; the first step holds Lead
+	Findings   []*Finding // each finding in Chain
+}
+
+// Step is one line of an incident's chain: a finding, or several that are alike.
+type Step struct {
+	Findings []*Finding // of one rule, worst first
+	Brief    string
+	Causes   []*Step
+	Effects  []*Step // what else it led to
+}
+
+// Tally counts the routine findings of one rule.
+type Tally struct {
+	Rule  string
+	Count int
+	Label string // "34 lease hand-overs"
+}
+
+// NotChecked is a rule that lacked its evidence.
+type NotChecked struct {
+	Rule    string
+	Missing string
+	Collect string // a command that would collect it
+}

@@ -1,0 +1,51 @@
+// Package analyzer runs rules over a timeline, links their findings by cause, and ranks the incidents.
+package analyzer
+
+import (
+	"time"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Rule is one kind of trouble. Help and reference pages are generated from these fields.
+type Rule struct {
+	ID      string
+	Object  string // the kind that its findings are about
+	Doc     string // when it fires, in a sentence or two
+	Seconds string // what a finding's length measures; empty if it has none
+	Noun    Noun   // what its findings are called when counted
+
+	Thresholds []Threshold
+	Needs      Need
+	Causes     []Cause
+	Run        func(*Pass)
+}
+
+// Noun names a finding.
+type Noun struct{ One, Many string }
+
+// Threshold is a length that a user can change.
+type Threshold struct {
+	Name    string
+	Default time.Duration
+	Doc     string
+}
+
+// Need is the evidence without which a rule's silence means nothing.
+type Need struct {
+	Met     func(*timeline.Timeline) bool // nil: any input will do
+	Missing string                        // "kubelet logs"
+	Collect string                        // a command that collects it on Kubernetes
+	// CollectOpenShift is the command on OpenShift, where that differs.
+	CollectOpenShift string
+}
+
+// Cause is a way in which findings of other rules can explain one of this rule.
+type Cause struct {
+	Rules    []string
+	Relation string // "a pod that the drain waited for"
+	// Suspects returns the objects that stand in that relation to the effect's.
+	Suspects func(t *timeline.Timeline, effect *Finding) []*timeline.Object
+	// Fits reports whether the times support the link. If nil, the cause must overlap the effect.
+	Fits func(effect, cause *Finding) bool
+}

@@ -1,0 +1,40 @@
+// Package intake is what the parsers share: the contract of a file format, and the sheet on which a
+// parser notes what one file holds.
+package intake
+
+import (
+	"io"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Format is one family of files.
+type Format struct {
+	Name string
+	// Sniff tells from the start of a file's text, decompressed and in UTF-8, whether it is of this family.
+	Sniff func(head []byte, origin Origin) bool
+	// Read notes on the sheet all that it can. An error names why the rest could not be read.
+	Read func(sheet *Sheet, text io.Reader) error
+}
+
+// Origin is what a file's path, or an export's record, says about the text. It only adds context.
+type Origin struct {
+	Namespace   string
+	Pod         string
+	PodUID      string
+	Container   string
+	ContainerID string
+	Node        string
+	Unit        string // a journal's unit, or the server that wrote an audit log
+	Kind        string // of objects that lack one
+	Previous    bool   // see [timeline.Stream]
+	Partial     bool   // see [timeline.Stream]
+	UTC         bool   // this collector writes zoneless times in UTC
+}
+
+// PodRef returns the pod whose log the text is; its name is empty if that is not known.
+func (o Origin) PodRef() timeline.Ref {
+	pod := timeline.PodRef(o.Namespace, o.Pod)
+	pod.UID = o.PodUID
+	return pod
+}

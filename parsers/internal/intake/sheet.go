@@ -1,0 +1,86 @@
+package intake
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Lack says what a time is missing as its source wrote it. It is settled once all files are read.
+type Lack uint8
+
+// What a time can lack.
+const (
+	NoYear Lack = 1 << iota // it lies in [PlaceholderYear]
+	NoZone                  // it is a wall-clock time, written as if in UTC
+	NoNow                   // it is an age, counted back from [PlaceholderNow]
+)
+
+// PlaceholderYear is a leap year, so that it holds every day that a log can name.
+const PlaceholderYear = 2000
+
+// PlaceholderNow stands for the time of collection until that is known.
+var PlaceholderNow = time.Date(PlaceholderYear, time.July, 1, 0, 0, 0, 0, time.UTC)
+
+// Unsettled is a time on a sheet that still lacks something.
+type Unsettled struct {
+	Time  *time.Time
+	Lacks Lack
+	Line  int
+	Host  string // whose clock it is, in a file that joins several
+}
+
+// Sheet holds what one file says. One goroutine writes it.
+type Sheet struct {
+	File   string // as evidence cites it
+	Origin Origin
+	Format string // what it was read as, in a few words; a parser may refine its family's name
+
+	Lines, Understood int
+
+	Entries   []*timeline.Entry
+	Snapshots []*timeline.Snapshot
+	Streams   []*timeline.Stream
+	Problems  []timeline.Problem
+	Unsettled []Unsettled
+
+	Dated     time.Time // the latest full date in the file, which anchors its lines that have no year
+	Collected time.Time // when the file says that it was collected
+}
+
+// Add notes an entry that stands on entry.Line, and what its times lack.
+func (s *Sheet) Add(entry *timeline.Entry, lacks Lack) {
+	entry.File = s.File
+	s.Entries = append(s.Entries, entry)
+	s.Settle(&entry.Time, lacks, entry.Line, entry.Host)
+	s.Settle(&entry.LastTime, lacks, max(entry.Line, entry.LastLine), entry.Host)
+}
+
+// Settle asks for a time to be completed in place, so it must not be copied or moved afterwards.
+func (s *Sheet) Settle(at *time.Time, lacks Lack, line int, host string) {
+	if lacks != 0 && !at.IsZero() {
+		s.Unsettled = append(s.Unsettled, Unsettled{at, lacks, line, host})
+	}
+}
+
+// Lose notes that something at a line could not be read.
+func (s *Sheet) Lose(line int, format string, args ...any) {
+	s.Problems = append(s.Problems, timeline.Problem{
+		Place: timeline.Place{File: s.File, Line: line}, Message: fmt.Sprintf(format, args...), Lost: true,
+	})
+}
+
+// maxQuote bounds the memory that one entry's text takes. Outputs shorten it further, after masking.
+const maxQuote = 2048
+
+// Quote returns a copy of text to keep. It cuts long text at a blank, so that no credential is cut in
+// two and then missed by the mask.
+func Quote[T string | []byte](text T) string {
+	if len(text) <= maxQuote {
+		return strings.Clone(string(text))
+	}
+	head := string(text[:maxQuote])
+	return head[:max(strings.LastIndexAny(head, " \t\n,"), 0)] + " …"
+}

@@ -1,0 +1,75 @@
+package timeline
+
+import "time"
+
+// Phase names a span.
+type Phase string
+
+// The phases.
+const (
+	PhasePending      Phase = "pending"       // a pod, from its creation until it has a node
+	PhaseStarting     Phase = "starting"      // from then until it is first ready
+	PhaseEvictionWait Phase = "eviction-wait" // from the first request to evict it to the accepted one
+	PhasePreStop      Phase = "prestop"
+	PhaseShutdown     Phase = "shutdown" // from SIGTERM to the exit of its last container
+	PhaseCleanup      Phase = "cleanup"  // from then until it leaves the API
+	// PhaseTerminating is from a deletion or accepted eviction until the pod is gone. It is derived
+	// only where no SIGTERM was witnessed, so that the three phases above cannot be told apart.
+	PhaseTerminating Phase = "terminating"
+
+	PhaseDrain        Phase = "drain" // a node, from the first attempt's start to the end
+	PhaseDrainAttempt Phase = "drain-attempt"
+	PhaseReboot       Phase = "reboot"
+	PhaseNotReady     Phase = "not-ready"
+
+	PhaseBudgetSpent Phase = "budget-spent" // a budget that allows no disruption
+	PhaseRequest     Phase = "request"      // an API request that failed or was slow
+	PhaseUpdate      Phase = "update"       // an install or upgrade, or one operator's, pool's or node's part of it
+)
+
+// Bound says how a figure stands to the truth.
+type Bound string
+
+// The bounds.
+const (
+	Exact   Bound = ""
+	AtLeast Bound = "atLeast"
+	AtMost  Bound = "atMost"
+)
+
+// Edge is one end of a span.
+type Edge struct {
+	Time    time.Time
+	Witness *Entry // the best there is; nil where the edge is the end of the evidence
+}
+
+// Span is a phase of an object's life, whether or not anything was wrong.
+type Span struct {
+	Phase      Phase
+	Object     *Object
+	Container  string
+	Start, End Edge
+	Bound      Bound
+	Open       bool // it still held at the last evidence
+
+	// Entries are what happened in it and bears on it: an eviction's refusals, a shutdown's steps.
+	Entries []*Entry
+	// Parts are the spans that it waited for: a drain's attempts, an update's operators and pools.
+	Parts []*Span
+}
+
+// Length returns how long the span lasted, and false when the evidence does not give the figure.
+func (s *Span) Length() (time.Duration, bool) {
+	if s.Start.Time.IsZero() || s.End.Time.IsZero() {
+		return 0, false
+	}
+	return max(s.End.Time.Sub(s.Start.Time), 0), true
+}
+
+// Overlaps reports whether the span shares a moment with the stretch from start to end.
+func (s *Span) Overlaps(start, end time.Time) bool {
+	return !s.Start.Time.After(end) && !s.End.Time.Before(start)
+}
+
+// First returns the span's first entry with one of the signals, or nil.
+func (s *Span) First(signals ...Signal) *Entry { return firstWith(s.Entries, signals) }
