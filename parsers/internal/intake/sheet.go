@@ -37,6 +37,7 @@ type Sheet struct {
 	File   string // as evidence cites it
 	Origin Origin
 	Format string // what it was read as, in a few words; a parser may refine its family's name
+	Limits Limits
 
 	Lines, Understood int
 

@@ -1,0 +1,40 @@
+package intake
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// Limits bound what one file may ask of a parser. Zero means the default.
+type Limits struct {
+	Line     int // bytes in one line
+	Document int // bytes in one YAML or JSON document, or one item of a list
+}
+
+// The defaults, well above what real bundles hold.
+const (
+	DefaultLineLimit     = 32 << 20
+	DefaultDocumentLimit = 128 << 20
+)
+
+// MaxLine returns the longest line that is read.
+func (l Limits) MaxLine() int { return cmp.Or(l.Line, DefaultLineLimit) }
+
+// MaxDocument returns the largest document that is read.
+func (l Limits) MaxDocument() int { return cmp.Or(l.Document, DefaultDocumentLimit) }
+
+// LimitError says that input went past a limit.
+type LimitError struct {
+	Name string // as the flag --limit spells it
+	Max  int64
+}
+
+func (e *LimitError) Error() string {
+	return fmt.Sprintf("over the limit %s=%d (raise it with --limit %s=N)", e.Name, e.Max, e.Name)
+}
+
+// LineError returns the error for a line that is too long.
+func (l Limits) LineError() error { return &LimitError{"line-bytes", int64(l.MaxLine())} }
+
+// DocumentError returns the error for a document that is too large.
+func (l Limits) DocumentError() error { return &LimitError{"document-bytes", int64(l.MaxDocument())} }
