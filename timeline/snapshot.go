@@ -1,6 +1,9 @@
 package timeline
 
-import "time"
+import (
+	"strconv"
+	"time"
+)
 
 // Snapshot is an object as a dump, a description, a table row or an audit body showed it.
 // It holds state; what happened at a known time is an [Entry] as well.
@@ -16,22 +19,59 @@ type Snapshot struct {
 	Generation  int64
 	Observed    int64 // status.observedGeneration
 	Labels      map[string]string
-	Annotations map[string]string // only those that something reads
+	Annotations map[string]string // only those of Kubernetes' own controllers, OpenShift's updaters, Helm, Flux, Argo CD and Crossplane
 	Owner       Ref               // its controller, or else its first owner
-	Finalizers  []string
+	Finalizers  []string          // with a namespace's spec.finalizers
 	Phase       string
 	Conditions  []Condition
-	Selector    *Selector // of a workload, a budget or a service; nil selects nothing
+	Selector    *Selector // of a workload, a budget, a service or a pool's nodes; nil selects nothing
 
-	Pod    *PodState
-	Budget *BudgetState
-	// Fields holds the few values of other kinds that something reads, by their path: spec.replicas.
+	Pod       *PodState
+	Node      *NodeState
+	Budget    *BudgetState
+	Endpoints *EndpointsState // of an Endpoints or an EndpointSlice
+	Webhooks  []Webhook       // of a webhook configuration, or a CRD's conversion
+	Releases  []Release       // a ClusterVersion's or a HelmRelease's history, newest first
+	DependsOn []Ref           // a Flux object's spec.dependsOn
+	Manages   []Ref           // a Kustomization's inventory, or an Argo CD application's resources
+
+	// Fields holds the single values that something reads, each under its path, where the object has it.
+	//
+	//	workload         spec.{replicas,paused,progressDeadlineSeconds,updateStrategy.type}
+	//	                 status.{replicas,readyReplicas,updatedReplicas,availableReplicas,unavailableReplicas}
+	//	DaemonSet        status.{desiredNumberScheduled,updatedNumberScheduled,numberReady,numberUnavailable}
+	//	Job              status.{active,succeeded,failed}
+	//	budget           spec.unhealthyPodEvictionPolicy
+	//	Lease            spec.{holderIdentity,acquireTime,renewTime,leaseDurationSeconds,leaseTransitions}
+	//	Service          spec.{type,clusterIP}
+	//	APIService       spec.service.{namespace,name}
+	//	claim, volume    spec.{volumeName,storageClassName,claimRef.namespace,claimRef.name}
+	//	VolumeAttachment spec.{nodeName,source.persistentVolumeName} status.attached
+	//	CRD              spec.{group,names.kind}
+	//	pool             spec.{paused,configuration.name} status.configuration.name
+	//	                 status.{machineCount,readyMachineCount,updatedMachineCount,degradedMachineCount}
+	//	Machine          status.nodeRef.name
+	//	ClusterVersion   spec.clusterID status.desired.version
+	//	ClusterOperator  version (that of "operator" in status.versions)
+	//	Flux             spec.{suspend,timeout,releaseName,targetNamespace,sourceRef.kind,sourceRef.namespace,sourceRef.name}
+	//	Crossplane       spec.{package,image,desiredState} status.currentRevision
+	//	Argo CD          status.{health.status,health.message,sync.status}
+	//	                 status.operationState.{phase,message,startedAt,finishedAt}
+	//	Subscription     status.{state,currentCSV,installedCSV}
+	//	any other        status.{reason,message}
+	//	ConfigMap        shutdown-delay-duration (from an API server's configuration)
 	Fields Fields
+}
+
+// Int reads a field that holds a whole number. It returns 0 when there is none, as the API leaves zeros out.
+func (s *Snapshot) Int(key string) int {
+	number, _ := strconv.Atoi(s.Fields.Get(key))
+	return number
 }
 
 // Condition is one of an object's status.conditions.
 type Condition struct {
-	Type, Status, Reason, Message string
+	Type, Status, Reason, Message string // Status is "True" where the source has none and presence means true
 	Since                         time.Time
 	Line                          int
 }
@@ -59,6 +99,7 @@ type PodState struct {
 	RestartPolicy   string
 	Reason, Message string
 	GracePeriod     time.Duration // spec.terminationGracePeriodSeconds
+	NodeSelector    map[string]string
 	Claims          []string
 	Containers      []ContainerState
 }
@@ -74,11 +115,59 @@ type ContainerState struct {
 	Message       string
 	MemoryLimit   string
 	PreStop       bool
-	ShutdownDelay time.Duration // from --shutdown-delay-duration in its command
+	ShutdownDelay time.Duration // from --shutdown-delay-duration in its command or script
 }
 
 // BudgetState is what is particular to a PodDisruptionBudget.
 type BudgetState struct {
 	MinAvailable, MaxUnavailable        string
 	Allowed, Healthy, Desired, Expected int
+}
+
+// NodeState is what is particular to a node.
+type NodeState struct {
+	Unschedulable  bool
+	Taints         []Taint
+	KubeletVersion string
+	BootID         string
+	Addresses      []string // its IP addresses and host names
+}
+
+// Taint is one of a node's taints.
+type Taint struct {
+	Key, Value, Effect string
+	Added              time.Time
+}
+
+// EndpointsState counts the addresses behind a service.
+type EndpointsState struct {
+	Service         string // its name
+	Ready, NotReady int
+	Pods            []Ref // ready or not
+}
+
+// Webhook is an admission webhook, or the conversion webhook of a CRD, which bears the CRD's name.
+type Webhook struct {
+	Name          string
+	Line          int
+	FailurePolicy string        // Fail or Ignore
+	Timeout       time.Duration // zero when not stated
+	Service       Ref           // without a name when it is called by URL
+	URL           string
+	Rules         []WebhookRule
+
+	NamespaceSelector, ObjectSelector *Selector // nil selects everything
+}
+
+// WebhookRule says which requests a webhook is called for. "*" stands for all.
+type WebhookRule struct {
+	Operations, Groups, Resources []string
+}
+
+// Release is one install or upgrade in an object's history.
+type Release struct {
+	Version            string
+	State              string // Completed or Partial; for Helm deployed, failed, pending-upgrade and so on
+	Started, Completed time.Time
+	Line               int
 }
