@@ -1,0 +1,10 @@
+// Aftwake explains a Kubernetes or OpenShift failure after the fact, from whatever was collected.
+package main
+
+import (
+	"os"
+
+	"github.com/aftwake/aftwake/cmd/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

@@ -1,0 +1,97 @@
+// Package cli holds the commands, one to a file. A command reads its flags, calls a package and renders.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/aftwake/aftwake/cmd/internal/scrub"
+)
+
+// The exit codes.
+const (
+	exitOK          = 0
+	exitFindings    = 1
+	exitFailure     = 2
+	exitInterrupted = 130
+)
+
+// errFailOn ends a run in which a finding reached --fail-on.
+var errFailOn = errors.New("--fail-on")
+
+// Main runs the program with the process's arguments and streams, and returns its exit code.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
+	// A closed pipe must come back as an error, so that the spool is still removed.
+	signal.Ignore(syscall.SIGPIPE)
+
+	root := NewRoot(os.Args[0])
+	return exitCode(ctx, root.DisplayName(), root.ExecuteContext(ctx), os.Stderr)
+}
+
+// NewRoot returns the tree of commands. program is the path of the executable, whose name may make it a plugin.
+func NewRoot(program string) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "aftwake",
+		Short: "Explain a Kubernetes or OpenShift failure after the fact",
+		Long: `aftwake reads a must-gather, a support bundle, audit logs or pasted output, and says what went
+wrong, where the time went and why, with the lines that prove it. It never contacts a cluster.`,
+		Example: `  aftwake analyze ./must-gather
+  aftwake timeline ./must-gather --object pod/apiserver-xtjjv
+  aftwake sources ./must-gather`,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.AddCommand(
+		newAnalyzeCommand(),
+		newTimelineCommand(),
+		newSourcesCommand(),
+	)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
+	})
+	name := strings.TrimSuffix(filepath.Base(program), ".exe")
+	if host, isPlugin := strings.CutSuffix(name, "-aftwake"); isPlugin && (host == "kubectl" || host == "oc") {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: host + " aftwake"}
+		for _, cmd := range append(root.Commands(), root) {
+			cmd.Example = strings.ReplaceAll(cmd.Example, " aftwake ", " "+root.DisplayName()+" ")
+		}
+	}
+	return root
+}
+
+func exitCode(ctx context.Context, name string, err error, stderr io.Writer) int {
+	switch {
+	case err == nil || isClosedPipe(err):
+		return exitOK
+	case ctx.Err() != nil:
+		fmt.Fprintf(stderr, "%s: interrupted\n", name)
+		return exitInterrupted
+	}
+	// An error may quote the bundle.
+	lines := strings.Split(strings.TrimSpace(scrub.Scrubber{}.Mask(err.Error())), "\n")
+	for i, line := range lines {
+		lines[i] = scrub.Printable(line)
+	}
+	fmt.Fprintf(stderr, "%s: %s\n", name, strings.Join(lines, "\n"))
+	if errors.Is(err, errFailOn) {
+		return exitFindings
+	}
+	return exitFailure
+}
+
+func isClosedPipe(err error) bool {
+	const windowsPipeClosing = syscall.Errno(232)
+	return errors.Is(err, syscall.EPIPE) || errors.Is(err, windowsPipeClosing)
+}

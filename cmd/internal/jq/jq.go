@@ -1,0 +1,76 @@
+// Package jq runs a user's jq expression, which can read neither the environment nor a file.
+package jq
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/itchyny/gojq"
+
+	"github.com/aftwake/aftwake/cmd/internal/scrub"
+)
+
+// Program is a compiled expression.
+type Program struct{ code *gojq.Code }
+
+// Compile reads an expression. With no options, gojq has an empty environment, no modules and no inputs.
+func Compile(expression string) (*Program, error) {
+	query, err := gojq.Parse(expression)
+	if err != nil {
+		return nil, err
+	}
+	code, err := gojq.Compile(query)
+	if err != nil {
+		return nil, err
+	}
+	return &Program{code}, nil
+}
+
+// Write runs the program over a JSON document, which must already be masked, and writes each result on a
+// line: a string raw, anything else as JSON. It stops when ctx ends.
+func (p *Program) Write(ctx context.Context, w io.Writer, document []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(document))
+	decoder.UseNumber()
+	var input any
+	if err := decoder.Decode(&input); err != nil {
+		return err
+	}
+	results := p.code.RunWithContext(ctx, input)
+	for result, more := results.Next(); more; result, more = results.Next() {
+		var text string
+		switch result := result.(type) {
+		case error:
+			if halt, ok := errors.AsType[*gojq.HaltError](result); ok && halt.Value() == nil {
+				return nil
+			}
+			return fmt.Errorf("--jq: %w", result)
+		case string:
+			text = printableLines(result)
+		default:
+			encoded, _ := gojq.Marshal(result) // it has no failure
+			text = scrub.PrintableJSON(string(encoded))
+		}
+		if _, err := fmt.Fprintln(w, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// printableLines keeps the line breaks and tabs that expressions make with join and @tsv.
+func printableLines(text string) string {
+	var out strings.Builder
+	for {
+		i := strings.IndexAny(text, "\n\t")
+		if i < 0 {
+			return out.String() + scrub.Printable(text)
+		}
+		out.WriteString(scrub.Printable(text[:i]) + text[i:i+1])
+		text = text[i+1:]
+	}
+}

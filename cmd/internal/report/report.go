@@ -1,0 +1,39 @@
+// Package report renders documents, one format to a file. It reads only package view, whose text is
+// already masked and printable, and knows nothing about Kubernetes.
+package report
+
+import (
+	"encoding/json"
+	"io"
+	"time"
+
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+// Options say how to show a document.
+type Options struct {
+	All   bool           // leave nothing out for brevity
+	Zone  *time.Location // to show times in
+	Width int            // of the terminal, in cells
+	Color bool
+}
+
+// Format is a value of --output.
+type Format[Document any] struct {
+	Name  string
+	Write func(io.Writer, *Document, Options) error
+}
+
+// The formats of each document. The first is the default.
+var (
+	Analysis = []Format[view.Analysis]{{"json", writeJSON[view.Analysis]}}
+	Timeline = []Format[view.Timeline]{{"json", writeJSON[view.Timeline]}}
+	Sources  = []Format[view.Sources]{{"json", writeJSON[view.Sources]}}
+)
+
+func writeJSON[Document any](w io.Writer, document *Document, _ Options) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}

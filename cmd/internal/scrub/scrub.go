@@ -1,0 +1,85 @@
+// Package scrub is the one way out for text from a bundle: it masks credentials, then makes control
+// characters visible, then shortens. The order matters, since a credential that was cut in two is no
+// longer recognised.
+package scrub
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Scrubber cleans text. The zero value masks credentials.
+type Scrubber struct {
+	KeepSecrets bool
+}
+
+// Mask replaces credentials and changes nothing else, so that valid JSON stays valid.
+func (s Scrubber) Mask(text string) string {
+	if s.KeepSecrets {
+		return text
+	}
+	return mask(text)
+}
+
+// Line returns text as one printable line of at most limit characters; 0 sets no limit.
+func (s Scrubber) Line(text string, limit int) string {
+	return shorten(Printable(s.Mask(text)), limit)
+}
+
+// Printable replaces what a terminal would obey, or what would reorder the text around it, by its escape.
+func Printable(text string) string {
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, isControl) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case !isControl(r):
+			out.WriteRune(r)
+		case r == '\t':
+			out.WriteByte(' ')
+		default:
+			quoted := fmt.Sprintf("%+q", r)
+			out.WriteString(quoted[1 : len(quoted)-1])
+		}
+	}
+	return out.String()
+}
+
+func isControl(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || r == 0x7f
+	}
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point)
+}
+
+func shorten(text string, limit int) string {
+	if limit == 0 || utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	end := 0
+	for range limit - 1 {
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	return text[:end] + "…"
+}
+
+// PrintableJSON escapes the control characters that JSON allows within a string. The value stays the same.
+func PrintableJSON(text string) string {
+	allowed := func(r rune) bool { return r >= 0x7f && r <= 0xffff && isControl(r) }
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, allowed) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if allowed(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

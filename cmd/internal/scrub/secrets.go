@@ -1,0 +1,3 @@
+package scrub
+
+func mask(text string) string { return text }

@@ -1,0 +1,174 @@
+package view
+
+import (
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Analysis is what analyze reports.
+type Analysis struct {
+	SchemaVersion int          `json:"schemaVersion"`
+	Cluster       Cluster      `json:"cluster"`
+	Findings      []Finding    `json:"findings"`
+	Incidents     []Incident   `json:"incidents"`
+	Routine       []Tally      `json:"routine"`
+	NotChecked    []NotChecked `json:"notChecked"`
+	Problems      []Problem    `json:"problems"`
+}
+
+// Cluster says where the bundle comes from.
+type Cluster struct {
+	Platform string `json:"platform,omitempty"`
+	Version  string `json:"version,omitempty"`
+	Nodes    int    `json:"nodes,omitempty"`
+	Update   string `json:"update,omitempty" max:"600"`
+	Coverage
+}
+
+// Finding is one thing that went wrong with one object.
+type Finding struct {
+	ID        string    `json:"id"`
+	Rule      string    `json:"rule"`
+	Severity  string    `json:"severity"`
+	Object    string    `json:"object"`
+	UID       string    `json:"uid,omitempty"`
+	Group     string    `json:"group,omitempty"`
+	Container string    `json:"container,omitempty"`
+	Start     time.Time `json:"start,omitzero"`
+	End       time.Time `json:"end,omitzero"`
+	Length
+	Approximate bool           `json:"approximate,omitempty"`
+	Ongoing     bool           `json:"ongoing,omitempty"`
+	Summary     string         `json:"summary" max:"600"`
+	Explanation string         `json:"explanation" max:"4000"`
+	Advice      string         `json:"advice" max:"2000"`
+	Facts       analyzer.Facts `json:"facts" max:"2000"`
+	Related     []string       `json:"related"`
+	Causes      []string       `json:"causes"`
+	Spans       []Span         `json:"spans"`
+	Evidence    []Evidence     `json:"evidence"`
+}
+
+// Incident is findings that belong together.
+type Incident struct {
+	Title    string    `json:"title" max:"600"`
+	Severity string    `json:"severity"`
+	Findings []string  `json:"findings"`
+	Lead     string    `json:"lead"`
+	Start    time.Time `json:"start,omitzero"`
+	End      time.Time `json:"end,omitzero"`
+	Chain    []Step    `json:"chain"`
+	// Command is the one to go on with. JSON leaves it out, to be the same wherever the bundle lies.
+	Command string `json:"-"`
+}
+
+// Step is one line of an incident's chain. Its length is that of its first finding, the worst.
+type Step struct {
+	Rule  string `json:"rule"`
+	Brief string `json:"brief" max:"600"`
+	Length
+	Findings []string `json:"findings"`
+	Causes   []Step   `json:"causes"`
+	Effects  []Step   `json:"effects"`
+}
+
+// Tally counts the routine findings of one rule.
+type Tally struct {
+	Rule  string `json:"rule"`
+	Count int    `json:"count"`
+	Label string `json:"label"`
+}
+
+// NotChecked is a rule that lacked its evidence.
+type NotChecked struct {
+	Rule    string `json:"rule"`
+	Missing string `json:"missing"`
+	Collect string `json:"collect,omitempty"`
+}
+
+// NewAnalysis builds the document. command returns the command line that shows an object's timeline.
+func NewAnalysis(report *analyzer.Report, command func(timeline.Ref) string, scrubber scrub.Scrubber) *Analysis {
+	cluster := report.Cluster
+	return seal(&Analysis{
+		SchemaVersion: SchemaVersion,
+		Cluster: Cluster{Platform: cluster.Platform, Version: cluster.Version, Nodes: cluster.Nodes,
+			Update: cluster.Update, Coverage: newCoverage(report.Timeline)},
+		Findings: each(report.Findings, newFinding),
+		Incidents: each(report.Incidents, func(incident *analyzer.Incident) Incident {
+			return Incident{Title: incident.Title, Severity: incident.Severity.String(),
+				Findings: each(incident.Findings, idOf), Lead: incident.Lead.ID,
+				Start: incident.Start.UTC(), End: incident.End.UTC(), Chain: each(incident.Chain, newStep),
+				Command: command(subject(incident))}
+		}),
+		Routine: each(report.Routine, func(tally analyzer.Tally) Tally {
+			return Tally{Rule: tally.Rule, Count: tally.Count, Label: tally.Label}
+		}),
+		NotChecked: each(report.NotChecked, func(rule analyzer.NotChecked) NotChecked {
+			return NotChecked{Rule: rule.Rule, Missing: rule.Missing, Collect: rule.Collect}
+		}),
+		Problems: each(report.Problems, newProblem),
+	}, scrubber)
+}
+
+// ByID indexes the findings.
+func (a *Analysis) ByID() map[string]*Finding {
+	index := make(map[string]*Finding, len(a.Findings))
+	for i := range a.Findings {
+		index[a.Findings[i].ID] = &a.Findings[i]
+	}
+	return index
+}
+
+// subject is the object to look at next: for a node, the nearest pod among the causes, which held it up.
+func subject(incident *analyzer.Incident) timeline.Ref {
+	lead := incident.Lead.Object.Ref
+	if lead.Kind != timeline.KindNode || len(incident.Chain) == 0 {
+		return lead
+	}
+	for steps := incident.Chain[0].Causes; len(steps) > 0; {
+		if ref := steps[0].Findings[0].Object.Ref; ref.Kind == timeline.KindPod {
+			return ref
+		}
+		steps = slices.Concat(steps[1:], steps[0].Causes)
+	}
+	return lead
+}
+
+func newFinding(finding *analyzer.Finding) Finding {
+	facts := make(analyzer.Facts, len(finding.Facts))
+	for key, fact := range finding.Facts {
+		if list, isList := fact.(analyzer.List); isList {
+			fact = append(analyzer.List{}, list...)
+		}
+		facts[key] = fact
+	}
+	ref := finding.Object.Ref
+	return Finding{ID: finding.ID, Rule: finding.Rule, Severity: finding.Severity.String(),
+		Object: ref.String(), UID: ref.UID, Group: ref.Group, Container: finding.Container,
+		Start: finding.Start.UTC(), End: finding.End.UTC(), Length: lengthOf(finding), Ongoing: finding.Ongoing,
+		Approximate: slices.ContainsFunc(finding.Evidence, func(entry *timeline.Entry) bool {
+			return entry.Approximate && entry.Time.Equal(finding.Start)
+		}),
+		Summary: finding.Summary, Explanation: finding.Explanation, Advice: finding.Advice,
+		Facts: facts, Related: each(finding.Related, nameOf), Causes: each(finding.Causes, idOf),
+		Spans: each(finding.Spans, newSpan), Evidence: each(finding.Evidence, newEvidence)}
+}
+
+func newStep(step *analyzer.Step) Step {
+	worst := step.Findings[0]
+	return Step{Rule: worst.Rule, Brief: step.Brief, Length: lengthOf(worst), Findings: each(step.Findings, idOf),
+		Causes: each(step.Causes, newStep), Effects: each(step.Effects, newStep)}
+}
+
+func lengthOf(finding *analyzer.Finding) Length {
+	if finding.Length == nil {
+		return Length{}
+	}
+	return newLength(finding.Length.Value, finding.Length.Bound)
+}
+
+func idOf(finding *analyzer.Finding) string { return finding.ID }

@@ -1,0 +1,113 @@
+package view
+
+import (
+	"time"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Coverage is the stretch of time that a bundle covers.
+type Coverage struct {
+	Start       time.Time `json:"start,omitzero"`
+	End         time.Time `json:"end,omitzero"`
+	YearUnknown bool      `json:"yearUnknown,omitempty"`
+}
+
+func newCoverage(t *timeline.Timeline) Coverage {
+	return Coverage{Start: t.Start.UTC(), End: t.End.UTC(), YearUnknown: t.YearUnknown}
+}
+
+// Length is a figure in seconds, which the evidence may give only as a bound, or not at all.
+type Length struct {
+	Seconds *float64 `json:"seconds,omitempty"`
+	Bound   string   `json:"bound,omitempty"`
+}
+
+// The values of [Length.Bound].
+const (
+	AtLeast = string(timeline.AtLeast)
+	AtMost  = string(timeline.AtMost)
+)
+
+func newLength(length time.Duration, bound timeline.Bound) Length {
+	return Length{Seconds: new(seconds(length)), Bound: string(bound)}
+}
+
+// Evidence is a quoted line.
+type Evidence struct {
+	Time        time.Time `json:"time,omitzero"`
+	Approximate bool      `json:"approximate,omitempty"`
+	Source      string    `json:"source"`
+	File        string    `json:"file"`
+	Line        int       `json:"line"`
+	Text        string    `json:"text" max:"1000"`
+	Object      string    `json:"object,omitempty"`
+	Summary     string    `json:"summary,omitempty" max:"400"`
+	Count       int       `json:"count,omitempty"`
+}
+
+func newEvidence(entry *timeline.Entry) Evidence {
+	evidence := Evidence{Time: entry.Time.UTC(), Approximate: entry.Approximate, Source: string(entry.Source),
+		File: entry.File, Line: entry.Line, Text: entry.Text, Object: entry.Object.String(), Summary: entry.Summary}
+	if entry.Times() > 1 {
+		evidence.Count = entry.Times()
+	}
+	return evidence
+}
+
+// Span is a phase of an object's life.
+type Span struct {
+	Name      string    `json:"name"`
+	Object    string    `json:"object"`
+	Container string    `json:"container,omitempty"`
+	Start     time.Time `json:"start,omitzero"`
+	End       time.Time `json:"end,omitzero"`
+	Length
+	Ongoing   bool   `json:"ongoing,omitempty"`
+	StartedBy *Place `json:"startWitness,omitempty"`
+	EndedBy   *Place `json:"endWitness,omitempty"`
+	Life      int    `json:"life,omitempty"` // in a timeline, an index into its lives
+}
+
+// Place says which line an end of a span comes from.
+type Place struct {
+	Source string `json:"source"`
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+}
+
+func newSpan(span *timeline.Span) Span {
+	converted := Span{Name: string(span.Phase), Object: nameOf(span.Object), Container: span.Container,
+		Start: span.Start.Time.UTC(), End: span.End.Time.UTC(), Ongoing: span.Open,
+		StartedBy: newPlace(span.Start.Witness), EndedBy: newPlace(span.End.Witness)}
+	if length, known := span.Length(); known {
+		converted.Length = newLength(length, span.Bound)
+	}
+	return converted
+}
+
+func newPlace(entry *timeline.Entry) *Place {
+	if entry == nil {
+		return nil
+	}
+	return &Place{Source: string(entry.Source), File: entry.File, Line: entry.Line}
+}
+
+// Problem is something that could not be read, or had to be assumed.
+type Problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message" max:"600"`
+	Lost    bool   `json:"lost,omitempty"`
+}
+
+func newProblem(problem timeline.Problem) Problem {
+	return Problem{File: problem.File, Line: problem.Line, Message: problem.Message, Lost: problem.Lost}
+}
+
+func nameOf(object *timeline.Object) string {
+	if object == nil {
+		return ""
+	}
+	return object.Ref.String()
+}

@@ -1,0 +1,116 @@
+package view
+
+import (
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Timeline is what the timeline command reports: the entries and spans of one life after another.
+type Timeline struct {
+	SchemaVersion int       `json:"schemaVersion"`
+	Object        string    `json:"object"` // empty for the cluster's timeline
+	Coverage      Coverage  `json:"coverage"`
+	Lives         []Life    `json:"lives"`
+	Entries       []Entry   `json:"entries"`
+	Spans         []Span    `json:"spans"`
+	Problems      []Problem `json:"problems"`
+}
+
+// Life is one of the objects that bore the name.
+type Life struct {
+	UID       string     `json:"uid,omitempty"`
+	Relations []Relation `json:"relations"`
+	Findings  []Finding  `json:"findings"`
+	Omitted   int        `json:"omitted"` // entries that --all would add
+}
+
+// Relation is a link from the object to another.
+type Relation struct {
+	Relation string `json:"relation"`
+	Object   string `json:"object"`
+	Inferred bool   `json:"inferred,omitempty"`
+}
+
+// Entry is one step of a story.
+type Entry struct {
+	Time        time.Time         `json:"time,omitzero"`
+	Approximate bool              `json:"approximate,omitempty"`
+	Precision   float64           `json:"precision,omitempty"` // in seconds, where coarser than a millisecond
+	Object      string            `json:"object"`
+	Container   string            `json:"container,omitempty"`
+	Source      string            `json:"source"`
+	Signal      string            `json:"signal"`
+	Summary     string            `json:"summary" max:"1000"`
+	Actor       string            `json:"actor,omitempty"`
+	File        string            `json:"file"`
+	Line        int               `json:"line"`
+	Text        string            `json:"text" max:"1000"`
+	Fields      map[string]string `json:"fields,omitempty" max:"1000"`
+	Count       int               `json:"count,omitempty"`
+	LastTime    time.Time         `json:"lastTime,omitzero"`
+	Witnesses   []Evidence        `json:"witnesses,omitempty"`
+	Silence     float64           `json:"silence,omitempty"` // seconds without a word before it, within a shutdown
+	Life        int               `json:"life,omitempty"`    // an index into the lives
+}
+
+// NewTimeline builds the document from the stories of the objects that shared one name, or the cluster's.
+func NewTimeline(report *analyzer.Report, stories []*timeline.Story, scrubber scrub.Scrubber) *Timeline {
+	document := &Timeline{SchemaVersion: SchemaVersion, Object: nameOf(stories[0].Object),
+		Coverage: newCoverage(report.Timeline), Entries: []Entry{}, Spans: []Span{},
+		Problems: each(report.Problems, newProblem)}
+	for life, story := range stories {
+		document.Lives = append(document.Lives, newLife(story, report.Findings))
+		document.Entries = slices.Grow(document.Entries, len(story.Entries))
+		for _, entry := range story.Entries {
+			converted := newEntry(entry)
+			converted.Life, converted.Silence = life, seconds(story.Silences[entry])
+			document.Entries = append(document.Entries, converted)
+		}
+		for _, span := range story.Spans {
+			converted := newSpan(span)
+			converted.Life = life
+			document.Spans = append(document.Spans, converted)
+		}
+	}
+	return seal(document, scrubber)
+}
+
+func newLife(story *timeline.Story, findings []*analyzer.Finding) Life {
+	life := Life{Relations: []Relation{}, Findings: []Finding{}, Omitted: story.Omitted}
+	for _, finding := range findings {
+		if finding.Object == story.Object || story.Object == nil && finding.Severity > analyzer.Info {
+			life.Findings = append(life.Findings, newFinding(finding))
+		}
+	}
+	if story.Object == nil {
+		return life
+	}
+	life.UID = story.Object.Ref.UID
+	for _, link := range story.Object.Links {
+		if link.From == story.Object {
+			life.Relations = append(life.Relations, Relation{string(link.Relation), nameOf(link.To), link.Inferred})
+		}
+	}
+	return life
+}
+
+func newEntry(entry *timeline.Entry) Entry {
+	converted := Entry{Time: entry.Time.UTC(), Approximate: entry.Approximate, Precision: seconds(entry.Precision),
+		Object: entry.Object.String(), Container: entry.Container, Source: string(entry.Source),
+		Signal: string(entry.Signal), Summary: entry.Summary, Actor: entry.Actor,
+		File: entry.File, Line: entry.Line, Text: entry.Text, Witnesses: each(entry.Witnesses, newEvidence)}
+	if entry.Times() > 1 {
+		converted.Count, converted.LastTime = entry.Times(), entry.Last().UTC()
+	}
+	if len(entry.Fields) > 0 {
+		converted.Fields = make(map[string]string, len(entry.Fields))
+	}
+	for _, field := range entry.Fields {
+		converted.Fields[field.Key] = field.Value
+	}
+	return converted
+}
