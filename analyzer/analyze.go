@@ -10,6 +10,7 @@ import (
 // Options change what the rules flag.
 type Options struct {
 	Thresholds map[string]map[string]time.Duration // by rule, then by threshold
+	Keep       func(*Finding) bool                 // selects the findings to report; nil keeps all
 }
 
 // Pass is one rule's run over a timeline.

@@ -41,6 +41,7 @@ type Step struct {
 	Brief    string
 	Causes   []*Step
 	Effects  []*Step // what else it led to
+	Asides   []*Step // what else is so of the same object at the same time; neither cause nor effect
 }
 
 // Tally counts the routine findings of one rule.

@@ -61,6 +61,8 @@ type Entry struct {
 
 	// Witnesses are the other entries that tell of the same fact. [Correlate] fills them in.
 	Witnesses []*Entry
+	// Repeats are the entries that [Correlate] folded into this one, the first included.
+	Repeats []*Entry
 }
 
 // Last returns the time of the last occurrence.

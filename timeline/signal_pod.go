@@ -13,6 +13,7 @@ const (
 	PodEvicted       Signal = "pod.evicted"   // by its kubelet: resource, message
 	PodFailed        Signal = "pod.failed"    // phase Failed: reason, message
 	PodSucceeded     Signal = "pod.succeeded"
+	PodMirrored      Signal = "pod.mirrored" // a change to the API's copy of a static pod, which starts and stops nothing
 
 	SandboxCreated Signal = "sandbox.created" // ContainerID is the sandbox's
 	SandboxStopped Signal = "sandbox.stopped" // ContainerID is the sandbox's
