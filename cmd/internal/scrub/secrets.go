@@ -1,3 +1,97 @@
 package scrub
 
-func mask(text string) string { return text }
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const redacted = "[redacted]"
+
+// stretch is a part of a text, by byte offsets.
+type stretch struct{ start, end int }
+
+// shape is a credential that can be told by its look. The pattern's group is what gets masked. No pattern
+// takes a quote or a lone backslash, so that JSON stays valid.
+type shape struct {
+	hints   []string // in lower case; the pattern runs only on text that holds one
+	pattern *regexp.Regexp
+}
+
+func newShape(hints, pattern string) shape {
+	return shape{strings.Fields(hints), regexp.MustCompile(pattern)}
+}
+
+const base64Text = `[A-Za-z0-9+/=]`
+
+var shapes = []shape{
+	newShape("-----begin", `-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:[\w+/=\s:,]|\\+[nr/]|\b-\b)+)`),
+	// In base64: a private key, a pull secret, a JWT.
+	newShape("ls0tls1crudjti", `(LS0tLS1CRUdJTiB(?:SU0Eg|FQyB|QUklW|PUEVO|FTkNS|EU0Eg)`+base64Text+`*)`),
+	newShape("eyjhdxrocy ewojimf1dghz ewogicjhdxrocy zxlkagjhy2", `\b((?:eyJhdXRocy|ewoJImF1dGhz|ewogICJhdXRocy|ZXlKaGJHY2)`+base64Text+`*)`),
+	newShape("eyj", `(eyJ(?:hbGci|0eXAi|raWQi)[\w.-]*|eyJ[\w-]{8,}\.eyJ[\w.-]*)`),
+	newShape("sha256~ sha256%7e", `sha256(?:~|%7[Ee])([\w-]{8,})`),
+	newShape("authorization", `(?i)authorization[\\"':=\[ ]+(?:bearer|basic|token|negotiate) +([\w.~+/=-]+)`),
+	newShape("bearer", `(?i)\bbearer +([\w.~+/=-]{20,}|[a-z]*\d[\w.~+/=-]{5,}|[\w.~+/=-]{5,}\d[\w.~+/=-]*)`),
+	newShape("@", `://[^\s/:@"\\]*:([^\s/"\\]+)@`),
+	newShape("@tcp( @unix(", `\w:([^\s:"\\]+)@(?:tcp|unix)\(`),
+	newShape("curl", `\bcurl .*?(?:-u|--user)[ =]'?[^\s:"\\]+:([^\s"'\\]+)`),
+	newShape("login mysql", `\b(?:login|mysql\w*) (?:[^"|;&]* )?-p ?([^\s"'\\-][^\s"'\\]*)`),
+	newShape("akia asia", `\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`),
+	newShape("aiza ya29.", `\b(AIza[\w-]{35}|ya29\.[\w.-]{20,})`),
+	newShape("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox hvs.", `\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hvs\.)[\w-]{20,})`),
+	newShape("hooks.slack.com", `hooks\.slack\.com/services/([\w/]+)`),
+	// A variable as the kubelet prints a container that it cannot start.
+	newShape("envvar{", `(?i)EnvVar\{Name:\w*(?:password|passwd|secret|token|_key),Value:([^"\\]*?),ValueFrom:`),
+}
+
+// keyLine is a line of a key that was logged over many lines, and so stands without its header.
+var keyLine = regexp.MustCompile(`^\s*([A-Za-z0-9+/]{64,76}|(?:[A-Za-z0-9+/]{4}){3,17}[A-Za-z0-9+/]{2,3}==?)\s*$`)
+
+func mask(text string) string {
+	lower := lowerASCII(text)
+	found := slices.Concat(namedValues(text, lower), secretData(text, lower))
+	for _, shape := range shapes {
+		if slices.ContainsFunc(shape.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+			for _, match := range shape.pattern.FindAllStringSubmatchIndex(text, -1) {
+				found = append(found, stretch{match[2], match[3]})
+			}
+		}
+	}
+	// Mixed case tells a key from a container's ID.
+	if lower != text && !strings.ContainsAny(text, `.-:"`) && keyLine.MatchString(text) {
+		return redacted
+	}
+	return replace(text, found)
+}
+
+// replace masks the stretches, which may overlap.
+func replace(text string, found []stretch) string {
+	if len(found) == 0 {
+		return text
+	}
+	slices.SortFunc(found, func(a, b stretch) int { return cmp.Compare(a.start, b.start) })
+	var out strings.Builder
+	done := 0
+	for _, secret := range found {
+		if secret.start >= done && secret.end > secret.start {
+			out.WriteString(text[done:secret.start] + redacted)
+			done = secret.end
+		} else if secret.start < done {
+			done = max(done, secret.end)
+		}
+	}
+	return out.String() + text[done:]
+}
+
+// lowerASCII keeps every byte at its offset, which [strings.ToLower] does not.
+func lowerASCII(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] = c + 'a' - 'A'
+		}
+	}
+	return string(lower)
+}
