@@ -1,0 +1,163 @@
+package audit
+
+import (
+	"net/http"
+
+	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// digest is what remains of one file until all are merged.
+type digest struct {
+	sheet     *intake.Sheet
+	streams   []*timeline.Stream
+	notes     []*note
+	successes map[key]*successes // by access
+}
+
+// analysis turns the records of one file into its digest.
+type analysis struct {
+	*Record // the one at hand
+	*digest
+	collector *Collector
+
+	noted    int // how many notes the record at hand has gone into
+	coverage []*coverage
+	received map[uint64]int64 // the second at which each request that was not routine came in
+	open     map[key]*note    // the bursts that can still grow
+	strings  map[string]string
+	kinds    map[string]string
+	focused  map[key]bool
+	scratch  []byte
+
+	unauthenticated bool // some client was refused with 401
+	facts           map[key]struct{}
+	states          map[key]string
+	snapshots       map[key]int // indexes into the sheet's
+	deleting        map[key]struct{}
+	clocks          map[key]*clock
+	writers         map[key]*turns
+	calls           map[string]webhookCall
+}
+
+func newAnalysis(collector *Collector, sheet *intake.Sheet) *analysis {
+	return &analysis{
+		collector: collector, digest: &digest{sheet: sheet, successes: map[key]*successes{}},
+		received: map[uint64]int64{}, open: map[key]*note{},
+		strings: map[string]string{}, kinds: map[string]string{}, focused: map[key]bool{},
+		facts: map[key]struct{}{}, states: map[key]string{}, snapshots: map[key]int{}, deleting: map[key]struct{}{},
+		clocks: map[key]*clock{}, writers: map[key]*turns{}, calls: map[string]webhookCall{},
+	}
+}
+
+// Take implements [Tap].
+func (a *analysis) Take(record *Record) bool {
+	a.Record, a.noted = record, 0
+	a.cover()
+	if a.atStage(auditv1.StageRequestReceived) {
+		return true
+	}
+	if a.passedAccessControl() {
+		a.noteSuccess()
+	}
+	renewal := a.isLease() && (a.does("update") || a.does("patch") || a.does("create"))
+	if renewal && a.succeeded() {
+		a.noteRenewal()
+	}
+	routine, focused := a.routine(renewal), a.inFocus()
+	if routine && !focused || a.repeated() {
+		return true
+	}
+	if !routine {
+		a.noteRequest(renewal)
+	}
+	if focused && a.noted == 0 {
+		a.noteRoutine()
+	}
+	return true
+}
+
+// routine is the quick test that lets most requests go.
+func (a *analysis) routine(renewal bool) bool {
+	switch {
+	case a.Code > http.StatusNotFound || !a.passedAccessControl():
+		return false
+	case a.Took() > slowRenewal && !a.LongRunning():
+		return false
+	case a.does("get"):
+		return !a.pollsPod() && !a.missesDeleted()
+	}
+	return !a.writes() || renewal && a.succeeded()
+}
+
+// repeated reports whether the request has been seen before, at another stage or in a copy of the line.
+func (a *analysis) repeated() bool {
+	const forwarding = 2 // seconds, within which an aggregated server receives the same request
+	identity, now := a.Identity(), a.Received.Unix()
+	before, seen := a.received[identity]
+	a.received[identity] = now
+	return seen && max(now-before, before-now) <= forwarding
+}
+
+func (a *analysis) noteRequest(renewal bool) {
+	a.noteClient()
+	if len(a.Resource) == 0 {
+		return
+	}
+	a.noteOutcome(a.noteWebhooks())
+	switch {
+	case renewal:
+		a.noteRenewalTrouble()
+	case a.does("get"):
+		a.notePoll()
+	case !a.writes() || a.dryRun():
+	case a.isCore("pods") && string(a.Subresource) == "eviction":
+		a.noteEviction()
+	case a.succeeded():
+		a.noteWrite()
+	}
+}
+
+// Close implements [Tap].
+func (a *analysis) Close() {
+	for _, covered := range a.coverage {
+		a.streams = append(a.streams, covered.stream())
+	}
+	a.sheet.Streams = append(a.sheet.Streams, a.streams...)
+	for _, stream := range a.streams {
+		if stream.Last.Time.After(a.sheet.Dated) {
+			a.sheet.Dated = stream.Last.Time
+		}
+	}
+	a.collector.mutex.Lock()
+	defer a.collector.mutex.Unlock()
+	a.collector.digests[a.sheet] = append(a.collector.digests[a.sheet], a.digest)
+}
+
+func (a *analysis) inFocus() bool {
+	if a.collector.focus == nil || len(a.Name) == 0 {
+		return false
+	}
+	object := a.objectKey().and(a.UID)
+	focused, known := a.focused[object]
+	if !known {
+		focused = a.collector.focus(a.target())
+		a.focused[object] = focused
+	}
+	return focused
+}
+
+func (a *analysis) noteRoutine() {
+	describe := func(signal timeline.Signal) *note {
+		n := a.add(signal, a.target(), a.summary(), a.requestFields()...)
+		n.Fields = n.Fields.With("auditID", string(a.ID))
+		return n
+	}
+	if a.writes() {
+		describe(timeline.ObjectWritten).set("dryRun", flag(a.dryRun()))
+		return
+	}
+	a.fold(a.burst(timeline.ObjectRead), longPause, func() *note { return describe(timeline.ObjectRead) })
+}

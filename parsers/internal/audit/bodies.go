@@ -1,0 +1,189 @@
+package audit
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/objects"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// noteState notes what the bodies of a write say about the state of the kinds that the rules follow.
+func (a *analysis) noteState(object timeline.Ref) {
+	switch {
+	case a.isCore("pods"):
+		a.notePodWrite(object)
+	case a.does("delete"):
+	case a.isCore("nodes"):
+		a.noteNodeWrite(object)
+	case object.Kind == timeline.KindBudget:
+		a.noteBudgetWrite(object)
+	case strings.HasSuffix(object.Kind, "webhookconfiguration"):
+		a.noteBody(object)
+	case object.Group == "apps" && string(a.Subresource) == "status":
+		// Workloads are written too often to read every body, so they are followed from their first trouble.
+		_, followed := a.snapshots[refKey(object)]
+		if status := a.request.get("status"); followed || status.mentions("ProgressDeadlineExceeded") || status.mentions("ReplicaFailure") {
+			a.noteBody(object)
+		}
+	}
+}
+
+func refKey(object timeline.Ref) key {
+	return key(0).andText(object.Kind, object.Namespace, object.Name, object.UID)
+}
+
+// readBody returns what the parser of objects makes of a body.
+func (a *analysis) readBody(object timeline.Ref) *intake.Sheet {
+	found := &intake.Sheet{File: a.sheet.File, Limits: a.sheet.Limits}
+	carrier := objects.Carrier{Line: a.Line, Source: timeline.SourceAudit, Time: a.Received, Object: object, Actor: a.client()}
+	body := a.body()
+	if body == nil && a.does("patch") {
+		body, carrier.Patch = a.request, true
+	}
+	if !body.isObject() {
+		return found
+	}
+	if err := objects.ReadBody(found, body, carrier); err != nil && a.changed(key(0).andText("unreadable body"), "reported") {
+		a.sheet.Lose(a.Line, "the body of this request, and perhaps of later ones, cannot be read: %v", err)
+	}
+	return found
+}
+
+// noteBody keeps the object's latest state, and the entries that earlier bodies have not given.
+func (a *analysis) noteBody(object timeline.Ref) {
+	found := a.readBody(object)
+	for _, snapshot := range found.Snapshots {
+		if i, known := a.snapshots[refKey(object)]; !known {
+			a.snapshots[refKey(object)] = len(a.sheet.Snapshots)
+			a.sheet.Snapshots = append(a.sheet.Snapshots, snapshot)
+		} else if !snapshot.Seen.Before(a.sheet.Snapshots[i].Seen) {
+			a.sheet.Snapshots[i] = snapshot
+		}
+	}
+	for _, entry := range found.Entries {
+		fact := refKey(object).andText(string(entry.Signal))
+		if _, told := a.facts[fact]; told || !fromStatus(entry) {
+			continue
+		}
+		fact = fact.andText(entry.Container, entry.ContainerID, entry.Fields.Get("condition"), entry.Fields.Get("reason"))
+		if !entry.Time.Equal(a.Received) {
+			fact = fact.mix(uint64(entry.Time.Unix()))
+		}
+		if _, told := a.facts[fact]; !told {
+			a.facts[fact] = struct{}{}
+			a.adopt(entry, uint64(fact))
+		}
+	}
+}
+
+// fromStatus leaves out what the requests themselves tell better, and a pod's lesser conditions.
+func fromStatus(entry *timeline.Entry) bool {
+	switch entry.Signal {
+	case timeline.ObjectCreated, timeline.ObjectDeleting, timeline.NodeCordoned, timeline.NodeUncordoned,
+		timeline.BudgetSpent, timeline.BudgetAvailable:
+		return false
+	case timeline.ObjectCondition:
+		return entry.Object.Kind != timeline.KindPod && entry.Object.Kind != timeline.KindBudget
+	}
+	return true
+}
+
+func (a *analysis) adopt(entry *timeline.Entry, identity uint64) {
+	if entry.Host == "" && entry.Source == timeline.SourceAudit {
+		entry.Host = a.Host
+	}
+	entry.Summary = a.internText(entry.Summary)
+	a.notes = append(a.notes, &note{Entry: entry, requests: []uint64{identity}})
+}
+
+func (a *analysis) noteEvent() {
+	body := a.body()
+	if body == nil || a.does("delete") {
+		return
+	}
+	// These are most events, and each repeats a request that the log holds anyway.
+	switch string(body.get("reason").text()) {
+	case "Scheduled", "SuccessfulCreate", "SuccessfulDelete", "ScalingReplicaSet":
+		return
+	}
+	// Each write to an event holds the whole count so far, so it replaces the one before.
+	event := a.objectKey().andText("event")
+	for i, entry := range a.readBody(a.written()).Entries {
+		switch earlier := a.open[event.mix(uint64(i))]; {
+		case earlier == nil || len(a.Name) == 0:
+			a.adopt(entry, a.Identity())
+			a.open[event.mix(uint64(i))] = a.notes[len(a.notes)-1]
+		case entry.Times() >= earlier.Times():
+			earlier.Entry, earlier.requests[0] = entry, a.Identity()
+		}
+	}
+}
+
+// changed records a state, and reports whether it differs from the one recorded before.
+func (a *analysis) changed(what key, state string) bool {
+	before := a.states[what]
+	a.states[what] = state
+	return before != state
+}
+
+func (a *analysis) noteBudgetWrite(budget timeline.Ref) {
+	a.noteBody(budget)
+	status := a.body().get("status")
+	if status == nil || string(a.Subresource) != "status" {
+		return
+	}
+	signal, summary := timeline.BudgetAvailable, "allows a disruption"
+	if status.get("disruptionsAllowed").number() <= 0 {
+		signal, summary = timeline.BudgetSpent, "allows no disruption"
+	}
+	if a.changed(a.objectKey(), string(signal)) {
+		healthy, desired := strconv.Itoa(status.get("currentHealthy").number()), strconv.Itoa(status.get("desiredHealthy").number())
+		a.add(signal, budget, summary+": "+healthy+" healthy, "+desired+" needed", "healthy", healthy, "desired", desired)
+	}
+}
+
+const machineConfig = "machineconfiguration.openshift.io/"
+
+func (a *analysis) noteNodeWrite(node timeline.Ref) {
+	a.noteBody(node)
+	if cordoned, changed := a.sets("spec", "unschedulable"); changed && cordoned == "true" {
+		a.addEffect(timeline.NodeCordoned, node, "cordoned"+a.by(), "agent", a.intern(a.Agent))
+	} else if changed {
+		a.addEffect(timeline.NodeUncordoned, node, "uncordoned"+a.by(), "agent", a.intern(a.Agent))
+	}
+	annotation := func(name string) string {
+		return a.intern(a.body().get("metadata", "annotations", machineConfig+name).text())
+	}
+	switch state, changed := a.sets("metadata", "annotations", machineConfig+"state"); {
+	case !changed:
+	case state == "Working":
+		a.addEffect(timeline.NodeUpdateStarted, node, "update started", "from", annotation("currentConfig"), "to", annotation("desiredConfig"))
+	case state == "Done":
+		a.addEffect(timeline.NodeUpdateFinished, node, "update finished", "to", annotation("currentConfig"))
+	case state == "Degraded" || state == "Unreconcilable":
+		reason, _ := patched(a.request, "metadata", "annotations", machineConfig+"reason")
+		a.addEffect(timeline.ObjectCondition, node, "update is "+strings.ToLower(state),
+			"condition", "MachineConfigDegraded", "status", "True", "reason", state, "message", intake.Quote(reason.text()))
+	}
+	if wish, changed := a.sets("metadata", "annotations", machineConfig+"desiredDrain"); changed && strings.HasPrefix(wish, "drain-") {
+		a.addEffect(timeline.DrainRequested, node, "drain requested"+a.by())
+	}
+}
+
+// sets returns what the request sets a field to, and whether that is a change. An update holds every
+// field, so the first one in a file shows no change.
+func (a *analysis) sets(path ...string) (to string, changed bool) {
+	member, present := patched(a.request, path...)
+	if !present && (a.does("patch") || a.request == nil) {
+		return "", false
+	}
+	if to = member.String(); string(member) == "true" {
+		to = "true"
+	}
+	field := a.objectKey().andText(path...)
+	_, known := a.states[field]
+	changed = a.changed(field, to)
+	return to, known && changed || !known && a.does("patch")
+}

@@ -1,0 +1,128 @@
+// Package audit reads the audit logs of Kubernetes API servers.
+//
+// Nearly every line is a routine read or a renewed lease, so a line is scanned for a few fields, and its
+// bodies are left alone unless the request matters. Bursts of like requests become one entry. What
+// depends on several files is settled by [Collector.Merge].
+package audit
+
+import (
+	"bytes"
+	"io"
+	"sync"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Collector reads the audit logs of one bundle, any number of them at once.
+type Collector struct {
+	focus func(timeline.Ref) bool
+	tap   func(*intake.Sheet) Tap
+
+	mutex   sync.Mutex
+	digests map[*intake.Sheet][]*digest
+}
+
+// Tap takes the records of one file, in place of the analysis.
+type Tap interface {
+	// Take returns false when it wants no more.
+	Take(*Record) bool
+	Close()
+}
+
+// NewCollector returns a collector that also keeps the routine requests for the objects that focus
+// selects. Focus may be nil.
+func NewCollector(focus func(timeline.Ref) bool) *Collector {
+	return &Collector{focus: focus, digests: map[*intake.Sheet][]*digest{}}
+}
+
+// NewTapCollector returns a collector that notes no entries, and hands each file's records to a tap.
+func NewTapCollector(open func(*intake.Sheet) Tap) *Collector { return &Collector{tap: open} }
+
+// Format is the format of audit logs that have no wrapper.
+func (c *Collector) Format() intake.Format {
+	return intake.Format{Name: "audit log", Sniff: sniff, Read: c.read}
+}
+
+// maxTitle is how many lines of other text may stand above an audit log.
+const maxTitle = 8
+
+func sniff(head []byte, _ intake.Origin) bool {
+	if !bytes.Contains(head, []byte(`"verb"`)) && !bytes.Contains(head, []byte(`"auditID"`)) {
+		return false
+	}
+	found := false
+	events := newSplitter(bytes.NewReader(head), len(head))
+	// The first event may be longer than the head.
+	events.damaged = func(int, bool) {
+		found = found || events.foreign <= maxTitle && events.ID != nil && events.Stage != nil
+	}
+	return events.next() && events.foreign <= maxTitle || found
+}
+
+func (c *Collector) read(sheet *intake.Sheet, text io.Reader) error {
+	const maxReported = 10
+	reader := c.NewReader(sheet)
+	defer reader.Close()
+
+	events := newSplitter(text, initialBuffer)
+	damaged, lastDamaged := 0, 0
+	events.damaged = func(line int, cut bool) {
+		switch damaged, lastDamaged = damaged+1, line; {
+		case damaged > maxReported:
+		case cut:
+			sheet.Lose(line, "audit event is cut short")
+		default:
+			sheet.Lose(line, "audit event is not valid JSON")
+		}
+	}
+	for !reader.stopped && events.next() {
+		reader.take(&events.Record)
+	}
+	if damaged > maxReported {
+		sheet.Lose(lastDamaged, "%d more audit events are cut short or not valid JSON, up to here", damaged-maxReported)
+	}
+	sheet.Lines += events.lines()
+	sheet.Understood += events.lines() - events.foreign
+	return events.failure()
+}
+
+// Reader reads the events of one file.
+type Reader struct {
+	sheet   *intake.Sheet
+	scanner scanner
+	tap     Tap
+	stopped bool
+}
+
+// NewReader returns a reader for a file whose events are unwrapped by its caller.
+func (c *Collector) NewReader(sheet *intake.Sheet) *Reader {
+	if c.tap != nil {
+		return &Reader{sheet: sheet, tap: c.tap(sheet)}
+	}
+	return &Reader{sheet: sheet, tap: newAnalysis(c, sheet)}
+}
+
+// Read takes one event in JSON, and reports whether that is what it was. Host may be empty.
+func (r *Reader) Read(line int, host string, event []byte) bool {
+	event = event[skipSpace(event, 0):]
+	if !value(event).isObject() || r.scanner.scan(event) < 0 || !r.scanner.isEvent() {
+		return false
+	}
+	r.scanner.Line, r.scanner.Host = line, host
+	if !r.stopped {
+		r.take(&r.scanner.Record)
+	}
+	return true
+}
+
+func (r *Reader) take(record *Record) {
+	if record.Host == "" {
+		record.Host = r.sheet.Origin.Node
+	}
+	record.completeTarget()
+	r.stopped = !r.tap.Take(record)
+}
+
+// Close ends the file. Its entries reach the sheet with [Collector.Merge].
+func (r *Reader) Close() { r.tap.Close() }

@@ -1,0 +1,269 @@
+package audit
+
+import (
+	"bytes"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// noteWrite notes what a successful write did.
+func (a *analysis) noteWrite() {
+	switch {
+	case a.does("deletecollection"):
+		a.noteCollection()
+		return
+	case string(a.Resource) == "events" && (len(a.Group) == 0 || string(a.Group) == "events.k8s.io"):
+		a.noteEvent()
+		return
+	}
+	object := a.written()
+	if object.Name == "" {
+		return
+	}
+	whole := len(a.Subresource) == 0
+	switch {
+	case a.does("delete") && whole:
+		a.noteDelete(object)
+	case whole && (a.does("create") || a.Code == http.StatusCreated):
+		if a.notable() {
+			a.addEffect(timeline.ObjectCreated, object, "created"+a.by(),
+				"owner", a.owner(a.body(), object), "agent", a.intern(a.Agent))
+		}
+	case a.does("update") || a.does("patch"):
+		a.noteFinalizers(object)
+		a.noteWriter(object)
+	}
+	a.noteState(object)
+}
+
+// body returns the whole object as the request left it, or as it sent it.
+func (r *Record) body() value {
+	if object := r.object(); object != nil || !r.does("create") && !r.does("update") {
+		return object
+	}
+	return r.request
+}
+
+// written is target, with the name and UID that only a body may hold.
+func (a *analysis) written() timeline.Ref {
+	object := a.target()
+	if object.Name != "" && object.UID != "" {
+		return object
+	}
+	if len(a.Subresource) == 0 || string(a.Subresource) == "status" {
+		for name, member := range a.body().get("metadata").members() {
+			if string(name) == "name" && object.Name == "" {
+				object.Name = a.intern(member.text())
+			} else if string(name) == "uid" {
+				object.UID = a.intern(member.text())
+				break
+			}
+		}
+	}
+	for _, uid := range []value{a.details.get("uid"), a.request.get("preconditions", "uid")} {
+		if object.UID == "" && a.does("delete") {
+			object.UID = a.intern(uid.text())
+		}
+	}
+	return object
+}
+
+// notable reports whether creating or deleting an object of this kind is worth an entry.
+func (r *Record) notable() bool {
+	switch string(r.Resource) {
+	case "pods", "nodes", "namespaces", "deployments", "replicasets", "statefulsets", "daemonsets", "jobs", "cronjobs",
+		"replicationcontrollers", "customresourcedefinitions", "persistentvolumes", "persistentvolumeclaims", "services",
+		"poddisruptionbudgets", "mutatingwebhookconfigurations", "validatingwebhookconfigurations":
+		return true
+	}
+	// The names of tokens are secret, and a review is a question rather than an object.
+	if bytes.HasSuffix(r.Resource, []byte("tokens")) || bytes.HasSuffix(r.Resource, []byte("reviews")) {
+		return false
+	}
+	builtIn := bytes.HasSuffix(r.Group, []byte(".k8s.io")) && !bytes.HasPrefix(r.Group, []byte("gateway.")) &&
+		!bytes.HasPrefix(r.Group, []byte("snapshot."))
+	return bytes.ContainsRune(r.Group, '.') && !builtIn
+}
+
+func (a *analysis) owner(body value, object timeline.Ref) string {
+	var owner timeline.Ref
+	for reference := range body.get("metadata", "ownerReferences").elements() {
+		if owner.Name == "" || string(reference.get("controller")) == "true" {
+			owner = timeline.Ref{Kind: strings.ToLower(reference.get("kind").String()), Name: reference.get("name").String()}
+		}
+	}
+	if !timeline.ClusterScoped(owner.Kind) {
+		owner.Namespace = object.Namespace
+	}
+	return a.internText(owner.String())
+}
+
+// deletion is what an object's body says about its end.
+type deletion struct {
+	due        time.Time // its deletionTimestamp
+	grace      value
+	finalizers string
+}
+
+func (a *analysis) deletionOf(body value) (d deletion) {
+	var finalizers []string
+	for name, member := range body.get("metadata").members() {
+		switch string(name) {
+		case "deletionTimestamp":
+			d.due = member.time()
+		case "deletionGracePeriodSeconds":
+			d.grace = member
+		case "finalizers":
+			finalizers = member.strings()
+		}
+	}
+	if a.isCore("namespaces") {
+		finalizers = append(finalizers, body.get("spec", "finalizers").strings()...)
+	}
+	d.finalizers = a.internText(strings.Join(finalizers, ","))
+	return d
+}
+
+func (d deletion) stays() bool { return d.finalizers != "" || d.grace.number() > 0 }
+
+func (a *analysis) noteDelete(object timeline.Ref) {
+	body := a.object()
+	state := a.deletionOf(body)
+	node := ""
+	if a.isCore("pods") {
+		node = a.intern(a.kubelet())
+	}
+	if node != "" && !state.stays() {
+		a.addRemoved(object, a.summary(), "node", node)
+		return
+	}
+	if !a.notable() && !state.stays() {
+		return
+	}
+	grace := state.grace
+	if grace == nil {
+		grace = a.request.get("gracePeriodSeconds")
+	}
+	owner := ""
+	if user := a.client(); user == "system:kube-controller-manager" ||
+		strings.HasPrefix(user, "system:serviceaccount:kube-system:") && strings.HasSuffix(user, "-controller") {
+		owner = a.owner(body, object)
+	}
+	a.deleting[a.objectKey()] = struct{}{}
+	// Controllers ask again and again for the deletion of an object that stays.
+	burst := a.burst(timeline.ObjectDeleting).andText(object.UID)
+	if !state.stays() {
+		delete(a.open, burst)
+	}
+	a.fold(burst, longPause, func() *note {
+		return a.addEffect(timeline.ObjectDeleting, object, a.summary(), "grace", a.intern(grace), "agent", a.intern(a.Agent),
+			"owner", owner, "finalizers", state.finalizers, "node", node)
+	})
+	// The reply is a Status only when the object went at once.
+	if !state.stays() && (body != nil || a.outcome.is("Success")) {
+		a.addRemoved(object, "removed at once")
+	}
+}
+
+func (a *analysis) addRemoved(object timeline.Ref, summary string, fields ...string) {
+	delete(a.deleting, a.objectKey())
+	delete(a.writers, a.objectKey())
+	a.addEffect(timeline.ObjectRemoved, object, summary, fields...)
+}
+
+// missesDeleted reports whether the request found an object gone whose removal the log has not shown.
+func (a *analysis) missesDeleted() bool {
+	if a.Code != http.StatusNotFound || len(a.Subresource) > 0 || a.isCore("pods") {
+		return false
+	}
+	_, deleting := a.deleting[a.objectKey()]
+	return deleting
+}
+
+// noteFinalizers follows the writes to an object that is being deleted. The one that takes its last
+// finalizer away removes it.
+func (a *analysis) noteFinalizers(object timeline.Ref) {
+	_, deleting := a.deleting[a.objectKey()]
+	body := a.body()
+	if body == nil {
+		if string(a.Subresource) == "finalize" || deleting && !a.isCore("pods") && !a.isCore("namespaces") && clearsFinalizers(a.request) {
+			a.addRemoved(object, "finalized"+a.by(), "agent", a.intern(a.Agent))
+		}
+		return
+	}
+	state := a.deletionOf(body)
+	switch {
+	case state.due.IsZero():
+	case !state.stays():
+		if string(a.Subresource) != "status" {
+			a.addRemoved(object, "last finalizer removed"+a.by(), "agent", a.intern(a.Agent))
+		}
+	case !deleting && state.finalizers != "":
+		a.deleting[a.objectKey()] = struct{}{}
+		n := a.add(timeline.ObjectDeleting, object, "marked for deletion, and held by "+state.finalizers,
+			"grace", a.intern(state.grace), "finalizers", state.finalizers)
+		// This write only shows the deletion: someone else asked for it, earlier.
+		n.Time, n.Precision, n.Actor = state.due.Add(-time.Duration(state.grace.number())*time.Second), time.Second, ""
+	}
+}
+
+func clearsFinalizers(patch value) bool {
+	finalizers, present := patched(patch, "metadata", "finalizers")
+	return present && len(finalizers.strings()) == 0
+}
+
+// patched returns what a merge patch, a JSON Patch or a whole object sets a field to.
+func patched(patch value, path ...string) (to value, present bool) {
+	if patch.isObject() {
+		last := len(path) - 1
+		for name, member := range patch.get(path[:last]...).members() {
+			if string(name) == path[last] {
+				return member, true
+			}
+		}
+		return nil, false
+	}
+	pointer := ""
+	for _, step := range path {
+		pointer += "/" + strings.ReplaceAll(step, "/", "~1")
+	}
+	for operation := range patch.elements() {
+		if operation.get("path").is(pointer) && !operation.get("op").is("test") {
+			to, present = operation.get("value"), true
+		}
+	}
+	return to, present
+}
+
+func (a *analysis) noteCollection() {
+	holder := a.target()
+	if holder.Namespace != "" {
+		holder = timeline.Ref{Kind: timeline.KindNamespace, Name: holder.Namespace}
+	}
+	// The namespace controller goes through every kind, and does so again until all is gone.
+	burst, what := keyOf(a.Namespace, a.actor()).andText(string(timeline.CollectionDeleted)), "its content"
+	if !strings.HasSuffix(a.client(), ":namespace-controller") && a.client() != "system:kube-controller-manager" {
+		burst, what = burst.and(a.Resource), string(a.Resource)
+	}
+	a.fold(burst, longPause, func() *note {
+		return a.add(timeline.CollectionDeleted, holder, "bulk deletion of "+what+a.by(),
+			"resource", a.intern(a.Resource), "agent", a.intern(a.Agent))
+	})
+	// The items are listed as they were before the request.
+	for item := range a.response.get("items").elements() {
+		state, object := a.deletionOf(item), a.target()
+		if !state.due.IsZero() || !a.notable() && state.finalizers == "" {
+			continue
+		}
+		object.Name, object.UID = a.intern(item.get("metadata", "name").text()), a.intern(item.get("metadata", "uid").text())
+		a.deleting[keyOf(a.Group, a.Resource, a.Namespace).andText(object.Name)] = struct{}{}
+		a.addEffect(timeline.ObjectDeleting, object, a.summary(),
+			"collection", "true", "finalizers", state.finalizers, "agent", a.intern(a.Agent))
+		if state.finalizers == "" && !a.isCore("pods") {
+			a.addEffect(timeline.ObjectRemoved, object, "removed at once")
+		}
+	}
+}

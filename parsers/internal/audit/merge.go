@@ -1,0 +1,185 @@
+package audit
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Merge settles what depends on several files, and puts the entries on their sheets. It is called once,
+// after every reader is closed. A request that several sheets hold stays on the first of them.
+func (c *Collector) Merge(sheets []*intake.Sheet) {
+	var digests []*digest
+	files := map[string]*intake.Sheet{}
+	for _, sheet := range sheets {
+		digests = append(digests, c.digests[sheet]...)
+		if c.digests[sheet] != nil {
+			files[sheet.File] = sheet
+		}
+	}
+	clear(c.digests)
+
+	dropRepeats(digests)
+	c.settlePolls(digests)
+	derived := settleLeases(digests)
+	told := map[timeline.Place]bool{}
+	for n := range notesOf(digests) {
+		if n.access == 0 {
+			continue
+		}
+		if allowed := laterSuccess(n, digests); allowed != nil && !told[allowed.Place] {
+			told[allowed.Place] = true
+			derived = append(derived, allowed)
+		}
+	}
+	for n := range notesOf(digests) {
+		derived = append(derived, n.Entry)
+	}
+	for _, entry := range derived {
+		files[entry.File].Add(entry, 0)
+	}
+}
+
+func (n *note) drop() { n.Entry = nil }
+
+// notesOf yields the notes that have not been dropped.
+func notesOf(digests []*digest) iter.Seq[*note] {
+	return func(yield func(*note) bool) {
+		for _, d := range digests {
+			for _, n := range d.notes {
+				if n.Entry != nil && !yield(n) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// absorb makes one note of two that tell of the same burst.
+func (n *note) absorb(other *note, count int) {
+	end := lastOf(n.Entry)
+	if other.Last().After(end.Time) {
+		end = lastOf(other.Entry)
+	}
+	if other.Time.Before(n.Time) && count > n.Times() {
+		n.Place, n.Time, n.Text = other.Place, other.Time, other.Text
+	}
+	if count > 1 {
+		n.Count, n.LastTime, n.LastLine = count, end.Time, 0
+		if end.File == n.File {
+			n.LastLine = end.Line
+		}
+	}
+	if n.Signal != timeline.LeaseHolder {
+		n.outlasts(other.longest)
+	}
+	other.drop()
+}
+
+// dropRepeats counts once the requests that several files hold. Only files that overlap in time can.
+func dropRepeats(digests []*digest) {
+	var overlapping []*digest
+	for _, d := range digests {
+		if slices.ContainsFunc(digests, func(other *digest) bool { return other != d && other.overlaps(d) }) {
+			overlapping = append(overlapping, d)
+		}
+	}
+	holders := map[key]*note{}
+	for n := range notesOf(overlapping) {
+		fact := key(0).andText(string(n.Signal), n.Object.Kind, n.Object.Namespace, n.Object.Name, n.Container)
+		var earlier *note
+		shared := 0
+		for _, request := range n.requests {
+			if holder := holders[fact.mix(request)]; holder != nil && holder.overlaps(n) {
+				earlier = holder
+				shared++
+			}
+		}
+		keeper := n
+		if earlier != nil {
+			keeper = earlier
+			earlier.absorb(n, earlier.Times()+len(n.requests)-shared)
+		}
+		for _, request := range n.requests {
+			holders[fact.mix(request)] = keeper
+		}
+	}
+}
+
+// clockSlack is how far the clocks of two API servers may differ.
+const clockSlack = 5 * time.Second
+
+func (n *note) overlaps(other *note) bool {
+	return n.Time.Sub(other.Last()) <= clockSlack && other.Time.Sub(n.Last()) <= clockSlack
+}
+
+func (d *digest) overlaps(other *digest) bool {
+	for _, a := range d.streams {
+		for _, b := range other.streams {
+			// The files of one server are rotated end to end, and then share nothing.
+			slack := clockSlack
+			if a.Host != "" && a.Host == b.Host && d.sheet.Origin.Unit == other.sheet.Origin.Unit {
+				slack = 0
+			}
+			if a.First.Time.Sub(b.Last.Time) <= slack && b.First.Time.Sub(a.Last.Time) <= slack {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// settlePolls keeps the reads of a pod that show how long it took to go. The others are routine.
+func (c *Collector) settlePolls(digests []*digest) {
+	name := func(n *note) key { return key(0).andText(n.Object.Kind, n.Object.Namespace, n.Object.Name) }
+	ending, polled, missed := map[key]bool{}, map[key]bool{}, map[key]bool{}
+	for n := range notesOf(digests) {
+		switch n.Signal {
+		case timeline.EvictionAccepted, timeline.ObjectDeleting, timeline.ObjectRemoved:
+			ending[name(n)] = true
+		case timeline.ObjectPolled:
+			polled[name(n).andText(n.Actor)] = true
+		case timeline.ObjectMissing:
+			missed[name(n).andText(n.Actor)] = true
+		}
+	}
+	for n := range notesOf(digests) {
+		if n.Signal != timeline.ObjectPolled && n.Signal != timeline.ObjectMissing {
+			continue
+		}
+		switch client := name(n).andText(n.Actor); {
+		case ending[name(n)] || polled[client] && missed[client]:
+		case c.focus != nil && c.focus(n.Object):
+			n.Signal = timeline.ObjectRead
+		default:
+			n.drop()
+		}
+	}
+}
+
+func settleLeases(digests []*digest) (gaps []*timeline.Entry) {
+	var leases [][]*note
+	index := map[key]int{}
+	for n := range notesOf(digests) {
+		if n.Signal != timeline.LeaseHolder {
+			continue
+		}
+		lease := key(0).andText(n.Object.Namespace, n.Object.Name)
+		if _, known := index[lease]; !known {
+			index[lease], leases = len(leases), append(leases, nil)
+		}
+		leases[index[lease]] = append(leases[index[lease]], n)
+	}
+	covered := func(at time.Time) bool {
+		return slices.ContainsFunc(digests, func(d *digest) bool {
+			return slices.ContainsFunc(d.streams, func(s *timeline.Stream) bool { return at.After(s.First.Time) && at.Before(s.Last.Time) })
+		})
+	}
+	for _, runs := range leases {
+		gaps = append(gaps, joinTenures(runs, covered)...)
+	}
+	return gaps
+}

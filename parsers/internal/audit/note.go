@@ -1,0 +1,197 @@
+package audit
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// How long like requests may pause and still be one burst.
+const (
+	shortPause = 30 * time.Second
+	longPause  = 10 * time.Minute
+)
+
+// note is an entry that may still grow, or be dropped when the files are merged.
+type note struct {
+	*timeline.Entry
+	requests []uint64      // their identities, by which repeats in other files are told
+	longest  time.Duration // of the requests; for a lease, the pause that its renewals may make
+	access   key           // of a refusal
+}
+
+// add notes the request at hand. Fields are keys and values in turn; those with no value are left out.
+func (a *analysis) add(signal timeline.Signal, object timeline.Ref, summary string, fields ...string) *note {
+	n := &note{Entry: &timeline.Entry{
+		Place: timeline.Place{File: a.sheet.File, Line: a.Line}, Time: a.Received, Object: object,
+		Signal: signal, Source: timeline.SourceAudit, Actor: a.client(), Host: a.Host,
+		Summary: a.internText(summary), Text: a.text(),
+	}, requests: []uint64{a.Identity()}}
+	if len(a.Impersonated) > 0 {
+		fields = append(fields, "authenticatedAs", a.intern(a.User))
+	}
+	n.set(fields...)
+	a.notes = append(a.notes, n)
+	a.noted++
+	return n
+}
+
+// addEffect is add for a change to the object, which a slow request made only as it ended.
+func (a *analysis) addEffect(signal timeline.Signal, object timeline.Ref, summary string, fields ...string) *note {
+	n := a.add(signal, object, summary, fields...)
+	if a.Took() > time.Second {
+		n.Time = a.Staged
+	}
+	return n
+}
+
+func (n *note) set(fields ...string) {
+	all := append(make(timeline.Fields, 0, 16), n.Fields...)
+	for pair := range slices.Chunk(fields, 2) {
+		all = slices.DeleteFunc(all, func(field timeline.Field) bool { return field.Key == pair[0] })
+		if pair[1] != "" {
+			all = append(all, timeline.Field{Key: pair[0], Value: pair[1]})
+		}
+	}
+	n.Fields = slices.Clone(all)
+}
+
+// burst returns the key of like requests: one actor's, with one verb and outcome, on one object.
+func (a *analysis) burst(signal timeline.Signal) key {
+	return a.objectKey().and(a.Subresource, a.Verb, a.actor()).andText(string(signal)).mix(uint64(a.Code))
+}
+
+// fold counts the request at hand into the open burst, or else starts one.
+func (a *analysis) fold(burst key, pause time.Duration, start func() *note) *note {
+	n := a.open[burst]
+	if n == nil || !n.near(a.Received, pause) {
+		n = start()
+		a.open[burst] = n
+		return n
+	}
+	n.requests = append(n.requests, a.Identity())
+	a.extend(n)
+	a.noted++
+	return n
+}
+
+func (n *note) near(at time.Time, pause time.Duration) bool {
+	return at.Sub(n.Last()) <= pause && n.Time.Sub(at) <= pause
+}
+
+// extend counts the request at hand into a note. Lines are not in order of receipt, and exports run backwards.
+func (a *analysis) extend(n *note) {
+	if n.Count == 0 {
+		n.LastTime, n.LastLine = n.Time, n.Line
+	}
+	n.Count = n.Times() + 1
+	if a.Received.Before(n.Time) {
+		n.Time, n.Line, n.Text = a.Received, a.Line, a.text()
+	} else if !a.Received.Before(n.LastTime) {
+		n.LastTime, n.LastLine = a.Received, a.Line
+	}
+}
+
+// outlasts reports whether took is the longest in the note so far, and records it if so.
+func (n *note) outlasts(took time.Duration) bool {
+	if took <= n.longest {
+		return false
+	}
+	n.longest = took
+	n.set("took", length(took))
+	return true
+}
+
+// target returns the object that the request names.
+func (a *analysis) target() timeline.Ref {
+	kind, known := a.kinds[string(a.Resource)]
+	if !known {
+		kind = timeline.KindOf(string(a.Resource))
+		a.kinds[string(a.Resource)] = kind
+	}
+	object := timeline.Ref{Kind: kind, Group: a.intern(a.Group), Name: a.intern(a.Name), UID: a.intern(a.UID)}
+	if !a.isCore("namespaces") {
+		object.Namespace = a.intern(a.Namespace)
+	}
+	return object
+}
+
+// client names the actor, or one that failed to log in.
+func (a *analysis) client() string {
+	if len(a.actor()) == 0 {
+		return a.internText("unauthenticated@" + string(a.address()))
+	}
+	return a.intern(a.actor())
+}
+
+func (a *analysis) by() string {
+	if len(a.Impersonated) > 0 {
+		return " by " + shortName(a.intern(a.User)) + " as " + shortName(a.client())
+	}
+	return " by " + shortName(a.client())
+}
+
+// summary reads like "patch status 200 by the kubelet".
+func (a *analysis) summary() string {
+	summary := string(a.Verb)
+	for _, word := range []string{string(a.Subresource), a.code()} {
+		if word != "" {
+			summary += " " + word
+		}
+	}
+	return summary + a.by()
+}
+
+func (a *analysis) text() string {
+	a.scratch = a.appendText(a.scratch[:0])
+	if message := a.statusMessage(); message != nil && !a.succeeded() {
+		a.scratch = append(append(a.scratch, ": "...), message.text()...)
+	}
+	return intake.Quote(a.scratch)
+}
+
+func (a *analysis) requestFields(more ...string) []string {
+	return append(more, "verb", a.intern(a.Verb), "subresource", a.intern(a.Subresource), "code", a.code(),
+		"agent", a.intern(a.Agent), "message", a.failure())
+}
+
+func (a *analysis) failure() string {
+	if a.succeeded() {
+		return ""
+	}
+	return a.internText(intake.Quote(a.statusMessage().text()))
+}
+
+func (a *analysis) code() string {
+	if a.Code == 0 {
+		return ""
+	}
+	return a.internText(strconv.Itoa(a.Code))
+}
+
+func (a *analysis) intern(text []byte) string {
+	if kept, known := a.strings[string(text)]; known {
+		return kept
+	}
+	return a.internText(string(text))
+}
+
+func (a *analysis) internText(text string) string {
+	if kept, known := a.strings[text]; known {
+		return kept
+	}
+	a.strings[text] = text
+	return text
+}
+
+func flag(on bool) string {
+	if on {
+		return "true"
+	}
+	return ""
+}
+
+func length(took time.Duration) string { return took.Round(time.Millisecond).String() }

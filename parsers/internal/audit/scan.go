@@ -1,0 +1,182 @@
+package audit
+
+import (
+	"bytes"
+	"time"
+
+	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
+)
+
+// Record is the part of an audit event that is read from every line. Its slices point into the text
+// that was scanned, and are valid no longer than that.
+type Record struct {
+	JSON []byte
+	Line int
+	Host string // the API server's node
+
+	ID, Stage, Verb, Agent   []byte
+	User, Impersonated       []byte
+	Group, Resource          []byte
+	Subresource              []byte
+	Namespace, Name, UID     []byte
+	Code                     int
+	Received, Staged         time.Time
+	uri, sourceIPs           value
+	outcome, reason, message value // of responseStatus
+	details, annotations     value
+	request, response        value
+}
+
+// scanner fills a record from the text of one event.
+type scanner struct {
+	Record
+	// The last time read, up to its minute: neighbouring lines nearly always share that.
+	minuteText [len("2006-01-02T15:04:")]byte
+	minute     int64
+}
+
+// scan reads the object that text starts with, and returns the offset after it. In a list of events it
+// stops before the first of them instead.
+func (s *scanner) scan(text []byte) int {
+	s.Record = Record{}
+	var legacy time.Time
+	c := cursor{text: text}
+	for c.next() {
+		switch string(c.key) {
+		case "auditID":
+			s.ID = c.takeText()
+		case "stage":
+			s.Stage = c.takeText()
+		case "requestURI":
+			s.uri = c.take()
+		case "verb":
+			s.Verb = c.takeText()
+		case "user":
+			s.User = scanUser(&c)
+		case "impersonatedUser":
+			s.Impersonated = scanUser(&c)
+		case "sourceIPs":
+			s.sourceIPs = c.take()
+		case "userAgent":
+			s.Agent = c.takeText()
+		case "objectRef":
+			s.scanObjectRef(&c)
+		case "responseStatus":
+			s.scanStatus(&c)
+		case "requestObject":
+			s.request = c.take()
+		case "responseObject":
+			s.response = c.take()
+		case "requestReceivedTimestamp":
+			s.Received = s.parseTime(c.takeText())
+		case "stageTimestamp":
+			s.Staged = s.parseTime(c.takeText())
+		case "timestamp":
+			legacy = parseTime(c.takeText())
+		case "annotations":
+			s.annotations = c.take()
+		case "items":
+			if s.ID == nil && text[c.at] == '[' {
+				return c.at + 1
+			}
+			c.take()
+		default:
+			c.take()
+		}
+	}
+	if c.at >= 0 {
+		s.JSON = text[:c.at]
+	}
+	s.Received = firstTime(s.Received, legacy, s.Staged)
+	s.Staged = firstTime(s.Staged, s.Received)
+	return c.at
+}
+
+func firstTime(times ...time.Time) time.Time {
+	for _, at := range times {
+		if !at.IsZero() {
+			return at
+		}
+	}
+	return time.Time{}
+}
+
+func scanUser(c *cursor) (name []byte) {
+	for inside := c.enter(); inside && c.next(); {
+		if string(c.key) == "username" {
+			name = c.takeText()
+		} else {
+			c.take()
+		}
+	}
+	return name
+}
+
+func (r *Record) scanObjectRef(c *cursor) {
+	for inside := c.enter(); inside && c.next(); {
+		switch string(c.key) {
+		case "resource":
+			r.Resource = c.takeText()
+		case "subresource":
+			r.Subresource = c.takeText()
+		case "namespace":
+			r.Namespace = c.takeText()
+		case "name":
+			r.Name = c.takeText()
+		case "uid":
+			r.UID = c.takeText()
+		case "apiGroup":
+			r.Group = c.takeText()
+		default:
+			c.take()
+		}
+	}
+}
+
+func (r *Record) scanStatus(c *cursor) {
+	for inside := c.enter(); inside && c.next(); {
+		switch member := c.take(); string(c.key) {
+		case "code":
+			r.Code = member.number()
+		case "status":
+			r.outcome = member
+		case "reason":
+			r.reason = member
+		case "message":
+			r.message = member
+		case "details":
+			r.details = member
+		}
+	}
+}
+
+func (s *scanner) parseTime(text []byte) time.Time {
+	const seconds = len(s.minuteText)
+	if len(text) != seconds+len("05.000000Z") || text[seconds+2] != '.' || text[len(text)-1] != 'Z' {
+		return parseTime(text)
+	}
+	micros := int64(0)
+	for _, i := range [...]int{0, 1, 3, 4, 5, 6, 7, 8} {
+		digit := text[seconds+i] - '0'
+		if digit > 9 {
+			return time.Time{}
+		}
+		micros = micros*10 + int64(digit)
+	}
+	if s.minuteText[0] == 0 || !bytes.Equal(text[:seconds], s.minuteText[:]) {
+		at := parseTime(text)
+		if at.IsZero() {
+			return at
+		}
+		copy(s.minuteText[:], text)
+		s.minute = at.Unix() - int64(at.Second())
+	}
+	return time.Unix(s.minute+micros/1e6, micros%1e6*1e3).UTC()
+}
+
+// isEvent tells an audit event from other JSON. A filter may have removed some of its fields.
+func (r *Record) isEvent() bool {
+	return len(r.Verb) > 0 && !r.Received.IsZero() && (r.ID != nil || r.uri != nil || r.Resource != nil)
+}
+
+func (r *Record) atStage(stage auditv1.Stage) bool { return string(r.Stage) == string(stage) }

@@ -1,0 +1,187 @@
+package audit
+
+import (
+	"bytes"
+	"encoding/json"
+	"iter"
+	"strconv"
+	"time"
+)
+
+// value is JSON that has not been decoded. What is absent, damaged or of another type reads as empty.
+type value []byte
+
+// cursor walks over the members of one object.
+type cursor struct {
+	text []byte
+	at   int // negative once the text has proved incomplete or malformed
+	key  []byte
+}
+
+// next moves from the object's opening brace, or the end of a value, to the start of the next value.
+func (c *cursor) next() bool {
+	text, i := c.text, c.at
+	if i < 0 {
+		return false
+	}
+	if i = skipSpace(text, i); i < len(text) && (text[i] == ',' || text[i] == '{') {
+		i = skipSpace(text, i+1)
+	}
+	switch {
+	case i >= len(text):
+		c.at = incomplete
+		return false
+	case text[i] == '}':
+		c.at = i + 1
+		return false
+	case text[i] != '"':
+		c.at = malformed
+		return false
+	}
+	end, plain := skipString(text, i)
+	if end < 0 {
+		c.at = end
+		return false
+	}
+	if c.key = text[i+1 : end-1]; !plain {
+		c.key = unescape(text[i:end])
+	}
+	if i = skipSpace(text, end); i < len(text) && text[i] != ':' {
+		c.at = malformed
+		return false
+	}
+	if c.at = skipSpace(text, i+1); c.at >= len(text) {
+		c.at = incomplete
+	}
+	return c.at >= 0
+}
+
+// take returns the value at the cursor, and moves past it.
+func (c *cursor) take() value {
+	start := c.at
+	if c.at = skipValue(c.text, start); c.at < 0 || c.text[start] == 'n' {
+		return nil
+	}
+	return c.text[start:c.at]
+}
+
+// takeText is take for a string, which it decodes.
+func (c *cursor) takeText() []byte {
+	start := c.at
+	if c.text[start] != '"' {
+		c.take()
+		return nil
+	}
+	end, plain := skipString(c.text, start)
+	switch c.at = end; {
+	case plain:
+		return c.text[start+1 : end-1]
+	case end < 0:
+		return nil
+	}
+	return unescape(c.text[start:end])
+}
+
+// enter reports whether the value at the cursor is an object, and otherwise moves past it.
+func (c *cursor) enter() bool {
+	if c.text[c.at] == '{' {
+		return true
+	}
+	c.take()
+	return false
+}
+
+func unescape(quoted []byte) []byte {
+	var text string
+	if json.Unmarshal(quoted, &text) != nil {
+		return nil
+	}
+	return []byte(text)
+}
+
+func (v value) isObject() bool { return len(v) > 0 && v[0] == '{' }
+
+// get returns the value under a path of keys. It reads no further than it must.
+func (v value) get(path ...string) value {
+	if !v.isObject() {
+		return nil
+	}
+	for c := (cursor{text: v}); c.next(); c.take() {
+		if string(c.key) != path[0] {
+			continue
+		}
+		if len(path) == 1 {
+			return c.take()
+		}
+		return v[c.at:].get(path[1:]...)
+	}
+	return nil
+}
+
+func (v value) members() iter.Seq2[[]byte, value] {
+	return func(yield func([]byte, value) bool) {
+		c := cursor{text: v}
+		for v.isObject() && c.next() {
+			if !yield(c.key, c.take()) {
+				return
+			}
+		}
+	}
+}
+
+func (v value) elements() iter.Seq[value] {
+	return func(yield func(value) bool) {
+		if len(v) == 0 || v[0] != '[' {
+			return
+		}
+		for i := 0; i < len(v) && v[i] != ']'; {
+			start := skipSpace(v, i+1)
+			end := skipValue(v, start)
+			if end < 0 || !yield(v[start:end]) {
+				return
+			}
+			i = skipSpace(v, end)
+		}
+	}
+}
+
+// text returns a string's content, which shares the value's memory unless it has escapes.
+func (v value) text() []byte {
+	if len(v) == 0 {
+		return nil
+	}
+	c := cursor{text: v}
+	return c.takeText()
+}
+
+func (v value) String() string { return string(v.text()) }
+
+func (v value) is(text string) bool { return string(v.text()) == text }
+
+func (v value) strings() (list []string) {
+	for element := range v.elements() {
+		list = append(list, element.String())
+	}
+	return list
+}
+
+func (v value) number() int {
+	if len(v) == 0 {
+		return 0
+	}
+	n, _ := strconv.Atoi(string(v))
+	return n
+}
+
+func (v value) time() time.Time { return parseTime(v.text()) }
+
+// mentions is a cheap test that spares decoding.
+func (v value) mentions(word string) bool { return bytes.Contains(v, []byte(word)) }
+
+func parseTime(text []byte) time.Time {
+	var at time.Time
+	if len(text) == 0 || at.UnmarshalText(text) != nil {
+		return time.Time{}
+	}
+	return at.UTC()
+}
