@@ -11,13 +11,15 @@ import (
 	"sync"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/messages"
 	"github.com/aftwake/aftwake/timeline"
 )
 
 // Collector reads the audit logs of one bundle, any number of them at once.
 type Collector struct {
-	focus func(timeline.Ref) bool
-	tap   func(*intake.Sheet) Tap
+	messages *messages.Set
+	focus    func(timeline.Ref) bool
+	tap      func(*intake.Sheet) Tap
 
 	mutex   sync.Mutex
 	digests map[*intake.Sheet][]*digest
@@ -32,8 +34,8 @@ type Tap interface {
 
 // NewCollector returns a collector that also keeps the routine requests for the objects that focus
 // selects. Focus may be nil.
-func NewCollector(focus func(timeline.Ref) bool) *Collector {
-	return &Collector{focus: focus, digests: map[*intake.Sheet][]*digest{}}
+func NewCollector(set *messages.Set, focus func(timeline.Ref) bool) *Collector {
+	return &Collector{messages: set, focus: focus, digests: map[*intake.Sheet][]*digest{}}
 }
 
 // NewTapCollector returns a collector that notes no entries, and hands each file's records to a tap.
