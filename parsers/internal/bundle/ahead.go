@@ -1,0 +1,85 @@
+package bundle
+
+import (
+	"io"
+	"sync"
+)
+
+const (
+	chunkSize   = 512 << 10
+	chunksAhead = 4
+)
+
+var chunkBuffers = sync.Pool{New: func() any { return new([chunkSize]byte) }}
+
+type chunk struct {
+	buffer *[chunkSize]byte
+	data   []byte
+	err    error // what came after the data
+}
+
+// ahead reads its source on another goroutine, so that one core inflates while another scans.
+type ahead struct {
+	chunks  chan chunk
+	stopped chan struct{}
+	current chunk
+}
+
+func readAhead(source io.Reader) *ahead {
+	a := &ahead{chunks: make(chan chunk, chunksAhead), stopped: make(chan struct{})}
+	go func() {
+		defer close(a.chunks)
+		for {
+			next := fill(source)
+			select {
+			case a.chunks <- next:
+			case <-a.stopped:
+				return
+			}
+			if next.err != nil {
+				return
+			}
+		}
+	}()
+	return a
+}
+
+func fill(source io.Reader) (c chunk) {
+	c.buffer, _ = chunkBuffers.Get().(*[chunkSize]byte)
+	size := 0
+	for size < chunkSize && c.err == nil {
+		var n int
+		n, c.err = source.Read(c.buffer[size:])
+		size += n
+	}
+	c.data = c.buffer[:size]
+	return c
+}
+
+func (a *ahead) Read(p []byte) (int, error) {
+	for len(a.current.data) == 0 {
+		if a.current.err != nil {
+			return 0, a.current.err
+		}
+		a.current.release()
+		a.current = <-a.chunks
+	}
+	n := copy(p, a.current.data)
+	a.current.data = a.current.data[n:]
+	return n, nil
+}
+
+// stop returns once the source is no longer being read.
+func (a *ahead) stop() {
+	close(a.stopped)
+	a.current.release()
+	for unread := range a.chunks {
+		unread.release()
+	}
+}
+
+func (c chunk) release() {
+	if c.buffer != nil {
+		chunkBuffers.Put(c.buffer)
+	}
+}

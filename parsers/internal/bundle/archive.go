@@ -1,0 +1,192 @@
+package bundle
+
+import (
+	"archive/tar"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/klauspost/compress/zip"
+	"github.com/klauspost/compress/zstd"
+)
+
+const tarBlock = 512
+
+func isTar(head []byte) bool { return len(head) == tarBlock && string(head[257:262]) == "ustar" }
+
+func isZip(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
+}
+
+// archive hands out the members of one archive.
+type archive struct {
+	walk *walk
+	layer
+	names   map[string]int
+	pending sync.WaitGroup
+}
+
+// member names a member. Whatever the archive calls it, the name stays inside the archive, and is unique.
+func (a *archive) member(name string, size int64) layer {
+	inner := inside(name)
+	member := layer{depth: a.depth, alone: a.alone, File: File{
+		Name: path.Join(a.inside, inner), Path: a.Path + "/" + inner, Size: size, Root: a.Root,
+	}}
+	if a.names[inner]++; a.names[inner] > 1 {
+		member.Name += fmt.Sprintf(" (%d)", a.names[inner])
+	}
+	member.inside = member.Name
+	return member
+}
+
+func inside(name string) string { return path.Clean("/" + name)[1:] }
+
+// shares reports whether members may be read beside the archive.
+func (a *archive) shares() bool { return !a.alone && a.walk.Workers > 1 }
+
+// share reads a member on a helper, as soon as one is free.
+func (a *archive) share(member layer, read func(layer)) {
+	member.alone = true
+	a.walk.helpers <- struct{}{}
+	a.pending.Go(func() {
+		defer func() { <-a.walk.helpers }()
+		read(member)
+	})
+}
+
+// finish waits for the helpers, and accounts for an archive that has no members to stand for it.
+func (a *archive) finish(err error) error {
+	a.pending.Wait()
+	if err == nil && len(a.names) == 0 {
+		a.Reason = "an empty archive"
+		a.walk.visit(a.File, nil)
+	}
+	return err
+}
+
+func (w *walk) untar(l layer) error {
+	a := &archive{walk: w, layer: l, names: map[string]int{}}
+	members := tar.NewReader(l.content)
+	var damaged error
+	for w.ctx.Err() == nil {
+		header, err := members.Next()
+		switch {
+		case errors.Is(err, io.EOF):
+			// The checksum of a compressed archive comes after its last member.
+			_, err = io.Copy(io.Discard, l.content)
+			return a.finish(errors.Join(damaged, err))
+		case errors.Is(err, tar.ErrHeader):
+			// Any later block may be a sound header.
+			damaged, members = damage("tar archive", err), tar.NewReader(l.content)
+		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
+			return a.finish(damage("tar archive", err))
+		case header.Typeflag != tar.TypeDir && header.Typeflag != tar.TypeXGlobalHeader:
+			a.openTarMember(header, tarMember{members})
+		}
+	}
+	return a.finish(w.ctx.Err())
+}
+
+type tarMember struct{ *tar.Reader }
+
+func (m tarMember) Read(p []byte) (int, error) {
+	n, err := m.Reader.Read(p)
+	return n, damage("tar archive", err)
+}
+
+// maxHeld is the largest member of a tar archive that is held in memory, so that the archive can move on.
+const maxHeld = 8 << 20
+
+func (a *archive) openTarMember(header *tar.Header, content io.Reader) {
+	member := a.member(header.Name, header.Size)
+	member.content = content
+	switch {
+	case !a.walk.wants(member.Name):
+	case header.Typeflag == tar.TypeSymlink:
+		member.Link = header.Linkname
+		a.walk.visit(member.File, nil)
+	case header.Typeflag == tar.TypeLink:
+		member.Link = strings.Repeat("../", strings.Count(inside(header.Name), "/")) + inside(header.Linkname)
+		a.walk.visit(member.File, nil)
+	case !header.FileInfo().Mode().IsRegular():
+		member.Reason = notRegular
+		a.walk.visit(member.File, nil)
+	case header.Size > maxHeld || !a.shares():
+		a.walk.open(member)
+	default:
+		held := make([]byte, header.Size)
+		n, err := io.ReadFull(content, held)
+		member.content = bytes.NewReader(held[:n])
+		if err != nil {
+			member.content = io.MultiReader(member.content, &sticky{err: err})
+		} else {
+			member.random = io.NewSectionReader(bytes.NewReader(held), 0, header.Size)
+		}
+		a.share(member, a.walk.open)
+	}
+}
+
+func (w *walk) unzip(l layer) error {
+	if l.random == nil {
+		file, size, err := spool(context.WithoutCancel(w.ctx), l.content, w.limits) // the content ends with the walk
+		if err != nil {
+			return err
+		}
+		defer discard(file) //nolint:errcheck // it has been read, and has no name left on most systems
+		l.random = io.NewSectionReader(file, 0, size)
+	}
+	index, err := zip.NewReader(l.random, l.random.Size())
+	if errors.Is(err, zip.ErrFormat) {
+		return errors.New("zip archive has no index, so it was probably cut short (zip -FF can mend it)")
+	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return damage("zip archive", err)
+	}
+	index.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
+	a := &archive{walk: w, layer: l, names: map[string]int{}}
+	for _, entry := range index.File {
+		// Windows PowerShell writes backslashes.
+		name := strings.ReplaceAll(entry.Name, `\`, "/")
+		if w.ctx.Err() != nil {
+			return a.finish(w.ctx.Err())
+		} else if strings.HasSuffix(name, "/") {
+			continue
+		}
+		member := a.member(name, int64(entry.UncompressedSize64)) //nolint:gosec // only shown
+		read := func(member layer) { w.openZipMember(member, entry) }
+		switch {
+		case !w.wants(member.Name):
+		case a.shares():
+			a.share(member, read)
+		default:
+			read(member)
+		}
+	}
+	return a.finish(nil)
+}
+
+func (w *walk) openZipMember(member layer, entry *zip.File) {
+	const encrypted, maxPath = 1, 4096
+	if entry.Flags&encrypted != 0 {
+		w.fail(member.File, errors.New("zip member is encrypted; unpack it first"))
+		return
+	}
+	content, err := entry.Open()
+	if err != nil {
+		w.fail(member.File, damage("zip member", err))
+		return
+	}
+	defer content.Close()
+	if entry.Mode()&fs.ModeSymlink == 0 {
+		w.openInflated(member, content, "zip member")
+		return
+	}
+	target, err := io.ReadAll(io.LimitReader(content, maxPath))
+	member.Link, member.Size = string(target), 0
+	w.fail(member.File, damage("zip member", err))
+}

@@ -1,0 +1,188 @@
+package bundle
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+)
+
+// layer is a file's content, less the wrappings that were taken off so far.
+type layer struct {
+	File
+	inside  string // what the names of its members start with, if it is an archive
+	content io.Reader
+	random  *io.SectionReader // the same bytes, where they can be read out of order
+	depth   int
+	alone   bool // a helper reads it, and may not wait for another
+}
+
+// headSize is how much of a text its format is told from.
+const headSize = 64 << 10
+
+var peekers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, headSize) }}
+
+// peek buffers a reader until release is called. Reads larger than the buffer bypass it.
+func peek(content io.Reader) (peeker *bufio.Reader, release func()) {
+	peeker, _ = peekers.Get().(*bufio.Reader)
+	peeker.Reset(&sticky{Reader: content})
+	return peeker, func() {
+		peeker.Reset(nil)
+		peekers.Put(peeker)
+	}
+}
+
+// sticky repeats its first error, which a peek would otherwise use up.
+type sticky struct {
+	io.Reader
+	err error
+}
+
+func (s *sticky) Read(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.Reader.Read(p)
+	}
+	return n, s.err
+}
+
+// open tells from the content what a layer is, and goes into it.
+func (w *walk) open(l layer) {
+	content, release := peek(l.content)
+	defer release()
+	l.content = content
+	head, _ := content.Peek(tarBlock) // an error comes again to whoever reads on
+
+	var enter func(layer) error
+	switch codec := codecOf(head); {
+	case codec != nil:
+		enter = func(l layer) error { return w.decompress(l, codec) }
+	case isZip(head):
+		enter = w.unzip
+	case isTar(head):
+		enter = w.untar
+	default:
+		w.openText(l.File, content)
+		return
+	}
+	if l.depth++; l.depth > w.limits.Nesting {
+		w.fail(l.File, w.limits.nestingError())
+	} else if err := enter(l); err != nil {
+		w.fail(l.File, err)
+	}
+}
+
+type codec struct {
+	name  string
+	magic []string
+	open  func(io.Reader) (io.ReadCloser, error)
+}
+
+var codecs = []codec{
+	{"gzip", []string{"\x1f\x8b\x08"}, func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
+	// pzstd starts with a frame that is to be skipped.
+	{"zstd", []string{"\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18"}, func(r io.Reader) (io.ReadCloser, error) {
+		decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	}},
+	{"xz", []string{"\xfd7zXZ\x00"}, func(r io.Reader) (io.ReadCloser, error) {
+		decoder, err := xz.NewReader(r)
+		return io.NopCloser(decoder), err
+	}},
+	{"bzip2", []string{"BZh91AY&SY", "BZh11AY&SY"}, func(r io.Reader) (io.ReadCloser, error) {
+		return io.NopCloser(bzip2.NewReader(r)), nil
+	}},
+}
+
+func codecOf(head []byte) *codec {
+	for i, candidate := range codecs {
+		for _, magic := range candidate.magic {
+			if bytes.HasPrefix(head, []byte(magic)) {
+				return &codecs[i]
+			}
+		}
+	}
+	return nil
+}
+
+func (w *walk) decompress(l layer, codec *codec) error {
+	decoder, err := codec.open(l.content)
+	if err != nil {
+		return damage(codec.name+" stream", err)
+	}
+	defer decoder.Close()
+	w.openInflated(l, decoder, codec.name+" stream")
+	return nil
+}
+
+// readAheadFrom is the stored size from which inflating is worth a goroutine of its own.
+const readAheadFrom = 128 << 10
+
+func (w *walk) openInflated(l layer, decoder io.Reader, what string) {
+	l.content, l.random = &inflater{w, decoder, what}, nil
+	if l.Size >= readAheadFrom && w.Workers > 1 {
+		ahead := readAhead(l.content)
+		defer ahead.stop()
+		l.content = ahead
+	}
+	w.open(l)
+}
+
+// inflater holds a decompressor to the limit, and puts its errors into plain words.
+type inflater struct {
+	walk    *walk
+	decoder io.Reader
+	what    string
+}
+
+func (i *inflater) Read(p []byte) (n int, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = damage(i.what, fmt.Errorf("%v", failure))
+		}
+	}()
+	if err := i.walk.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err = i.decoder.Read(p)
+	if i.walk.inflated.Add(int64(n)) > i.walk.limits.Bytes {
+		i.walk.stop(i.walk.limits.bytesError())
+	}
+	return n, damage(i.what, err)
+}
+
+// damageError is a fault in a wrapping.
+type damageError struct {
+	what string
+	err  error
+}
+
+func (d *damageError) Error() string {
+	if errors.Is(d.err, io.ErrUnexpectedEOF) {
+		return d.what + " ends early"
+	}
+	return fmt.Sprintf("%s is damaged (%v)", d.what, d.err)
+}
+
+// damage names the wrapping that an error comes from. The outermost one that failed keeps the blame.
+func damage(what string, err error) error {
+	if _, named := errors.AsType[*damageError](err); named || err == nil || errors.Is(err, io.EOF) || Interrupted(err) {
+		return err
+	}
+	return &damageError{what, err}
+}
+
+// Interrupted reports whether an error only says that the walk was stopped.
+func Interrupted(err error) bool {
+	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}

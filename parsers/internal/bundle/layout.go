@@ -1,0 +1,198 @@
+package bundle
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+)
+
+// Setting is what a file's path says.
+type Setting struct {
+	Origin intake.Origin
+	// Machine is the folder that was collected from one node, if the file is in one.
+	Machine string
+}
+
+type trait uint8
+
+const (
+	utc       trait = 1 << iota // times without a zone are in UTC
+	partial                     // the collector keeps only some lines
+	onMachine                   // the pattern starts in a folder that is all from one node
+	apiServer                   // the file is the log of OpenShift's API server on that node
+)
+
+// layout is a pattern for the end of a path. Users rename the outer folders, and never these.
+type layout struct {
+	pattern *regexp.Regexp
+	slashes int
+	traits  trait
+}
+
+var placeholders = strings.NewReplacer(
+	"NS", `(?P<ns>[a-z0-9][a-z0-9-]*)`,
+	"POD", `(?P<pod>[a-z0-9][a-zA-Z0-9.-]*)`,
+	"CTR", `(?P<ctr>[a-z0-9][a-z0-9-]*?)`,
+	"CID", `(?P<cid>[0-9a-f]{12,64})`,
+	"UID", `(?P<uid>[0-9a-f]{32}|[0-9a-f-]{36})`,
+	"NODE", `(?P<node>[a-zA-Z0-9][\w.-]*?)`,
+	"UNIT", `(?P<unit>[\w@-]+?)`,
+	"KIND", `(?P<kind>[a-z-]+)`,
+	"RUN", `\d+\.log(?:\.\d{8}-\d{6})?`,
+	"*", `.*`, // the pattern is tried on exactly as many slashes as it has
+)
+
+func newLayout(pattern string, traits trait) layout {
+	return layout{regexp.MustCompile("^" + placeholders.Replace(pattern) + "$"), strings.Count(pattern, "/"), traits}
+}
+
+// layouts are tried in order, and the first that fits decides.
+var layouts = []layout{
+	// must-gather and oc adm inspect
+	newLayout(`namespaces/NS/pods/POD/CTR/*/logs/(?:current|(?P<previous>previous))(?:\.insecure)?\.log`, utc),
+	newLayout(`namespaces/NS/pods/POD/CTR/*/logs/rotated/RUN`, utc),
+	newLayout(`host_service_logs/*/UNIT_service\.log`, utc),
+	newLayout(`nodes/NODE/*_logs_UNIT`, utc),
+	newLayout(`audit_logs/kube-apiserver/NODE-(?:termination|startup)*\.log`, utc|apiServer),
+	newLayout(`audit_logs/UNIT/NODE-audit(?:-\d{4}-*)?\.log`, utc),
+	newLayout(`static-pods/kube-apiserver/NODE-(?:termination|startup)*\.log`, utc|apiServer),
+	newLayout(`NODE/kube-apiserver/(?:termination|startup)*\.log`, utc|apiServer),
+	newLayout(`machine_config_termination_logs/NODE/NS_POD_UID/CTR/RUN`, utc),
+
+	// Insights
+	newLayout(`config/pod/NS/logs/POD/CTR_(?:current|(?P<previous>previous))\.log`, utc|partial),
+	newLayout(`config/pod/NS/logs/POD/*\.log`, utc|partial),
+	newLayout(`config/node/logs/NODE\.log`, utc|partial),
+	newLayout(`namespaces/NS/pods/POD/containers/CTR/logs(?P<previous>-previous)?/*\.log`, utc|partial),
+	newLayout(`config/(?P<kind>clusteroperator|node|machineconfigpools|persistentvolumes)/*\.json`, 0),
+	newLayout(`config/(?P<kind>pdbs|pod)/NS/*\.json`, 0),
+	newLayout(`config/(?P<kind>version)\.json`, 0),
+
+	// troubleshoot.sh
+	newLayout(`cluster-resources/pods/logs/NS/POD/CTR(?P<previous>-previous)?\.log`, utc),
+	newLayout(`cluster-resources/KIND/NS\.json`, 0),
+	newLayout(`cluster-resources/KIND\.json`, 0),
+	newLayout(`(?P<kind>events)/NS\.json`, 0),
+
+	// The kubelet's own files, wherever a collector has put them
+	newLayout(`nodes/NODE/var/log/pods/NS_POD_UID/CTR/RUN`, 0),
+	newLayout(`nodes/NODE/var/log/containers/POD_NS_CTR-CID\.log`, 0),
+	newLayout(`var/log/pods/NS_POD_UID/CTR/RUN`, onMachine),
+	newLayout(`var/log/containers/POD_NS_CTR-CID\.log`, onMachine),
+	newLayout(`(?:pods|var_log)/NS_POD_UID/CTR/RUN`, onMachine),
+	newLayout(`(?:containers|var_log)/POD_NS_CTR-CID\.log`, onMachine),
+	newLayout(`NS_POD_UID/CTR/RUN`, 0),
+	newLayout(`pods/NS_POD(?:_[\w-]+)?/CTR/RUN`, 0),
+	newLayout(`POD_NS_CTR-CID\.log`, 0),
+
+	// Prow's gather-extra
+	newLayout(`pods/NS_POD_CTR(?P<previous>_previous)?\.log`, utc),
+	newLayout(`artifacts/nodes/NODE/journal*`, utc),
+
+	// sosreport
+	newLayout(`sos_commands/*/containers/logs/crictl_logs_(?:-t_)?CID`, onMachine),
+	newLayout(`sos_commands/*/journalctl_*--unit_UNIT(?:\.service)?(?:_--*)?`, onMachine),
+	newLayout(`sos_commands/*/*`, onMachine),
+	newLayout(`sos_strings/*/var\.log\.pods\.NS_POD_UID\.CTR\.RUN\.tailed`, onMachine),
+	newLayout(`sos_strings/*/*`, onMachine),
+
+	// Rancher, RKE2, k3s and Harvester
+	newLayout(`journald/UNIT`, onMachine),
+	newLayout(`(?:systemlogs|systeminfo)/*`, onMachine),
+	newLayout(`(?:rke2|k3s)/(?:agent|server)-logs/UNIT(?:-\d*)?\.log`, onMachine),
+	newLayout(`nodes/*/NODE/logs/UNIT\.log`, 0),
+	newLayout(`nodes/NODE/logs/UNIT\.log`, 0),
+
+	// EKS
+	newLayout(`(?P<unit>kubelet|containerd)/(?:kubelet\.log|containerd-log\.txt)`, onMachine),
+	newLayout(`(?:kernel|var_log)/(?:dmesg|messages|syslog)*`, onMachine),
+
+	// kubectl cluster-info dump
+	newLayout(`NS/POD/logs\.txt`, utc),
+
+	// Folders that people make by hand, and kind export logs
+	newLayout(`nodes/NODE/(?P<unit>kubelet|containerd|crio)\.log`, 0),
+	newLayout(`nodes/NODE/var/log/*`, 0),
+	newLayout(`nodes/NODE/*`, 0),
+	newLayout(`var/log/*`, onMachine),
+	newLayout(`(?:journal|serial|(?P<unit>kubelet|containerd|crio))\.log`, onMachine),
+	newLayout(`NS_POD_CTR(?P<previous>_previous)?\.log`, 0),
+	// Harvester again. Last, since it is the loosest.
+	newLayout(`logs/NS/POD/CTR\.log(?P<previous>\.1)?`, 0),
+}
+
+// kinds translates the collectors' folder names that are no plain plural.
+var kinds = map[string]string{
+	"pdbs": "poddisruptionbudget", "version": "clusterversion", "pvs": "persistentvolume",
+	"pvcs": "persistentvolumeclaim", "storage-classes": "storageclass", "ingress": "ingress",
+	"network-policy": "networkpolicy", "endpoints": "endpoints",
+}
+
+// Locate returns what the file's path says, also the part of it that is above the path that was given.
+func Locate(file File) Setting {
+	name := trimCompression(file.Path)
+	for _, candidate := range layouts {
+		start := lastSegments(name, candidate.slashes+1)
+		if start < 0 {
+			continue
+		}
+		if match := candidate.pattern.FindStringSubmatch(name[start:]); match != nil {
+			setting := Setting{Origin: candidate.origin(match)}
+			if candidate.traits&onMachine != 0 {
+				setting.Machine = path.Clean(name[:start])
+			}
+			return setting
+		}
+	}
+	return Setting{}
+}
+
+func (l layout) origin(match []string) intake.Origin {
+	part := func(name string) string {
+		if i := l.pattern.SubexpIndex(name); i >= 0 {
+			return match[i]
+		}
+		return ""
+	}
+	origin := intake.Origin{
+		Namespace: part("ns"), Pod: part("pod"), PodUID: part("uid"), Container: part("ctr"), ContainerID: part("cid"),
+		Node: part("node"), Unit: part("unit"), Kind: kindOf(part("kind")), Previous: part("previous") != "",
+		Partial: l.traits&partial != 0, UTC: l.traits&utc != 0,
+	}
+	if l.traits&apiServer != 0 {
+		if origin.Node == "log" { // the node's own /var/log
+			return intake.Origin{Container: "kube-apiserver", UTC: true}
+		}
+		origin.Namespace, origin.Pod, origin.Container = "openshift-kube-apiserver", "kube-apiserver-"+origin.Node, "kube-apiserver"
+	}
+	return origin
+}
+
+func kindOf(folder string) string {
+	if kind, ok := kinds[folder]; ok {
+		return kind
+	}
+	return strings.ReplaceAll(strings.TrimSuffix(folder, "s"), "-", "")
+}
+
+func trimCompression(name string) string {
+	switch extension := path.Ext(name); extension {
+	case ".gz", ".zst", ".xz", ".bz2":
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
+}
+
+// lastSegments returns where the last count segments of a path start, or -1 if it has fewer.
+func lastSegments(name string, count int) int {
+	start := len(name) + 1
+	for range count {
+		if start == 0 {
+			return -1
+		}
+		start = strings.LastIndexByte(name[:start-1], '/') + 1
+	}
+	return start
+}

@@ -1,0 +1,85 @@
+package bundle
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+var (
+	sourceExtensions = strings.Fields(".go .py .js .ts .tsx .java .rs .c .h .cc .cpp .rb .sh .tf .css .tmpl .tpl .txtar .rst .adoc")
+	documentNames    = strings.Fields("readme changelog contributing license notice makefile dockerfile")
+)
+
+// Unrelated says why a file's name rules it out as evidence, or returns "". What the user named is never ruled out.
+func Unrelated(file File) string {
+	base := strings.ToLower(path.Base(file.Name))
+	extension := path.Ext(base)
+	name := "/" + file.Name
+	switch {
+	case file.Given:
+	case slices.Contains(sourceExtensions, extension), slices.Contains(documentNames, strings.TrimSuffix(base, extension)):
+		return "source code or documentation"
+	case strings.HasPrefix(base, "._"), strings.Contains(name, "/.git/"):
+		return "metadata of a file system or a repository"
+	case kernelState.MatchString(name):
+		return "a copy of /proc or /sys"
+	}
+	return ""
+}
+
+var kernelState = regexp.MustCompile(`/(?:proc/(?:\d+|irq|net|sys|self)|sys/(?:block|bus|class|devices|firmware|fs|kernel|module))/`)
+
+// strangers are texts that may quote logs and objects, or look like them, and are no evidence.
+var strangers = []struct {
+	reason string
+	start  *regexp.Regexp
+}{
+	{ownOutput, regexp.MustCompile(`^[\[{\s]*"(?:schemaVersion"\s*:\s*1\s*,|traceEvents"|displayTimeUnit")`)},
+	{ownOutput, regexp.MustCompile(`^\{\s*"items"\s*:\s*\[\s*\{[^{]*"source"\s*:\s*"Aftwake"`)},
+	{"a web page or XML", regexp.MustCompile(`^(?i)<(?:!doctype|html|\?xml|testsuite|svg)`)},
+	{"metrics", regexp.MustCompile(`^(?:#.*\n)*# (?:HELP|TYPE) \w`)},
+	{"Linux auditd's log, not the Kubernetes audit log", regexp.MustCompile(`^(?:\S+ )?type=[A-Z_]+ msg=audit\(`)},
+	{"a script", regexp.MustCompile(`^#!/`)},
+	{"a binary journal; export it with journalctl --file", regexp.MustCompile(`^LPKSHHRH`)},
+}
+
+const ownOutput = "aftwake's own output"
+
+// Foreign says why a text's start rules it out as evidence, or returns "".
+func Foreign(head []byte) string {
+	const startSize = 512
+	start := bytes.TrimSpace(head)
+	if len(start) == 0 {
+		return "empty"
+	}
+	start = start[:min(len(start), startSize)]
+	for _, stranger := range strangers {
+		if stranger.start.Match(start) {
+			return stranger.reason
+		}
+	}
+	if isBinary(head) {
+		return "binary data"
+	}
+	return ""
+}
+
+// isBinary tolerates what logs do hold: colour codes, the NUL bytes of a crash, and a stray byte.
+func isBinary(head []byte) bool {
+	const sampleSize, tolerated = 8 << 10, 10 // per cent
+	sample := head[:min(len(head), sampleSize)]
+	odd, all := 0, 0
+	for _, r := range string(sample) {
+		if r == utf8.RuneError || r > 0 && r < ' ' && !strings.ContainsRune("\t\n\r\x1b", r) {
+			odd++
+		}
+		if r != 0 {
+			all++
+		}
+	}
+	return odd*100 > all*tolerated
+}

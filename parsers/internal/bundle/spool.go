@@ -1,0 +1,48 @@
+package bundle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// spool copies what can be read only once into a private file.
+func spool(ctx context.Context, source io.Reader, limits Limits) (*os.File, int64, error) {
+	file, err := os.CreateTemp("", "aftwake-")
+	if err != nil {
+		return nil, 0, fmt.Errorf("cannot make a temporary file (set TMPDIR): %w", cause(err))
+	}
+	// Where an open file can lose its name, not even a killed process leaves it behind.
+	_ = os.Remove(file.Name())
+
+	var size int64
+	copied := make(chan error, 1)
+	go func() {
+		var err error
+		size, err = io.Copy(file, io.LimitReader(source, limits.Bytes+1))
+		copied <- err
+	}()
+	select {
+	case <-ctx.Done(): // a read from a terminal or a pipe cannot be interrupted
+		return nil, 0, errors.Join(ctx.Err(), discard(file))
+	case err = <-copied:
+	}
+	if size > limits.Bytes {
+		err = limits.bytesError()
+	}
+	if err != nil {
+		return nil, 0, errors.Join(cause(err), discard(file))
+	}
+	return file, size, nil
+}
+
+func discard(spool *os.File) error {
+	closing := spool.Close()
+	if err := os.Remove(spool.Name()); !errors.Is(err, fs.ErrNotExist) {
+		return errors.Join(closing, err)
+	}
+	return closing
+}

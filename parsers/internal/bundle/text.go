@@ -1,0 +1,69 @@
+package bundle
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Text is a file's content, decompressed and in UTF-8. It is valid until the visit ends.
+type Text struct {
+	content *bufio.Reader
+	digest  xxhash.Digest
+	err     error
+}
+
+func (w *walk) openText(file File, content *bufio.Reader) {
+	// Only a byte order mark starts this high. All other text is spared the decoder's copying.
+	if first, _ := content.Peek(1); len(first) > 0 && first[0] >= 0xef {
+		decoded, release := peek(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
+		defer release()
+		content = decoded
+	}
+	// A log that was truncated under its writer starts with as many NUL bytes as it had held.
+	for {
+		head, _ := content.Peek(headSize)
+		holes := len(head) - len(bytes.TrimLeft(head, "\x00"))
+		if discarded, _ := content.Discard(holes); discarded == 0 {
+			break
+		}
+	}
+	text := &Text{content: content}
+	text.digest.Reset()
+	w.visit(file, text)
+}
+
+// Head returns the start of the text. It is valid until the first Read.
+func (t *Text) Head() []byte {
+	head, err := t.content.Peek(headSize)
+	t.err = err
+	return head
+}
+
+func (t *Text) Read(p []byte) (int, error) {
+	n, err := t.content.Read(p)
+	_, _ = t.digest.Write(p[:n]) // it never fails
+	if err != nil {
+		t.err = err
+	}
+	return n, err
+}
+
+// Err returns the damage that was met so far, whatever a parser made of it.
+func (t *Text) Err() error {
+	if errors.Is(t.err, io.EOF) {
+		return nil
+	}
+	return t.err
+}
+
+// Sum reads to the end, and returns a hash of the whole text.
+func (t *Text) Sum() uint64 {
+	_, _ = io.Copy(io.Discard, t) // Err has it
+	return t.digest.Sum64()
+}

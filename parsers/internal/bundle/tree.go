@@ -1,0 +1,222 @@
+// Package bundle finds the files in folders and archives, opens each as text, and knows what
+// the collectors' layouts say about them. It writes nothing but its private spool.
+package bundle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+)
+
+// Limits bound a whole bundle.
+type Limits struct {
+	Nesting int   // layers of archive and compression around one file
+	Files   int   // in all folders and archives
+	Bytes   int64 // decompressed or spooled, in all
+}
+
+func (l Limits) nestingError() error { return &intake.LimitError{Name: "nesting", Max: int64(l.Nesting)} }
+func (l Limits) filesError() error   { return &intake.LimitError{Name: "files", Max: int64(l.Files)} }
+func (l Limits) bytesError() error   { return &intake.LimitError{Name: "total-bytes", Max: l.Bytes} }
+
+// File is a file of a bundle, on disk or in an archive.
+type File struct {
+	Name   string // as evidence cites it
+	Path   string // from the root of the file system and through archives, with slashes
+	Size   int64  // as stored
+	Root   int    // which of the given paths holds it
+	Given  bool   // the user named this very file
+	Link   string // the target, if it is a link; links are never followed
+	Reason string // why it has no text, if nothing is lost by that
+	Err    error  // why it could not be read
+}
+
+// stored is a file on disk.
+type stored struct {
+	File
+	inside string   // what the names of its members start with, if it is an archive
+	disk   string   // where to open it, unless it is spooled
+	spool  *os.File // holds what can be read only once
+}
+
+// Tree is the files under some paths. It can be walked again and again.
+type Tree struct {
+	limits Limits
+	files  []stored
+}
+
+// stdinName is how evidence cites standard input.
+const stdinName = "stdin"
+
+// Open lists the paths, of which "-" is stdin. A path that does not exist is an error.
+func Open(ctx context.Context, paths []string, stdin io.Reader, limits Limits) (*Tree, error) {
+	paths, err := distinct(paths)
+	if err != nil {
+		return nil, err
+	}
+	tree := &Tree{limits: limits}
+	for root, given := range paths {
+		prefix := ""
+		if len(paths) > 1 {
+			prefix = filepath.ToSlash(filepath.Clean(given))
+		}
+		if err := tree.add(ctx, root, given, prefix, stdin); err != nil {
+			return nil, errors.Join(fmt.Errorf("%s: %w", given, err), tree.Close())
+		}
+	}
+	return tree, nil
+}
+
+// Close removes the spool.
+func (t *Tree) Close() error {
+	var err error
+	for _, file := range t.files {
+		if file.spool != nil {
+			err = errors.Join(err, discard(file.spool))
+		}
+	}
+	t.files = nil
+	return err
+}
+
+// distinct drops a path that was given before, under whatever name.
+func distinct(paths []string) ([]string, error) {
+	var kept []string
+	var infos []fs.FileInfo
+	for _, given := range paths {
+		if given == "-" {
+			if !slices.Contains(kept, given) {
+				kept = append(kept, given)
+			}
+			continue
+		}
+		info, err := os.Stat(given)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", given, cause(err))
+		}
+		if !slices.ContainsFunc(infos, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+			kept, infos = append(kept, given), append(infos, info)
+		}
+	}
+	return kept, nil
+}
+
+func (t *Tree) add(ctx context.Context, root int, given, prefix string, stdin io.Reader) error {
+	if given == "-" {
+		if stdin == nil {
+			return errors.New("there is no standard input")
+		}
+		if prefix != "" {
+			prefix = stdinName
+		}
+		return t.addPipe(ctx, stored{File: File{Name: stdinName, Path: stdinName, Root: root, Given: true}, inside: prefix}, stdin)
+	}
+	info, err := os.Stat(given)
+	if err != nil {
+		return cause(err)
+	}
+	absolute, err := filepath.Abs(given)
+	if err != nil {
+		return err
+	}
+	file := stored{inside: prefix, disk: given, File: File{
+		Name: prefix, Path: filepath.ToSlash(absolute), Size: info.Size(), Root: root, Given: true,
+	}}
+	if prefix == "" {
+		file.Name = path.Base(file.Path)
+	}
+	switch {
+	case info.IsDir():
+		return t.addFolder(ctx, file)
+	case info.Mode().IsRegular():
+		t.files = append(t.files, file)
+		return nil
+	}
+	// Without O_NONBLOCK, opening a pipe that has no writer would wait for ever.
+	pipe, err := os.OpenFile(given, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return cause(err)
+	}
+	defer pipe.Close()
+	return t.addPipe(ctx, file, pipe)
+}
+
+func (t *Tree) addPipe(ctx context.Context, file stored, pipe io.Reader) (err error) {
+	file.spool, file.Size, err = spool(ctx, pipe, t.limits)
+	if err == nil {
+		t.files = append(t.files, file)
+	}
+	return err
+}
+
+func (t *Tree) addFolder(ctx context.Context, folder stored) error {
+	// The separator at the end makes the walk enter a folder that was given as a link.
+	top := filepath.Clean(folder.disk) + string(filepath.Separator)
+	return filepath.WalkDir(top, func(disk string, entry fs.DirEntry, err error) error {
+		if len(t.files) > t.limits.Files {
+			return t.limits.filesError()
+		}
+		if err == nil && entry.IsDir() && entry.Name() != ".git" {
+			return ctx.Err()
+		}
+		inner, _ := filepath.Rel(top, disk)
+		inner = filepath.ToSlash(inner)
+		name := path.Join(folder.inside, inner)
+		file := stored{inside: name, disk: disk, File: File{Name: name, Path: path.Join(folder.Path, inner), Root: folder.Root}}
+		if err == nil {
+			err = describe(&file, entry, folder.Path)
+		}
+		file.Err = cause(err)
+		t.files = append(t.files, file)
+		if entry != nil && entry.IsDir() {
+			return filepath.SkipDir
+		}
+		return nil
+	})
+}
+
+func describe(file *stored, entry fs.DirEntry, top string) error {
+	switch {
+	case entry.IsDir():
+		file.Reason = "a Git repository"
+	case entry.Type()&fs.ModeSymlink != 0:
+		target, err := os.Readlink(file.disk)
+		if err != nil {
+			return err
+		}
+		if strings.HasPrefix(filepath.ToSlash(target), top+"/") {
+			target, err = filepath.Rel(filepath.FromSlash(path.Dir(file.Path)), target)
+		}
+		file.Link = filepath.ToSlash(target)
+		return err
+	case !entry.Type().IsRegular():
+		file.Reason = notRegular
+	default:
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		file.Size = info.Size()
+	}
+	return nil
+}
+
+const notRegular = "a pipe, socket or device"
+
+// cause drops the path from an error, since a file is cited by its name in the bundle.
+func cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
