@@ -2,29 +2,43 @@
 package parsers
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
+	"runtime"
 	"time"
 
+	"github.com/aftwake/aftwake/parsers/internal/bundle"
+	"github.com/aftwake/aftwake/parsers/internal/clock"
 	"github.com/aftwake/aftwake/timeline"
 )
 
 // Options change how a bundle is read. The zero value suits most bundles.
 type Options struct {
-	Workers  int            // files read at once; 0 means one for each core
-	Year     int            // of lines that have none; 0 takes it from the bundle
-	Zone     *time.Location // of lines that have none; nil takes it from the bundle, or else UTC
-	Stdin    io.Reader      // what the path "-" reads
-	Progress func(done, total int64)
+	Workers int            // files read at once; 0 means one for each core
+	Year    int            // of lines that have none; 0 takes it from the bundle
+	Zone    *time.Location // of lines that have none; nil takes it from the bundle, or else UTC
+	Stdin   io.Reader      // what the path "-" reads
+	Limits  Limits
 
+	// Progress is told how many bytes of the stored files have been read, by one goroutine at a time.
+	Progress func(done, total int64)
 	// Focus selects objects whose routine requests are kept as entries. It is called from many goroutines.
 	Focus func(timeline.Ref) bool
 }
 
+func (o Options) workers() int { return cmp.Or(max(o.Workers, 0), runtime.GOMAXPROCS(0)) }
+
 // Bundle is what was read.
 type Bundle struct {
-	Evidence timeline.Evidence
-	Files    []File // every file, by name
+	Evidence    timeline.Evidence
+	Files       []File // every file, by name
+	Interrupted bool   // the context ended first, so some files were not read to their end
+
+	tree    *bundle.Tree
+	options Options
+	clocks  map[string]*clock.File // by file
 }
 
 // File accounts for one file.
@@ -38,10 +52,39 @@ type File struct {
 	Streams           []*timeline.Stream
 }
 
-// Read reads the paths as one bundle. It fails only when nothing in them is usable.
-func Read(_ context.Context, _ []string, _ Options) (*Bundle, error) {
-	return &Bundle{}, nil
+// Read reads the paths as one bundle. It fails when a path does not exist, when the bundle is over a
+// limit, and when nothing in it is usable. All other trouble is in the evidence's problems.
+func Read(ctx context.Context, paths []string, options Options) (*Bundle, error) {
+	tree, err := bundle.Open(ctx, paths, options.Stdin, options.Limits.ofBundle())
+	if err != nil {
+		return nil, err
+	}
+	b := &Bundle{tree: tree, options: options}
+	if err := b.read(ctx, paths); err != nil {
+		return nil, errors.Join(err, tree.Close())
+	}
+	return b, nil
 }
 
-// Close removes what the bundle spooled.
-func (*Bundle) Close() error { return nil }
+func (b *Bundle) read(ctx context.Context, paths []string) error {
+	formats := newFormats(b.options)
+	readings, err := readFiles(ctx, b.tree, formats.list, b.options)
+	if b.Interrupted = bundle.Interrupted(err); err != nil && !b.Interrupted {
+		return err
+	}
+	usable := account(readings)
+	if len(usable) == 0 {
+		return cmp.Or(err, nothingUsable(paths, readings))
+	}
+	formats.merge(sheetsOf(usable))
+	b.join(readings, usable)
+	return nil
+}
+
+// Close removes what the bundle spooled. After it, no file can be opened again.
+func (b *Bundle) Close() error {
+	if b.tree == nil {
+		return nil
+	}
+	return b.tree.Close()
+}

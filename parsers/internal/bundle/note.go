@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -13,13 +14,31 @@ type Note struct {
 	Folder    string    // a [File.Path]
 	Collected time.Time // when it finished
 	Around    time.Time // the same in an unknown zone, or only its day
+	Local     time.Time // the same by the node's wall clock, written as if in UTC
 	Host      string    // the one node that they are from
 }
 
-// Covers reports whether the note is about the file at that path.
-func (n Note) Covers(file string) bool {
-	rest, ok := strings.CutPrefix(file, n.Folder)
-	return ok && (rest == "" || rest[0] == '/' || n.Folder == "/")
+// Notes holds the notes of a bundle by folder.
+type Notes map[string]Note
+
+// Add joins a note to those of its folder.
+func (n Notes) Add(note Note) { n[note.Folder] = note.or(n[note.Folder]) }
+
+// For returns what the nearest notes say about a path, and what the names of the folders around it do.
+func (n Notes) For(file string) (note Note) {
+	for folder := path.Dir(file); ; folder = path.Dir(folder) {
+		note = note.or(n[folder]).or(nameNote(folder))
+		if folder == path.Dir(folder) {
+			return note
+		}
+	}
+}
+
+func (n Note) or(other Note) Note {
+	return Note{
+		Folder: n.Folder, Host: cmp.Or(n.Host, other.Host), Collected: cmp.Or(n.Collected, other.Collected),
+		Around: cmp.Or(n.Around, other.Around), Local: cmp.Or(n.Local, other.Local),
+	}
 }
 
 // ReadNote reads a file in which a collector notes its time or host.
@@ -36,6 +55,9 @@ func ReadNote(file File, head []byte) (Note, bool) {
 		}
 	case strings.HasSuffix(folder, "/sos_commands/date") && (base == "date" || base == "date_--utc"):
 		note = dateNote(path.Dir(path.Dir(folder)), string(head))
+		if base != "date" {
+			note.Local = time.Time{}
+		}
 	case strings.HasSuffix(file.Path, "/systeminfo/date"):
 		note = dateNote(path.Dir(folder), string(head))
 	case strings.HasSuffix(file.Path, "/sos_commands/host/hostname"):
@@ -74,7 +96,7 @@ func dateNote(folder, text string) Note {
 		"Mon Jan 2 15:04:05 2006", "Mon Jan 2 03:04:05 PM 2006", "Mon 2 Jan 2006 03:04:05 PM", "Mon 2 Jan 15:04:05 2006", "Mon 2 Jan 2006 15:04:05",
 	} {
 		if at, err := time.Parse(layout, strings.Replace(text, zone, "", 1)); err == nil {
-			note.Around = at
+			note.Around, note.Local = at, at
 		}
 	}
 	if zone == " UTC" || zone == " GMT" {
@@ -98,21 +120,21 @@ var datedNames = []struct {
 	{"", regexp.MustCompile(`-\d{4}-\d\d-\d\d_\d\d_\d\d_\d\d`), "-2006-01-02_15_04_05", false},
 }
 
-// NameNote reads the time of collection from the name of a folder or an archive.
-func NameNote(folder string) (Note, bool) {
+// nameNote reads the time of collection from the name of a folder or an archive.
+func nameNote(folder string) Note {
 	base := path.Base(folder)
 	for _, dated := range datedNames {
-		if !strings.HasPrefix(base, dated.prefix) {
+		if !strings.HasPrefix(base, dated.prefix) || !strings.Contains(base, "-20") && !strings.Contains(base, "_20") {
 			continue
 		}
 		at, err := time.Parse(dated.layout, dated.pattern.FindString(base))
 		switch {
 		case err != nil:
 		case dated.exact:
-			return Note{Folder: folder, Collected: at}, true
+			return Note{Folder: folder, Collected: at}
 		default:
-			return Note{Folder: folder, Around: at}, true
+			return Note{Folder: folder, Around: at}
 		}
 	}
-	return Note{}, false
+	return Note{}
 }

@@ -49,6 +49,8 @@ type Sheet struct {
 
 	Dated     time.Time // the latest full date in the file, which anchors its lines that have no year
 	Collected time.Time // when the file says that it was collected
+	// Zones holds the offsets east of UTC that the file itself proves, by host; "" is for the whole file.
+	Zones map[string]time.Duration
 }
 
 // Add notes an entry that stands on entry.Line, and what its times lack.

@@ -1,0 +1,113 @@
+package clock
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+)
+
+const day = 24 * time.Hour
+
+// collectionSlack lets a line follow its collection time, by a zone and by a time known only to the day.
+const collectionSlack = 2 * day
+
+// settleYears gives each file a year's window for its lines. It does not go by their order, which
+// may be newest first, or that of their text in a journal that joins several nodes.
+func (o *Outcome) settleYears(files []*File, year int) {
+	var yearless []*File
+	var all []time.Time
+	var newest time.Time
+	for _, file := range files {
+		if times := wallTimes(file.lacking(intake.NoYear)); len(times) > 0 {
+			yearless, all = append(yearless, file), append(all, times...)
+		}
+		newest = later(newest, cmp.Or(file.Collected, file.Around, file.newest(intake.NoYear|intake.NoNow)))
+	}
+	if len(yearless) == 0 {
+		return
+	}
+	// The user's year, or the placeholder, is that of the first line of all.
+	start, _ := widestGap(all)
+	fallback := start.AddDate(cmp.Or(year, intake.PlaceholderYear)-intake.PlaceholderYear+1, 0, -1)
+	if o.YearUnknown = year == 0 && newest.IsZero(); o.YearUnknown {
+		o.assume(yearless, "no input has a year, so %d stands in for it (set it with --year)", intake.PlaceholderYear)
+	}
+
+	var leapt []*File
+	for _, file := range yearless {
+		unsettled := file.lacking(intake.NoYear)
+		times := wallTimes(unsettled)
+		file.until = file.window(times, newest)
+		inYear := func(at time.Time) bool { return lastUpTo(at, file.until).Year() == year }
+		if file.until.IsZero() || year != 0 && file.until.Add(-collectionSlack).Year() != year && !slices.ContainsFunc(times, inYear) {
+			file.until = fallback
+		}
+		if file.reachLeapDay(times) && !o.YearUnknown {
+			leapt = append(leapt, file)
+		}
+		for _, at := range unsettled {
+			*at.Time = lastUpTo(*at.Time, file.until)
+		}
+	}
+	o.assume(leapt, "it has lines of 29 February, so it is put in the leap year before (set another with --year)")
+}
+
+func wallTimes(unsettled []intake.Unsettled) []time.Time {
+	times := make([]time.Time, len(unsettled))
+	for i, at := range unsettled {
+		times[i] = *at.Time
+	}
+	return times
+}
+
+// window returns the end of the year that the file's lines lie in, or zero if nothing tells.
+func (f *File) window(times []time.Time, newest time.Time) time.Time {
+	collected, dated := cmp.Or(f.Collected, f.Around), f.Sheet.Dated
+	if !collected.IsZero() && (dated.IsZero() || dated.After(collected.AddDate(0, -6, 0))) {
+		return collected.Add(collectionSlack) // no line is later than its collection
+	}
+	near := cmp.Or(dated, newest)
+	if near.IsZero() {
+		return near
+	}
+	// Lines may lie on either side of such a date, so the year is cut where nothing happens for longest.
+	_, end := widestGap(append(slices.Clip(times), inYear(near, intake.PlaceholderYear)))
+	until := inYear(end, near.Year())
+	if until.Add(day).Before(near) {
+		until = inYear(end, near.Year()+1)
+	}
+	return until.Add(collectionSlack)
+}
+
+// widestGap sees times of the placeholder year as a circle, and returns those that follow and precede its widest gap.
+func widestGap(times []time.Time) (start, end time.Time) {
+	times = slices.SortedFunc(slices.Values(times), time.Time.Compare)
+	start, end = times[0], times[len(times)-1]
+	widest := start.AddDate(1, 0, 0).Sub(end)
+	for i := 1; i < len(times); i++ {
+		if gap := times[i].Sub(times[i-1]); gap > widest {
+			widest, start, end = gap, times[i], times[i-1]
+		}
+	}
+	return start, end
+}
+
+// reachLeapDay moves the window back until it holds 29 February, if the file names that day.
+func (f *File) reachLeapDay(times []time.Time) (moved bool) {
+	i := slices.IndexFunc(times, func(at time.Time) bool { return at.Month() == time.February && at.Day() == 29 })
+	for i >= 0 && lastUpTo(times[i], f.until).Day() != 29 {
+		f.until, moved = f.until.AddDate(-1, 0, 0), true
+	}
+	return moved
+}
+
+func inYear(at time.Time, year int) time.Time { return at.AddDate(year-at.Year(), 0, 0) }
+
+func lastUpTo(at, until time.Time) time.Time {
+	if placed := inYear(at, until.Year()); !placed.After(until) {
+		return placed
+	}
+	return inYear(at, until.Year()-1)
+}

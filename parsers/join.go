@@ -1,0 +1,139 @@
+package parsers
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/bundle"
+	"github.com/aftwake/aftwake/parsers/internal/clock"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// join settles what only the whole bundle can tell, and joins the sheets in the order of their names.
+func (b *Bundle) join(readings, usable []*reading) {
+	notes := bundle.Notes{}
+	for _, r := range readings {
+		if r.note != nil {
+			notes.Add(*r.note)
+		}
+	}
+	nameMachines(usable, notes)
+	settled := b.settleTimes(usable, notes)
+
+	evidence := &b.Evidence
+	evidence.Collected, evidence.YearUnknown = settled.Collected, settled.YearUnknown
+	if b.Interrupted {
+		evidence.Problems = append(evidence.Problems, timeline.Problem{Message: "interrupted before all files were read", Lost: true})
+	}
+	for _, r := range readings {
+		b.Files = append(b.Files, r.account())
+		evidence.Problems = append(evidence.Problems, r.sheet.Problems...)
+	}
+	for _, r := range usable {
+		evidence.Entries = append(evidence.Entries, r.sheet.Entries...)
+		evidence.Snapshots = append(evidence.Snapshots, r.sheet.Snapshots...)
+		evidence.Streams = append(evidence.Streams, r.sheet.Streams...)
+	}
+	evidence.Problems = append(evidence.Problems, settled.Problems...)
+	evidence.Problems = append(evidence.Problems, mixedClusters(usable)...)
+}
+
+func (r *reading) account() File {
+	if r.skipped != "" {
+		return File{Name: r.Name, Size: r.Size, Skipped: r.skipped}
+	}
+	s := r.sheet
+	return File{
+		Name: r.Name, Size: r.Size, Format: s.Format, Lines: s.Lines, Understood: s.Understood,
+		Entries: len(s.Entries), Objects: len(s.Snapshots), Streams: s.Streams,
+	}
+}
+
+func (b *Bundle) settleTimes(usable []*reading, notes bundle.Notes) clock.Outcome {
+	files := make([]*clock.File, len(usable))
+	b.clocks = make(map[string]*clock.File, len(usable))
+	for i, r := range usable {
+		note := notes.For(r.Path)
+		files[i] = &clock.File{Sheet: r.sheet, Collected: note.Collected, Around: note.Around}
+		if r.machine != "" && r.sheet.Origin.Container == "" && !note.Local.IsZero() && !note.Collected.IsZero() {
+			files[i].Zone = time.FixedZone("", int(note.Local.Sub(note.Collected).Round(15*time.Minute).Seconds()))
+		}
+		b.clocks[r.Name] = files[i]
+	}
+	return clock.Settle(files, clock.Given{Year: b.options.Year, Zone: b.options.Zone})
+}
+
+// nameMachines gives the files that were collected from one node its name: the one in the collector's
+// note, or else the one that its journals give most lines.
+func nameMachines(usable []*reading, notes bundle.Notes) {
+	type logged struct{ machine, host string }
+	lines, hosts := map[logged]int{}, map[string]string{}
+	for _, r := range usable {
+		for _, stream := range r.sheet.Streams {
+			if r.machine == "" || stream.Host == "" || stream.Host == "localhost" {
+				continue
+			}
+			key := logged{r.machine, stream.Host}
+			if lines[key] += stream.Lines; lines[key] > lines[logged{r.machine, hosts[r.machine]}] {
+				hosts[r.machine] = stream.Host
+			}
+		}
+	}
+	for _, r := range usable {
+		if r.machine == "" {
+			continue
+		}
+		host := cmp.Or(notes.For(r.Path).Host, hosts[r.machine])
+		r.sheet.Origin.Node = cmp.Or(r.sheet.Origin.Node, host)
+		for _, stream := range r.sheet.Streams {
+			stream.Host = cmp.Or(stream.Host, onNode(stream.Source, host))
+		}
+		for _, entry := range r.sheet.Entries {
+			entry.Host = cmp.Or(entry.Host, onNode(entry.Source, host))
+		}
+	}
+}
+
+// onNode returns the host, unless the source speaks for the whole cluster wherever it was saved.
+func onNode(source timeline.Source, host string) string {
+	if source == timeline.SourceObject || source == timeline.SourceEvent {
+		return ""
+	}
+	return host
+}
+
+// mixedClusters warns if two paths hold different ones of an object that a cluster has once, and for life.
+func mixedClusters(usable []*reading) []timeline.Problem {
+	type sighting struct {
+		root int
+		*timeline.Snapshot
+	}
+	first := map[string]sighting{}
+	for _, r := range usable {
+		for _, snapshot := range r.sheet.Snapshots {
+			ref := snapshot.Object
+			if ref.UID == "" || !lastsForLife(ref) {
+				continue
+			}
+			seen, ok := first[ref.String()]
+			if !ok {
+				first[ref.String()] = sighting{r.Root, snapshot}
+			} else if seen.root != r.Root && seen.Object.UID != ref.UID {
+				return []timeline.Problem{{Place: snapshot.Place, Message: fmt.Sprintf(
+					"this is from another cluster than %s: their %s differs; read them apart, or use compare", seen.File, ref)}}
+			}
+		}
+	}
+	return nil
+}
+
+func lastsForLife(ref timeline.Ref) bool {
+	switch ref.Kind {
+	case timeline.KindNamespace:
+		return ref.Name == "kube-system" || ref.Name == "default"
+	case "service":
+		return ref.Namespace == "default" && ref.Name == "kubernetes"
+	}
+	return ref.Kind == "clusterversion"
+}

@@ -1,0 +1,122 @@
+package parsers
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/aftwake/aftwake/parsers/internal/bundle"
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+)
+
+// reading is what came of one file.
+type reading struct {
+	bundle.File
+	machine string // see [bundle.Setting]
+	sheet   *intake.Sheet
+	note    *bundle.Note
+	sum     uint64 // of its text
+	skipped string // why its sheet is no evidence
+}
+
+// readFiles reads each file as the first of the formats that fits it, and returns the readings by name.
+func readFiles(ctx context.Context, tree *bundle.Tree, formats []intake.Format, options Options) ([]*reading, error) {
+	var lock sync.Mutex
+	var readings []*reading
+	err := tree.Walk(ctx, bundle.Visitor{
+		Workers: options.workers(), Progress: options.Progress,
+		Visit: func(file bundle.File, text *bundle.Text) {
+			r := &reading{File: file, skipped: file.Reason, sheet: &intake.Sheet{File: file.Name, Limits: options.Limits.ofFile()}}
+			if text != nil {
+				r.read(text, formats)
+			} else if file.Err != nil {
+				r.lose(file.Err)
+			}
+			lock.Lock()
+			defer lock.Unlock()
+			readings = append(readings, r)
+		},
+	})
+	slices.SortFunc(readings, func(a, b *reading) int { return cmp.Or(strings.Compare(a.Name, b.Name), a.Root-b.Root) })
+	return readings, err
+}
+
+func (r *reading) read(text *bundle.Text, formats []intake.Format) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			// What a parser left half written cannot be trusted.
+			r.sheet = &intake.Sheet{File: r.Name}
+			r.lose(fmt.Errorf("a fault in aftwake lost this file; please report it: %v", failure))
+		}
+	}()
+	if r.skipped = bundle.Unrelated(r.File); r.skipped != "" {
+		return
+	}
+	setting := bundle.Locate(r.File)
+	r.machine, r.sheet.Origin = setting.Machine, setting.Origin
+	head := text.Head()
+	if note, ok := bundle.ReadNote(r.File, head); ok {
+		r.note, r.sheet.Format = &note, "collector's note"
+		return
+	}
+	format, reason := sniff(head, setting.Origin, formats)
+	if reason != "" {
+		if r.skipped = reason; text.Err() != nil {
+			r.lose(text.Err())
+		}
+		return
+	}
+	r.sheet.Format = format.Name
+	err := format.Read(r.sheet, text)
+	r.sum = text.Sum()
+	// A parser sees damage to the file only as bad syntax.
+	if err = cmp.Or(text.Err(), err); err != nil {
+		r.lose(err)
+	}
+}
+
+const unrecognised = "not a log, an object or kubectl's output"
+
+func sniff(head []byte, origin intake.Origin, formats []intake.Format) (format intake.Format, skipped string) {
+	if bytes.IndexByte(head, 0) >= 0 {
+		head = bytes.ReplaceAll(head, []byte{0}, nil)
+	}
+	if reason := bundle.Foreign(head); reason != "" {
+		return format, reason
+	}
+	for _, format := range formats {
+		if format.Sniff(head, origin) {
+			return format, ""
+		}
+	}
+	return format, unrecognised
+}
+
+// lose notes why the file, or the rest of it, could not be read.
+func (r *reading) lose(err error) {
+	for _, stream := range r.sheet.Streams {
+		stream.Partial = true
+	}
+	if r.sheet.Format == "" {
+		r.skipped = err.Error()
+	}
+	switch {
+	case bundle.Interrupted(err): // said once for the whole bundle
+	case r.sheet.Lines > 0:
+		r.sheet.Lose(r.sheet.Lines, "%v; read up to here", err)
+	default:
+		r.sheet.Lose(0, "%v", err)
+	}
+}
+
+func sheetsOf(readings []*reading) []*intake.Sheet {
+	sheets := make([]*intake.Sheet, len(readings))
+	for i, r := range readings {
+		sheets[i] = r.sheet
+	}
+	return sheets
+}
