@@ -9,8 +9,10 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/aftwake/aftwake/parsers/internal/audit"
 	"github.com/aftwake/aftwake/parsers/internal/bundle"
 	"github.com/aftwake/aftwake/parsers/internal/clock"
+	"github.com/aftwake/aftwake/parsers/internal/messages"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -67,8 +69,9 @@ func Read(ctx context.Context, paths []string, options Options) (*Bundle, error)
 }
 
 func (b *Bundle) read(ctx context.Context, paths []string) error {
-	formats := newFormats(b.options)
-	readings, err := readFiles(ctx, b.tree, formats.list, b.options)
+	set := messages.Builtin()
+	requests := audit.NewCollector(set, b.options.Focus)
+	readings, err := readFiles(ctx, b.tree, formats(set, requests), b.options)
 	if b.Interrupted = bundle.Interrupted(err); err != nil && !b.Interrupted {
 		return err
 	}
@@ -76,7 +79,7 @@ func (b *Bundle) read(ctx context.Context, paths []string) error {
 	if len(usable) == 0 {
 		return cmp.Or(err, nothingUsable(paths, readings))
 	}
-	formats.merge(sheetsOf(usable))
+	requests.Merge(sheetsOf(usable))
 	b.join(readings, usable)
 	return nil
 }

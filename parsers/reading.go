@@ -50,7 +50,7 @@ func (r *reading) read(text *bundle.Text, formats []intake.Format) {
 		if failure := recover(); failure != nil {
 			// What a parser left half written cannot be trusted.
 			r.sheet = &intake.Sheet{File: r.Name}
-			r.lose(fmt.Errorf("a fault in aftwake lost this file; please report it: %v", failure))
+			r.lose(faultError(failure))
 		}
 	}()
 	if r.skipped = bundle.Unrelated(r.File); r.skipped != "" {
@@ -77,6 +77,10 @@ func (r *reading) read(text *bundle.Text, formats []intake.Format) {
 	if err = cmp.Or(text.Err(), err); err != nil {
 		r.lose(err)
 	}
+}
+
+func faultError(recovered any) error {
+	return fmt.Errorf("a fault in aftwake lost this file; please report it: %v", recovered)
 }
 
 const unrecognised = "not a log, an object or kubectl's output"

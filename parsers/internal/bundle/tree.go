@@ -25,9 +25,11 @@ type Limits struct {
 	Bytes   int64 // decompressed or spooled, in all
 }
 
-func (l Limits) nestingError() error { return &intake.LimitError{Name: "nesting", Max: int64(l.Nesting)} }
-func (l Limits) filesError() error   { return &intake.LimitError{Name: "files", Max: int64(l.Files)} }
-func (l Limits) bytesError() error   { return &intake.LimitError{Name: "total-bytes", Max: l.Bytes} }
+func (l Limits) nestingError() error {
+	return &intake.LimitError{Name: "nesting", Max: int64(l.Nesting)}
+}
+func (l Limits) filesError() error { return &intake.LimitError{Name: "files", Max: int64(l.Files)} }
+func (l Limits) bytesError() error { return &intake.LimitError{Name: "total-bytes", Max: l.Bytes} }
 
 // File is a file of a bundle, on disk or in an archive.
 type File struct {

@@ -1,0 +1,18 @@
+package parsers
+
+import (
+	"github.com/aftwake/aftwake/parsers/internal/audit"
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/kubectl"
+	"github.com/aftwake/aftwake/parsers/internal/logs"
+	"github.com/aftwake/aftwake/parsers/internal/messages"
+)
+
+// formats lists the families in the order that a file is tried against them: the most particular first.
+func formats(set *messages.Set, requests *audit.Collector) []intake.Format {
+	return []intake.Format{
+		requests.Format(),
+		kubectl.Format,
+		logs.Format(set),
+	}
+}
