@@ -35,7 +35,8 @@ func bundlePaths(args []string) []string {
 func (f *inputFlags) parserOptions(cmd *cobra.Command) (options parsers.Options, done func()) {
 	options = f.options
 	options.Zone, options.Stdin = f.zone.location, cmd.InOrStdin()
-	return options, func() {}
+	options.Progress, done = newProgress(cmd.ErrOrStderr())
+	return options, done
 }
 
 // read reads and correlates a bundle, which the caller must close. focus may be nil.

@@ -50,6 +50,7 @@ wrong, where the time went and why, with the lines that prove it. It never conta
 		Example: `  aftwake analyze ./must-gather
   aftwake timeline ./must-gather --object pod/apiserver-xtjjv
   aftwake sources ./must-gather`,
+		Version:       buildVersion().Version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -57,6 +58,8 @@ wrong, where the time went and why, with the lines that prove it. It never conta
 		newAnalyzeCommand(),
 		newTimelineCommand(),
 		newSourcesCommand(),
+		newRulesCommand(),
+		newVersionCommand(),
 	)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())

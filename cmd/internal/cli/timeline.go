@@ -1,27 +1,52 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/analyzer/rules"
 	"github.com/aftwake/aftwake/cmd/internal/report"
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/parsers"
 	"github.com/aftwake/aftwake/timeline"
 )
 
 type timelineFlags struct {
-	input  inputFlags
-	output outputFlags[view.Timeline]
-	object string
+	input             inputFlags
+	output            outputFlags[view.Timeline]
+	window            windowFlags
+	object, namespace string
+	related           bool
 }
 
 func newTimelineCommand() *cobra.Command {
 	var f timelineFlags
-	cmd := &cobra.Command{Use: "timeline [PATH...] --object REF", Short: "Tell one object's story", RunE: f.run}
-	cmd.Flags().StringVar(&f.object, "object", "", "the object")
+	cmd := &cobra.Command{
+		Use:   "timeline [PATH...] --object REF",
+		Short: "Tell one object's story, or the cluster's for a stretch of time",
+		Long: `Merge what every source says about one object, and show where its time went. With only --since or
+--until, show what happened in the whole cluster.
+
+REF is KIND/NAME, KIND/NAMESPACE/NAME or a UID. KIND may be a plural or a short name (po, deploy, pdb).
+NAME may be a unique prefix or suffix, or a glob.
+
+` + pathHelp + "\n\n" + timeHelp,
+		Example: `  aftwake timeline ./must-gather --object pod/apiserver-xtjjv
+  aftwake timeline ./must-gather --object deploy/api -n shop
+  aftwake timeline ./must-gather --object node/master-2 --since 02:09 --until 02:12
+  aftwake timeline ./must-gather --since 5m`,
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.object, "object", "", "the object, as a `REF`")
+	flags.StringVarP(&f.namespace, "namespace", "n", "", "the `namespace` to look in")
+	flags.BoolVar(&f.output.all, "all", false, "unfold everything: repeats, witnesses, routine requests, ordinary log lines")
+	flags.BoolVar(&f.related, "related", false, "add the object's node, owner, budget and replacement in full")
+	f.window.register(cmd)
 	f.output.register(cmd, report.Timeline)
 	f.output.displayFlags.register(cmd)
 	f.input.register(cmd)
@@ -29,21 +54,95 @@ func newTimelineCommand() *cobra.Command {
 }
 
 func (f *timelineFlags) run(cmd *cobra.Command, args []string) error {
-	want := timeline.ParseRef(f.object)
-	matches := func(ref timeline.Ref) bool { return ref.Kind == want.Kind && strings.Contains(ref.Name, want.Name) }
-	bundle, t, err := f.input.read(cmd, args, matches)
+	if f.object == "" && !f.window.isSet() {
+		return errors.New("name an object with --object KIND/NAME, or a stretch of time with --since or --until")
+	}
+	bundle, t, objects, err := f.find(cmd, args)
 	if err != nil {
 		return err
 	}
 	defer bundle.Close()
+	window, err := f.window.resolve(t.End, f.output.location())
+	if err != nil {
+		return err
+	}
+	options := timeline.StoryOptions{All: f.output.all, Related: f.related, Window: window, Namespace: f.namespace}
 	var stories []*timeline.Story
-	for _, object := range t.Objects {
-		if matches(object.Ref) {
-			stories = append(stories, &timeline.Story{Object: object, Entries: object.Entries, Spans: object.Spans})
+	for _, object := range objects {
+		if f.output.all {
+			if options.LogLines, err = logLines(cmd, bundle, object); err != nil {
+				return err
+			}
+		}
+		stories = append(stories, object.Story(options))
+	}
+	selection := selectionFlags{minSeverity: choiceFlag{value: severities[0]}}
+	if f.object == "" {
+		stories, selection.namespace = append(stories, t.Story(options)), f.namespace
+	}
+	result := analyzer.Analyze(cmd.Context(), t, rules.All(), analyzer.Options{Keep: selection.keep(window)})
+	if err := cmd.Context().Err(); err != nil {
+		return err
+	}
+	return f.output.write(cmd, view.NewTimeline(result, stories, f.output.scrubber))
+}
+
+// find reads the bundle, which the caller must close, and returns the objects that --object means.
+//
+// Routine requests are kept only for the objects in focus, which must be chosen before anything is known.
+// So the focus is all that the query could mean, and the bundle is read again if that missed something.
+func (f *timelineFlags) find(cmd *cobra.Command, args []string) (*parsers.Bundle, *timeline.Timeline, []*timeline.Object, error) {
+	if f.object == "" {
+		bundle, t, err := f.input.read(cmd, args, nil)
+		return bundle, t, nil, err
+	}
+	query, err := timeline.ParseQuery(f.object, f.namespace)
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	for focus := query.MayMean; ; {
+		bundle, t, err := f.input.read(cmd, args, focus)
+		if err != nil {
+			return nil, nil, nil, err
+		}
+		objects, err := t.Find(query)
+		if err != nil {
+			bundle.Close()
+			return nil, nil, nil, err
+		}
+		wanted := f.wanted(objects)
+		if !slices.ContainsFunc(wanted, func(ref timeline.Ref) bool { return !focus(ref) }) {
+			return bundle, t, objects, nil
+		}
+		if slices.Contains(args, "-") {
+			fmt.Fprintln(cmd.ErrOrStderr(), "warning: some routine requests are left out, since standard input cannot be read twice")
+			return bundle, t, objects, nil
+		}
+		bundle.Close()
+		missed := focus
+		focus = func(ref timeline.Ref) bool { return missed(ref) || slices.Contains(wanted, asRequested(ref)) }
+	}
+}
+
+// wanted names the objects whose routine requests the stories show.
+func (f *timelineFlags) wanted(objects []*timeline.Object) []timeline.Ref {
+	var refs []timeline.Ref
+	for _, object := range objects {
+		refs = append(refs, asRequested(object.Ref))
+		if f.related && f.output.all {
+			for _, relative := range object.Relatives() {
+				refs = append(refs, asRequested(relative.Ref))
+			}
 		}
 	}
-	if stories == nil {
-		return fmt.Errorf("no object matches %s", f.object)
-	}
-	return f.output.write(cmd, view.NewTimeline(&analyzer.Report{Timeline: t}, stories, f.output.scrubber))
+	return refs
+}
+
+// asRequested keeps what every request says of its object.
+func asRequested(ref timeline.Ref) timeline.Ref {
+	return timeline.Ref{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
+}
+
+func logLines(*cobra.Command, *parsers.Bundle, *timeline.Object) ([]*timeline.Entry, error) {
+	return nil, nil
 }

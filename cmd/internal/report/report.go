@@ -26,9 +26,11 @@ type Format[Document any] struct {
 
 // The formats of each document. The first is the default.
 var (
-	Analysis = []Format[view.Analysis]{{"json", writeJSON[view.Analysis]}}
-	Timeline = []Format[view.Timeline]{{"json", writeJSON[view.Timeline]}}
-	Sources  = []Format[view.Sources]{{"json", writeJSON[view.Sources]}}
+	Analysis = []Format[view.Analysis]{{"text", writeAnalysisText}, {"json", writeJSON[view.Analysis]}}
+	Timeline = []Format[view.Timeline]{{"text", writeTimelineText}, {"json", writeJSON[view.Timeline]}}
+	Sources  = []Format[view.Sources]{{"text", writeSourcesText}, {"json", writeJSON[view.Sources]}}
+	Rules    = []Format[view.Rules]{{"text", writeRulesText}, {"json", writeJSON[view.Rules]}, {"markdown", writeRulesMarkdown}}
+	Version  = []Format[view.Version]{{"text", writeVersionText}, {"json", writeJSON[view.Version]}}
 )
 
 func writeJSON[Document any](w io.Writer, document *Document, _ Options) error {

@@ -74,6 +74,7 @@ type Step struct {
 	Findings []string `json:"findings"`
 	Causes   []Step   `json:"causes"`
 	Effects  []Step   `json:"effects"`
+	Asides   []Step   `json:"asides"` // neither cause nor effect
 }
 
 // Tally counts the routine findings of one rule.
@@ -123,6 +124,13 @@ func (a *Analysis) ByID() map[string]*Finding {
 	return index
 }
 
+// CompareSeverity orders two severities, the least first.
+func CompareSeverity(a, b string) int {
+	first, _ := analyzer.ParseSeverity(a)
+	second, _ := analyzer.ParseSeverity(b)
+	return int(first - second)
+}
+
 // subject is the object to look at next: for a node, the nearest pod among the causes, which held it up.
 func subject(incident *analyzer.Incident) timeline.Ref {
 	lead := incident.Lead.Object.Ref
@@ -161,7 +169,7 @@ func newFinding(finding *analyzer.Finding) Finding {
 func newStep(step *analyzer.Step) Step {
 	worst := step.Findings[0]
 	return Step{Rule: worst.Rule, Brief: step.Brief, Length: lengthOf(worst), Findings: each(step.Findings, idOf),
-		Causes: each(step.Causes, newStep), Effects: each(step.Effects, newStep)}
+		Causes: each(step.Causes, newStep), Effects: each(step.Effects, newStep), Asides: each(step.Asides, newStep)}
 }
 
 func lengthOf(finding *analyzer.Finding) Length {

@@ -53,7 +53,7 @@ type Entry struct {
 	Count       int               `json:"count,omitempty"`
 	LastTime    time.Time         `json:"lastTime,omitzero"`
 	Witnesses   []Evidence        `json:"witnesses,omitempty"`
-	Silence     float64           `json:"silence,omitempty"` // seconds without a word before it, within a shutdown
+	Silence     float64           `json:"silence,omitempty"` // seconds for which a stopping container then logs nothing
 	Life        int               `json:"life,omitempty"`    // an index into the lives
 }
 

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/analyzer/rules"
+	"github.com/aftwake/aftwake/cmd/internal/report"
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+func newRulesCommand() *cobra.Command {
+	var output outputFlags[view.Rules]
+	cmd := &cobra.Command{
+		Use:   "rules [ID]",
+		Short: "List the rules, or explain one",
+		Example: `  aftwake rules
+  aftwake rules eviction-blocked
+  aftwake rules --jq '.rules[].id'`,
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: ruleIDs(rules.All()),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			shown := rules.All()
+			if len(args) == 1 {
+				rule, err := findRule(shown, args[0])
+				if err != nil {
+					return err
+				}
+				shown, output.all = []analyzer.Rule{rule}, true
+			}
+			return output.write(cmd, view.NewRules(shown))
+		},
+	}
+	cmd.Flags().BoolVar(&output.all, "all", false, "explain every rule")
+	output.register(cmd, report.Rules)
+	return cmd
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/spf13/cobra"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var severities = []string{analyzer.Info.String(), analyzer.Warning.String(), analyzer.Error.String()}
+
+// selectionFlags choose the findings to report. Every rule still runs, since one that is not reported may
+// decide how much harm another's finding did.
+type selectionFlags struct {
+	only, skip  []string
+	minSeverity choiceFlag
+	namespace   string
+	window      windowFlags
+}
+
+func (f *selectionFlags) register(cmd *cobra.Command, rules []analyzer.Rule) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&f.only, "rule", nil, "report only the rules with these `IDs`")
+	flags.StringSliceVar(&f.skip, "skip-rule", nil, "do not report the rules with these `IDs`")
+	complete(cmd, "rule", ruleIDs(rules))
+	complete(cmd, "skip-rule", ruleIDs(rules))
+	f.minSeverity = choiceFlag{choices: severities, value: severities[0]}
+	f.minSeverity.register(cmd, "min-severity", "", "report only findings of at least this `severity`")
+	flags.StringVarP(&f.namespace, "namespace", "n", "", "report only findings that involve this `namespace`")
+	f.window.register(cmd)
+}
+
+func (f *selectionFlags) validate(rules []analyzer.Rule) error {
+	for _, id := range slices.Concat(f.only, f.skip) {
+		if _, err := findRule(rules, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *selectionFlags) reports(rule string) bool {
+	return (len(f.only) == 0 || slices.Contains(f.only, rule)) && !slices.Contains(f.skip, rule)
+}
+
+func (f *selectionFlags) keep(window timeline.Window) func(*analyzer.Finding) bool {
+	inNamespace := func(object *timeline.Object) bool {
+		return object.Ref.Namespace == f.namespace || object.Ref.Kind == timeline.KindNamespace && object.Ref.Name == f.namespace
+	}
+	return func(finding *analyzer.Finding) bool {
+		return f.reports(finding.Rule) && reaches(finding, f.minSeverity) && window.Touches(finding.Start, finding.End) &&
+			(f.namespace == "" || inNamespace(finding.Object) ||
+				finding.Object.Ref.Namespace == "" && slices.ContainsFunc(finding.Related, inNamespace))
+	}
+}
+
+func reaches(finding *analyzer.Finding, severity choiceFlag) bool {
+	least, err := analyzer.ParseSeverity(severity.value)
+	return err == nil && finding.Severity >= least
+}
+
+func ruleIDs(rules []analyzer.Rule) []string {
+	ids := make([]string, len(rules))
+	for i, rule := range rules {
+		ids[i] = rule.ID
+	}
+	return ids
+}
+
+func findRule(rules []analyzer.Rule, id string) (analyzer.Rule, error) {
+	const plausibleTypos = 4
+	hint, fewest := "", plausibleTypos+1
+	for _, rule := range rules {
+		edits := levenshtein.ComputeDistance(id, rule.ID)
+		if edits == 0 {
+			return rule, nil
+		} else if edits < fewest {
+			hint, fewest = fmt.Sprintf(" (did you mean %s?)", rule.ID), edits
+		}
+	}
+	return analyzer.Rule{}, fmt.Errorf("there is no rule %q%s; the rules command lists them", id, hint)
+}

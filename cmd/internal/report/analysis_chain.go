@@ -1,0 +1,104 @@
+package report
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+const (
+	chainLines = 9 // of a chain in the default report
+	proofLines = 3
+)
+
+// branch is a line of the tree that shows a chain.
+type branch struct {
+	step        view.Step
+	label       string // how it stands to the step above, unless as a cause
+	stem, under string // the tree's lines before it, and before its further lines
+}
+
+// branches flattens the steps below one. Causes come first, and so survive when a chain is cut.
+func branches(parent view.Step, stem string) []branch {
+	var direct []branch
+	for _, group := range []struct {
+		label string
+		steps []view.Step
+	}{{"", parent.Causes}, {"led to ", parent.Effects}, {"also ", parent.Asides}} {
+		for _, step := range group.steps {
+			direct = append(direct, branch{step: step, label: group.label})
+		}
+	}
+	var all []branch
+	for i, b := range direct {
+		b.stem, b.under = stem+"├─ ", stem+"│  "
+		if i == len(direct)-1 {
+			b.stem, b.under = stem+"└─ ", stem+"   "
+		}
+		all = append(append(all, b), branches(b.step, b.under)...)
+	}
+	return all
+}
+
+// chainOf returns the lines of an incident's tree. The lead's own step is the title, and further first
+// steps stand beside it.
+func chainOf(incident view.Incident) []branch {
+	if len(incident.Chain) == 0 {
+		return nil
+	}
+	root := incident.Chain[0]
+	root.Asides = slices.Concat(root.Asides, incident.Chain[1:])
+	return branches(root, "")
+}
+
+func (p analysisPage) chain(incident view.Incident) {
+	lines := chainOf(incident)
+	hidden := 0
+	if !p.All && len(lines) > chainLines+1 {
+		lines, hidden = lines[:chainLines], len(lines)-chainLines
+	}
+	names, figures := 0, 0
+	for _, b := range lines {
+		names, figures = max(names, width(b.stem+b.label+b.step.Rule)), max(figures, width(figure(b.step.Length)))
+	}
+	for i, b := range lines {
+		first := pad(p.paint(faint, b.stem+b.label)+b.step.Rule, names) + " " + p.paint(bold, padLeft(figure(b.step.Length), figures)) + "  "
+		under := b.under
+		if i+1 < len(lines) && width(lines[i+1].stem) > width(b.stem) {
+			under += "│"
+		}
+		p.wrap(indent+first, indent+p.paint(faint, pad(under, width(first))), plain, b.step.Brief)
+	}
+	if hidden > 0 {
+		p.line(indent, p.paint(faint, fmt.Sprintf("… and %d more steps (--all)", hidden)))
+	}
+}
+
+// proof quotes a few lines: the last that the lead cites, and then the last of each of its causes.
+func (p analysisPage) proof(incident view.Incident) {
+	findings := []*view.Finding{p.byID[incident.Lead]}
+	for _, b := range chainOf(incident) {
+		findings = append(findings, p.byID[b.step.Findings[0]])
+	}
+	var quoted []view.Evidence
+	for round := range proofLines {
+		for _, finding := range findings {
+			if round >= len(finding.Evidence) || len(quoted) == proofLines {
+				continue
+			}
+			evidence := finding.Evidence[round]
+			if !slices.ContainsFunc(quoted, func(other view.Evidence) bool { return other.File == evidence.File && other.Line == evidence.Line }) {
+				quoted = append(quoted, evidence)
+			}
+		}
+	}
+	slices.SortStableFunc(quoted, func(a, b view.Evidence) int { return a.Time.Compare(b.Time) })
+	for _, evidence := range quoted {
+		prefix := indent + p.paint(faint, "│ "+suffixed(p.moment(evidence.Time, evidence.Approximate), " "))
+		where := place(path.Base(evidence.File), evidence.Line)
+		room := p.room(prefix+where) - 2
+		p.line(prefix, pad(cut(evidence.Summary, room), room), "  ", p.paint(faint, where))
+	}
+}

@@ -1,0 +1,226 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+// The default report keeps to these numbers.
+const (
+	screenLines  = 60
+	fullAtMost   = 5  // incidents told in full
+	briefAtLeast = 8  // lines kept for further incidents, one each
+	briefAtMost  = 15 // of those lines
+)
+
+// indent aligns an incident's text under what follows its badge.
+const indent = "       "
+
+// analysisPage writes an analysis as text.
+type analysisPage struct {
+	*page
+	*view.Analysis
+	byID map[string]*view.Finding
+}
+
+func writeAnalysisText(w io.Writer, analysis *view.Analysis, options Options) error {
+	p := analysisPage{newPage(w, options, analysis.Cluster.Coverage), analysis, analysis.ByID()}
+	for _, incident := range p.Incidents {
+		if !p.sameDay(incident.Start, p.Cluster.End) {
+			p.date = "Jan 02 "
+		}
+	}
+	p.header()
+	if p.All {
+		for _, incident := range p.Incidents {
+			p.incident(incident)
+		}
+		p.routineFindings()
+	} else {
+		p.topIncidents(screenLines - p.height(analysisPage.header) - p.height(analysisPage.footer))
+	}
+	p.footer()
+	return p.err
+}
+
+// height returns how many lines a part would take.
+func (p analysisPage) height(part func(analysisPage)) int {
+	var draft bytes.Buffer
+	trial := *p.page
+	trial.w, p.page = &draft, &trial
+	part(p)
+	return bytes.Count(draft.Bytes(), []byte("\n"))
+}
+
+func (p analysisPage) header() {
+	cluster := p.Cluster
+	parts := []string{strings.TrimSpace(cluster.Platform + " " + cluster.Version), "", p.stretch(cluster.Start, cluster.End), "no incidents"}
+	if cluster.Nodes > 0 {
+		parts[1] = count(cluster.Nodes, "node")
+	}
+	if len(p.Incidents) > 0 {
+		parts[3] = count(len(p.Incidents), "incident")
+	}
+	p.hang("", bold, joined(" · ", parts...))
+	if cluster.Update != "" {
+		p.hang("", plain, cluster.Update)
+	}
+}
+
+// topIncidents tells the first incidents in full and the next in a line each, within so many lines.
+func (p analysisPage) topIncidents(lines int) {
+	const frame = 2 // the blank line before the brief ones, and the count after them
+	full := 0
+	for _, incident := range p.Incidents[:min(fullAtMost, len(p.Incidents))] {
+		height := p.height(func(p analysisPage) { p.incident(incident) })
+		if after := len(p.Incidents) - full - 1; full > 0 && height+min(after, briefAtLeast)+min(after*frame, frame) > lines {
+			break
+		}
+		p.incident(incident)
+		full, lines = full+1, lines-height
+	}
+	rest := p.Incidents[full:]
+	if len(rest) == 0 {
+		return
+	}
+	p.line()
+	brief := min(len(rest), briefAtMost, max(lines-frame, 0))
+	for _, incident := range rest[:brief] {
+		p.clip(p.headline(incident), plain, incident.Title)
+	}
+	if brief < len(rest) {
+		p.line(indent, p.paint(faint, fmt.Sprintf("… and %d more; --all shows each in full", len(rest)-brief)))
+	} else {
+		p.line(indent, p.paint(faint, "--all shows each in full"))
+	}
+}
+
+func (p analysisPage) headline(incident view.Incident) string {
+	lead := p.byID[incident.Lead]
+	return p.badge(incident.Severity) + suffixed(p.moment(lead.Start, lead.Approximate), "  ")
+}
+
+func (p analysisPage) incident(incident view.Incident) {
+	lead := p.byID[incident.Lead]
+	p.line()
+	p.hang(p.headline(incident), bold, incident.Title)
+	p.paragraph(lead.Explanation)
+	p.chain(incident)
+	p.advice(lead)
+	if p.All {
+		p.evidence(lead)
+		for _, id := range incident.Findings {
+			if id != lead.ID {
+				p.line()
+				p.finding(indent, p.byID[id])
+			}
+		}
+	} else {
+		p.proof(incident)
+	}
+	p.line(indent, p.paint(faint, "$ "), p.paint(cyan, incident.Command))
+}
+
+func (p analysisPage) paragraph(text string) {
+	if text != "" {
+		p.hang(indent, plain, text)
+	}
+}
+
+func (p analysisPage) advice(finding *view.Finding) {
+	if finding.Advice != "" {
+		p.hang(indent+"→ ", plain, finding.Advice)
+	}
+}
+
+// finding tells one finding in full.
+func (p analysisPage) finding(prefix string, finding *view.Finding) {
+	p.hang(prefix+suffixed(p.moment(finding.Start, finding.Approximate), "  "), bold,
+		fmt.Sprintf("%s [%s]", finding.Summary, finding.Rule))
+	p.paragraph(finding.Explanation)
+	p.advice(finding)
+	p.evidence(finding)
+}
+
+func (p analysisPage) evidence(finding *view.Finding) {
+	for _, evidence := range finding.Evidence {
+		prefix := indent + p.paint(faint, "│ ")
+		p.line(prefix, p.paint(faint, place(evidence.File, evidence.Line)))
+		p.wrap(prefix+"  ", prefix+"  ", plain, evidence.Text)
+	}
+}
+
+func (p analysisPage) routineFindings() {
+	told := map[string]bool{}
+	for _, incident := range p.Incidents {
+		for _, id := range incident.Findings {
+			told[id] = true
+		}
+	}
+	for i, finding := range p.Findings {
+		if !told[finding.ID] {
+			p.line()
+			p.finding(p.badge(finding.Severity), &p.Findings[i])
+		}
+	}
+}
+
+func (p analysisPage) footer() {
+	if len(p.Routine)+len(p.NotChecked)+len(p.Problems) > 0 {
+		p.line()
+	}
+	labels := make([]string, len(p.Routine))
+	for i, tally := range p.Routine {
+		labels[i] = tally.Label
+	}
+	if len(labels) > 0 && p.All {
+		p.wrap("", "  ", plain, "Routine: "+strings.Join(labels, ", "))
+	} else if len(labels) > 0 {
+		p.wrap("", "  ", plain, "Routine, not shown (--all): "+some(labels, 8))
+	}
+	p.notChecked()
+	p.problems(p.Problems)
+}
+
+// notChecked names together the rules that miss the same thing.
+func (p analysisPage) notChecked() {
+	const mostGroups, mostRules = 3, 3
+	groups := groupBy(p.NotChecked, func(rule view.NotChecked) string { return rule.Missing })
+	slices.SortStableFunc(groups, func(a, b []view.NotChecked) int { return len(b) - len(a) })
+	var others []string
+	for i, group := range groups {
+		rules := make([]string, len(group))
+		for i, rule := range group {
+			rules[i] = rule.Rule
+		}
+		most := mostRules
+		if p.All {
+			most = len(rules)
+		} else if i >= mostGroups && len(groups) > mostGroups+1 {
+			others = append(others, rules...)
+			continue
+		}
+		why := joined("; collect with: ", "no "+group[0].Missing, group[0].Collect)
+		p.wrap("", "  ", plain, fmt.Sprintf("Not checked: %s (%s)", some(rules, most), why))
+	}
+	if len(others) > 0 {
+		p.wrap("", "  ", plain, "Not checked (--all says why): "+some(others, 2*mostRules))
+	}
+}
+
+// joined joins the parts that are not empty.
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+func suffixed(text, suffix string) string {
+	if text == "" {
+		return ""
+	}
+	return text + suffix
+}

@@ -1,0 +1,206 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+// style is the parameters of an SGR escape sequence.
+type style string
+
+const (
+	plain  style = ""
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "1;31"
+	yellow style = "1;33"
+	cyan   style = "36"
+)
+
+// narrowest is the least room that text gets, however narrow the terminal or deep the indent.
+const narrowest = 30
+
+// page writes lines of text for a terminal, and keeps the first error.
+type page struct {
+	Options
+	clock
+	w   io.Writer
+	err error
+}
+
+func newPage(w io.Writer, options Options, coverage view.Coverage) *page {
+	return &page{Options: options, clock: newClock(coverage, options.Zone), w: w}
+}
+
+func (p *page) line(parts ...string) {
+	if p.err == nil {
+		_, p.err = fmt.Fprintln(p.w, strings.TrimRight(strings.Join(parts, ""), " "))
+	}
+}
+
+func (p *page) paint(style style, text string) string {
+	if !p.Color || style == plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
+}
+
+// room returns how many cells are left on a line after the prefix.
+func (p *page) room(prefix string) int { return max(p.Width-width(prefix), narrowest) }
+
+// hang writes wrapped text after a prefix, with the further lines aligned under the first.
+func (p *page) hang(prefix string, style style, text string) {
+	p.wrap(prefix, blank(prefix), style, text)
+}
+
+// wrap writes wrapped text: the first line after first, the others after rest.
+func (p *page) wrap(first, rest string, style style, text string) {
+	for _, line := range fold(text, p.room(first)) {
+		p.line(first, p.paint(style, line))
+		first = rest
+	}
+}
+
+// clip writes text on one line after a prefix. With --all it wraps, so that nothing is lost.
+func (p *page) clip(prefix string, style style, text string) {
+	if p.All {
+		p.hang(prefix, style, text)
+	} else {
+		p.line(prefix, p.paint(style, cut(text, p.room(prefix))))
+	}
+}
+
+// table writes rows in aligned columns. The last column is wrapped, and those in right are aligned right.
+func (p *page) table(rows [][]string, right ...bool) {
+	widths := make([]int, len(rows[0])-1)
+	for _, row := range rows {
+		for i := range widths {
+			widths[i] = max(widths[i], width(row[i]))
+		}
+	}
+	for n, row := range rows {
+		var prefix strings.Builder
+		for i, cells := range widths {
+			if i < len(right) && right[i] {
+				prefix.WriteString(padLeft(row[i], cells) + "  ")
+			} else {
+				prefix.WriteString(pad(row[i], cells) + "  ")
+			}
+		}
+		if n == 0 {
+			p.line(p.paint(faint, prefix.String()+row[len(widths)]))
+		} else {
+			p.hang(prefix.String(), plain, row[len(widths)])
+		}
+	}
+}
+
+// badge returns a severity's label, padded to the widest.
+func (p *page) badge(severity string) string {
+	switch severity {
+	case "error":
+		return p.paint(red, "ERROR") + "  "
+	case "warning":
+		return p.paint(yellow, "WARN") + "   "
+	}
+	return p.paint(faint, "INFO") + "   "
+}
+
+// problems lists what could not be read or had to be assumed.
+func (p *page) problems(problems []view.Problem) {
+	const most = 3
+	for i, problem := range problems {
+		if i == most && len(problems) > most+1 && !p.All {
+			p.line(p.paint(faint, fmt.Sprintf("… and %d more problems (--all)", len(problems)-most)))
+			return
+		}
+		label, text := "Note: ", problem.Message
+		if problem.Lost {
+			label = p.paint(yellow, "Not read: ")
+		}
+		if problem.File != "" {
+			text = place(problem.File, problem.Line) + ": " + text
+		}
+		p.wrap(label, "  ", plain, text)
+	}
+}
+
+// fold breaks text at spaces only, where libraries also break at hyphens: a name must stay whole to be copied.
+func fold(text string, room int) []string {
+	var lines []string
+	line, used := "", 0
+	for word := range strings.SplitSeq(text, " ") {
+		cells := width(word)
+		switch {
+		case line == "":
+			line, used = word, cells
+		case used+1+cells > room:
+			lines, line, used = append(lines, line), word, cells
+		default:
+			line, used = line+" "+word, used+1+cells
+		}
+	}
+	return append(lines, line)
+}
+
+func width(text string) int { return ansi.StringWidth(text) }
+
+func blank(text string) string { return strings.Repeat(" ", width(text)) }
+
+func pad(text string, cells int) string { return text + strings.Repeat(" ", max(cells-width(text), 0)) }
+
+func padLeft(text string, cells int) string {
+	return strings.Repeat(" ", max(cells-width(text), 0)) + text
+}
+
+func cut(text string, cells int) string { return ansi.Truncate(text, cells, "…") }
+
+// cutMiddle shortens a name, whose two ends are what tells it from others.
+func cutMiddle(text string, cells int) string {
+	if width(text) <= cells {
+		return text
+	}
+	head := (cells - 1) / 2
+	return ansi.Truncate(text, head, "") + "…" + ansi.TruncateLeft(text, width(text)-(cells-1-head), "")
+}
+
+func place(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+func count(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
+}
+
+// some lists the first names, and counts the rest.
+func some(names []string, most int) string {
+	if len(names) <= most+1 {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+// groupBy returns the items that share a key, in the order of each group's first.
+func groupBy[Item any](items []Item, key func(Item) string) [][]Item {
+	var groups [][]Item
+	index := map[string]int{}
+	for _, item := range items {
+		i, seen := index[key(item)]
+		if !seen {
+			i, groups = len(groups), append(groups, nil)
+			index[key(item)] = i
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}

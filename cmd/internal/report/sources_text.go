@@ -1,0 +1,168 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+// fewFiles is the number up to which each file is listed without --all.
+const fewFiles = 20
+
+type sourcesPage struct{ *page }
+
+func writeSourcesText(w io.Writer, sources *view.Sources, options Options) error {
+	p := sourcesPage{newPage(w, options, sources.Coverage)}
+	p.All = p.All || len(sources.Files) <= fewFiles
+	read := slices.DeleteFunc(slices.Clone(sources.Files), func(file view.File) bool { return file.Format == "" })
+	skipped := slices.DeleteFunc(slices.Clone(sources.Files), func(file view.File) bool { return file.Format != "" })
+	p.hang("", bold, joined(" · ", count(len(sources.Files), "file"), size(sum(sources.Files).Bytes),
+		fmt.Sprintf("%d read, %d skipped", len(read), len(skipped)), p.stretch(sources.Coverage.Start, sources.Coverage.End)))
+	p.formats(read)
+	if p.All {
+		p.files(read)
+	} else {
+		p.holes(read)
+	}
+	p.skipped(skipped)
+	if len(sources.Problems) > 0 {
+		p.line()
+		p.problems(sources.Problems)
+	}
+	return p.err
+}
+
+func (p sourcesPage) formats(files []view.File) {
+	groups := groupBy(files, func(file view.File) string { return file.Format })
+	slices.SortStableFunc(groups, func(a, b []view.File) int { return cmp.Compare(sum(b).Bytes, sum(a).Bytes) })
+	rows := [][]string{{"READ AS", "FILES", "SIZE", "LINES", "UNDERSTOOD", "ENTRIES", "COVERS"}}
+	for _, group := range groups {
+		all := sum(group)
+		nodes := ""
+		if len(all.Nodes) > 0 {
+			nodes = count(len(all.Nodes), "node")
+		}
+		rows = append(rows, []string{group[0].Format, humanize.Comma(int64(len(group))), size(all.Bytes),
+			humanize.Comma(int64(all.Lines)), share(all), humanize.Comma(int64(all.Entries)), joined(", ", p.between(all.Start, all.End), nodes)})
+	}
+	p.line()
+	p.table(rows, false, true, true, true, true, true)
+}
+
+func (p sourcesPage) files(files []view.File) {
+	p.line()
+	for _, file := range files {
+		objects, partial := "", ""
+		if file.Objects > 0 {
+			objects = count(file.Objects, "object")
+		}
+		if file.Partial {
+			partial = "cut short or filtered"
+		}
+		p.line(file.File)
+		p.hang("    ", faint, joined(" · ", file.Format, count(file.Lines, "line")+", "+share(file)+" understood", objects,
+			count(file.Entries, "entry"), p.between(file.Start, file.End), some(file.Nodes, len(file.Nodes)), partial))
+		for _, hole := range file.Holes {
+			p.hang("    ", faint, fmt.Sprintf("hole of %s after line %d: %s", duration(hole.Seconds), hole.Line,
+				joined(", ", p.between(hole.Start, hole.End), hole.Source, hole.Node)))
+		}
+	}
+}
+
+// holes lists the longest holes of all files.
+func (p sourcesPage) holes(files []view.File) {
+	const most = 5
+	type fileHole struct {
+		view.Hole
+		file string
+	}
+	var holes []fileHole
+	for _, file := range files {
+		for _, hole := range file.Holes {
+			holes = append(holes, fileHole{hole, file.File})
+		}
+	}
+	if len(holes) == 0 {
+		return
+	}
+	rows := [][]string{{"HOLE", "NO LINE", "IN"}}
+	for _, hole := range longest(holes, most, func(hole fileHole) time.Duration { return hole.End.Sub(hole.Start) }) {
+		rows = append(rows, []string{duration(hole.Seconds), p.between(hole.Start, hole.End), joined(" ", place(hole.file, hole.Line), hole.Node)})
+	}
+	p.line()
+	p.table(rows, true)
+	if len(holes) > most {
+		p.line(p.paint(faint, "… and "+count(len(holes)-most, "shorter hole")+" (--all)"))
+	}
+}
+
+func (p sourcesPage) skipped(files []view.File) {
+	const mostReasons, examples = 12, 2
+	groups := groupBy(files, func(file view.File) string { return file.Skipped })
+	slices.SortStableFunc(groups, func(a, b []view.File) int { return len(b) - len(a) })
+	if len(groups) > 0 {
+		p.line()
+	}
+	for i, group := range groups {
+		if i == mostReasons && !p.All {
+			p.line(p.paint(faint, "… and "+count(len(groups)-i, "other reason")+" (--all)"))
+			return
+		}
+		p.wrap("", "    ", plain, fmt.Sprintf("Skipped %s (%s): %s", count(len(group), "file"), size(sum(group).Bytes), group[0].Skipped))
+		var names []string
+		for _, file := range group {
+			if p.All {
+				p.line("    ", p.paint(faint, file.File))
+			}
+			names = append(names, path.Base(file.File))
+		}
+		if !p.All {
+			p.clip("    ", faint, some(names, examples))
+		}
+	}
+}
+
+func (p sourcesPage) between(start, end time.Time) string {
+	if start.IsZero() {
+		return ""
+	}
+	if p.sameDay(start, end) {
+		return p.moment(start, false) + "–" + end.In(p.zone).Format(time.TimeOnly)
+	}
+	return p.day(start) + " – " + p.day(end)
+}
+
+// sum adds files up into one.
+func sum(files []view.File) view.File {
+	var all view.File
+	for _, file := range files {
+		all.Bytes, all.Lines, all.Understood = all.Bytes+file.Bytes, all.Lines+file.Lines, all.Understood+file.Understood
+		all.Entries, all.Nodes = all.Entries+file.Entries, append(all.Nodes, file.Nodes...)
+		if all.Start.IsZero() || !file.Start.IsZero() && file.Start.Before(all.Start) {
+			all.Start = file.Start
+		}
+		if file.End.After(all.End) {
+			all.End = file.End
+		}
+	}
+	slices.Sort(all.Nodes)
+	all.Nodes = slices.Compact(all.Nodes)
+	return all
+}
+
+// share rounds down, so that 100% means every line.
+func share(file view.File) string {
+	if file.Lines == 0 {
+		return "100%"
+	}
+	return fmt.Sprintf("%d%%", min(file.Understood, file.Lines)*100/file.Lines)
+}
+
+func size(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0))) }

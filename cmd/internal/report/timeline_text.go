@@ -1,0 +1,196 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+// timelinePage writes a timeline as text.
+type timelinePage struct {
+	*page
+	*view.Timeline
+	files map[string]int // footnote numbers, in order of first mention
+}
+
+func writeTimelineText(w io.Writer, timeline *view.Timeline, options Options) error {
+	p := timelinePage{newPage(w, options, view.Coverage{YearUnknown: timeline.Coverage.YearUnknown}), timeline, map[string]int{}}
+	var files []string
+	for _, entry := range p.Entries {
+		if p.files[entry.File] == 0 {
+			files = append(files, entry.File)
+			p.files[entry.File] = len(files)
+		}
+	}
+	for life := range p.Lives {
+		entries := slices.DeleteFunc(slices.Clone(p.Entries), func(entry view.Entry) bool { return entry.Life != life })
+		p.header(life, entries)
+		p.entries(entries)
+		p.spans(slices.DeleteFunc(slices.Clone(p.Spans), func(span view.Span) bool { return span.Life != life }))
+		p.findings(p.Lives[life].Findings)
+		p.line()
+	}
+	for _, file := range files {
+		p.line(p.paint(faint, fmt.Sprintf("[%d] %s", p.files[file], file)))
+	}
+	p.omissions()
+	p.problems(p.Problems)
+	return p.err
+}
+
+func (p timelinePage) header(life int, entries []view.Entry) {
+	var relations []string
+	for _, alike := range groupBy(p.Lives[life].Relations, func(relation view.Relation) string { return relation.Relation }) {
+		names := make([]string, len(alike))
+		for i, relation := range alike {
+			if names[i] = p.shortName(relation.Object); relation.Inferred {
+				names[i] += " (inferred)"
+			}
+		}
+		relations = append(relations, strings.TrimPrefix(alike[0].Relation, "runs ")+" "+some(names, 3))
+	}
+	var start, end time.Time
+	for _, entry := range entries {
+		if start = cmp.Or(start, entry.Time); cmp.Or(entry.LastTime, entry.Time).After(end) {
+			end = cmp.Or(entry.LastTime, entry.Time)
+		}
+	}
+	which := ""
+	if len(p.Lives) > 1 {
+		which = joined(", uid ", fmt.Sprintf("%d of %d with this name", life+1, len(p.Lives)), p.Lives[life].UID)
+	}
+	p.hang("", bold, joined(" · ", cmp.Or(p.Object, "The cluster"), which, p.stretch(start, end)))
+	if len(relations) > 0 {
+		p.hang("", plain, strings.Join(relations, ", "))
+	}
+	p.line()
+}
+
+// shortName leaves out the namespace where it is that of the timeline's object.
+func (p timelinePage) shortName(object string) string {
+	own, other := strings.Split(p.Object, "/"), strings.Split(object, "/")
+	if len(own) == 3 && len(other) == 3 && own[1] == other[1] {
+		return other[0] + "/" + other[2]
+	}
+	return object
+}
+
+func (p timelinePage) entries(entries []view.Entry) {
+	const timeWidth, deltaWidth = len("02:09:18.314"), len("+12m05s")
+	sourceWidth, containers := 0, map[string]bool{}
+	for _, entry := range entries {
+		sourceWidth = max(sourceWidth, width(entry.Source))
+		if entry.Container != "" && entry.Object == p.Object {
+			containers[entry.Container] = true
+		}
+	}
+	if len(entries) == 0 {
+		p.line("Nothing with a time is known here.")
+	}
+	var previous time.Time
+	for _, entry := range entries {
+		delta := ""
+		if !previous.IsZero() && !entry.Time.IsZero() {
+			delta = "+" + preciseDuration(entry.Time.Sub(previous).Seconds())
+		}
+		if !p.sameDay(previous, entry.Time) {
+			p.line(p.paint(bold, p.day(entry.Time)))
+		}
+		previous = entry.Time
+		columns := pad(p.preciseMoment(entry), timeWidth) + " " + p.paint(faint, padLeft(delta, deltaWidth)) + "  "
+		p.entry(columns+p.paint(faint, pad(entry.Source, sourceWidth))+"  ", entry, len(containers) > 1)
+		if entry.Silence > 0 {
+			p.line(blank(columns), p.paint(yellow, "┊ "+duration(entry.Silence)+" of silence in its log"))
+		}
+	}
+}
+
+func (p timelinePage) entry(prefix string, entry view.Entry, nameContainer bool) {
+	const mostLines = 3
+	text, style := cmp.Or(entry.Summary, entry.Text), plain
+	if nameContainer && entry.Container != "" && !strings.Contains(text, entry.Container) {
+		text = entry.Container + ": " + text
+	}
+	if entry.Object != p.Object {
+		text = p.shortName(entry.Object) + ": " + text
+		if p.Object != "" {
+			style = cyan
+		}
+	}
+	note := fmt.Sprintf("[%d]:%d", p.files[entry.File], entry.Line)
+	room := max(p.room(prefix)-max(width(note), len("[1]:1234"))-2, narrowest)
+	if !p.All {
+		text = cut(text, mostLines*room*3/4)
+	}
+	for i, line := range fold(joined(" ", text, p.repeats(entry)), room) {
+		if i > 0 {
+			p.line(blank(prefix), p.paint(style, line))
+		} else {
+			p.line(prefix, p.paint(style, pad(line, room)), "  ", p.paint(faint, note))
+		}
+	}
+}
+
+// repeats says what was folded into an entry.
+func (p timelinePage) repeats(entry view.Entry) string {
+	var times, witnesses string
+	if entry.Count > 1 {
+		times = fmt.Sprintf("×%d", entry.Count)
+		if !p.sameDay(entry.Time, entry.LastTime) {
+			times += " until " + p.day(entry.LastTime) + " " + p.moment(entry.LastTime, entry.Approximate)
+		} else if entry.LastTime.After(entry.Time) {
+			times += " until " + p.moment(entry.LastTime, entry.Approximate)
+		}
+	}
+	if len(entry.Witnesses) > 0 {
+		witnesses = "+" + count(len(entry.Witnesses), "witness")
+	}
+	if both := joined(", ", times, witnesses); both != "" {
+		return "(" + both + ")"
+	}
+	return ""
+}
+
+// preciseMoment shows no more digits than the source gave.
+func (p timelinePage) preciseMoment(entry view.Entry) string {
+	switch {
+	case entry.Time.IsZero():
+		return "no time"
+	case entry.Approximate || entry.Precision >= 1:
+		return p.moment(entry.Time, entry.Approximate)
+	}
+	return entry.Time.In(p.zone).Format("15:04:05.000")
+}
+
+func (p timelinePage) findings(findings []view.Finding) {
+	const most = 10
+	if len(findings) > 0 {
+		p.line()
+	}
+	if !p.All && len(findings) > most {
+		findings = slices.Clone(findings)
+		slices.SortStableFunc(findings, func(a, b view.Finding) int { return view.CompareSeverity(b.Severity, a.Severity) })
+	}
+	for i, finding := range findings {
+		if i == most && !p.All {
+			p.line(indent, p.paint(faint, fmt.Sprintf("… and %d more (--all)", len(findings)-most)))
+			break
+		}
+		p.clip(p.badge(finding.Severity)+suffixed(p.moment(finding.Start, finding.Approximate), "  "), plain, finding.Summary)
+	}
+}
+
+func (p timelinePage) omissions() {
+	omitted := 0
+	for _, life := range p.Lives {
+		omitted += life.Omitted
+	}
+	if omitted > 0 {
+		p.hang("", faint, "--all adds "+count(omitted, "routine entry")+" and the ordinary log lines, and unfolds the rest.")
+	}
+}
