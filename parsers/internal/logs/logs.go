@@ -2,45 +2,86 @@
 package logs
 
 import (
+	"bytes"
 	"io"
 	"iter"
-	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/parsers/internal/messages"
 	"github.com/aftwake/aftwake/timeline"
 )
 
-// Format reads log files.
-func Format(_ *messages.Set) intake.Format {
+// Format reads log files. It takes any text with log lines in it, so it is tried last.
+func Format(set *messages.Set) intake.Format {
 	return intake.Format{
 		Name:  "log",
-		Sniff: func([]byte, intake.Origin) bool { return false },
-		Read:  func(*intake.Sheet, io.Reader) error { return nil },
+		Sniff: func(head []byte, origin intake.Origin) bool { return sniff(head, origin, set) },
+		Read: func(sheet *intake.Sheet, text io.Reader) error {
+			reader := NewReader(sheet, set)
+			err := reader.readAll(text)
+			sheet.Understood, sheet.Format = min(reader.understood, sheet.Lines), reader.formatName()
+			return err
+		},
 	}
 }
 
-// Record is one line of a log, with what an export says about it.
-type Record struct {
-	Line   int
-	Time   time.Time      // zero if the export gives none
-	Origin *intake.Origin // nil for the sheet's
-	Text   []byte         // not kept
+// sniff wants a fair share of lines with a time, so that a stray date does not make a log of a document.
+func sniff(head []byte, origin intake.Origin, set *messages.Set) bool {
+	const enough, maxLines, share = 8, 400, 10
+	if origin.Container != "" {
+		return true
+	}
+	lines, logged := 0, 0
+	for text := range bytes.Lines(head) {
+		text = bytes.Trim(text, "\x00\r\n")
+		if len(text) == 0 {
+			continue
+		}
+		lines++
+		f := frame{text: text}
+		f.peel(false)
+		if f.journal || f.outer.known || readHeader(f.text).inner.known || isJournalNote(text) || sectionStart.Match(text) {
+			logged++
+		} else if saysSomething(f.text, set) {
+			return true
+		}
+		if logged == enough || lines == maxLines {
+			break
+		}
+	}
+	return logged == enough || logged > 0 && logged*share >= lines
 }
 
-// Reader notes on a sheet what records say.
-type Reader struct{}
+// saysSomething tells whether a line with no time is one of a program that prints none.
+func saysSomething(text []byte, set *messages.Set) bool {
+	h := readHeader(text)
+	candidates := set.Candidates(text, h.level, nil)
+	if len(candidates) == 0 {
+		return false
+	}
+	var line messages.Line
+	parsePayload(string(text), h, &line)
+	for _, match := range set.Match(candidates, &line) {
+		if match.Entry.Source != "" {
+			return true
+		}
+	}
+	return false
+}
 
-// NewReader returns a reader that writes to sheet.
-func NewReader(*intake.Sheet, *messages.Set) *Reader { return &Reader{} }
+func (r *Reader) readAll(text io.Reader) error {
+	lines := r.sheet.ReadLines(text)
+	for !r.stopped && lines.Next() {
+		r.take(Record{Line: lines.Number(), Text: lines.Bytes()})
+	}
+	r.Close()
+	return lines.Err()
+}
 
-// Read takes the next record, and tells whether it was understood. It does not count lines on the sheet.
-func (*Reader) Read(Record) bool { return false }
-
-// Close notes what is still pending, and the streams.
-func (*Reader) Close() {}
-
-// Lines yields every line of a log as an entry of [timeline.LogLine], and what its time lacks.
-func Lines(io.Reader, intake.Origin) iter.Seq2[timeline.Entry, intake.Lack] {
-	return func(func(timeline.Entry, intake.Lack) bool) {}
+// Lines yields every line of a log, oldest first, as an entry of [timeline.LogLine], and what its time
+// lacks. It ends quietly at damage, which reading the file as a [Format] reports.
+func Lines(text io.Reader, origin intake.Origin) iter.Seq2[timeline.Entry, intake.Lack] {
+	return func(yield func(timeline.Entry, intake.Lack) bool) {
+		_ = NewLineReader(&intake.Sheet{Origin: origin}, yield).readAll(text)
+	}
 }

@@ -2,17 +2,90 @@
 // see docs/messages.md.
 package messages
 
-import "github.com/aftwake/aftwake/timeline"
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"gopkg.in/yaml.v3"
+)
+
+//go:embed patterns/*.yaml
+var patternFiles embed.FS
 
 // Set is a compiled list of patterns. It is safe for concurrent use.
-type Set struct{}
+type Set struct {
+	patterns []*pattern
+	lines    *prefilter       // finds the patterns that a log line may match
+	anyEvent *prefilter       // the same for the patterns of any reason
+	byReason map[string][]int // the patterns that name an event's reason
+}
 
 // Builtin returns the patterns that ship with the program.
-func Builtin() *Set { return &Set{} }
+func Builtin() *Set { return builtin() }
 
-// Event names what an event says. base holds the involved object, the container of its field path, the
-// host of its source, and the fields reason, type and message. There is always at least one entry.
-func (*Set) Event(base timeline.Entry) []*timeline.Entry {
-	base.Signal = timeline.ObjectEvent
-	return []*timeline.Entry{&base}
+var builtin = sync.OnceValue(func() *Set {
+	names, _ := fs.Glob(patternFiles, "patterns/*.yaml")
+	lists := make([][]*pattern, len(names))
+	var group sync.WaitGroup
+	for i, name := range names {
+		group.Go(func() {
+			text, _ := patternFiles.ReadFile(name)
+			var err error
+			if lists[i], err = readPatterns(name, text); err != nil {
+				panic(err) // the tests load every file
+			}
+		})
+	}
+	group.Wait()
+	return newSet(slices.Concat(lists...))
+})
+
+// With returns the set with the patterns of a YAML list before its own. Errors start with name and a line.
+func (s *Set) With(name string, text []byte) (*Set, error) {
+	added, err := readPatterns(name, text)
+	if err != nil {
+		return nil, err
+	}
+	return newSet(slices.Concat(added, s.patterns)), nil
+}
+
+// WithNode is [Set.With] for a list that is part of a larger document.
+func (s *Set) WithNode(name string, list *yaml.Node) (*Set, error) {
+	added, err := decodePatterns(name, list)
+	if err != nil {
+		return nil, err
+	}
+	return newSet(slices.Concat(added, s.patterns)), nil
+}
+
+func readPatterns(name string, text []byte) ([]*pattern, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal(text, &document); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if len(document.Content) == 0 {
+		return nil, nil
+	}
+	return decodePatterns(name, document.Content[0])
+}
+
+func newSet(patterns []*pattern) *Set {
+	set := &Set{patterns: patterns, lines: new(prefilter), anyEvent: new(prefilter), byReason: map[string][]int{}}
+	for i, p := range patterns {
+		if p.logs {
+			set.lines.add(i, p.literals())
+		}
+		for _, reason := range p.reasons {
+			if reason == anyReason {
+				set.anyEvent.add(i, p.literals())
+			} else {
+				set.byReason[reason] = append(set.byReason[reason], i)
+			}
+		}
+	}
+	set.lines.add(loggedEvent, loggedEventLiterals)
+	return set
 }

@@ -1,0 +1,176 @@
+package logs
+
+import (
+	"bytes"
+	"regexp"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+)
+
+const (
+	zoneStep  = 15 * time.Minute
+	maxZone   = 14 * time.Hour
+	promptLag = 2 * time.Second  // within which a wrapper stamps a line that is not buffered
+	quotedLag = 10 * time.Second // beyond which a line from the past is another process's
+)
+
+// zoneIn returns the zone that a gap between two readings of one moment comes to, if it is that close to one.
+func zoneIn(gap, within time.Duration) (time.Duration, bool) {
+	zone := gap.Round(zoneStep)
+	return zone, zone.Abs() <= maxZone && (gap-zone).Abs() < within
+}
+
+// clock settles one writer's own stamps by those of its wrappers.
+type clock struct {
+	last   stamp
+	zone   time.Duration // wrapper less writer
+	zoned  bool
+	prompt bool // its last line was stamped as it was written
+}
+
+// settle returns when a line was written, and whether it is only a quotation of an older one.
+func (c *clock) settle(outer, inner stamp) (at stamp, quoted bool) {
+	switch {
+	case !outer.known && !inner.known:
+		return stamp{}, false
+	case !inner.known:
+		at = outer
+	case !outer.known:
+		at = inner
+	default:
+		at, quoted = c.combine(outer, inner)
+	}
+	if !quoted {
+		c.last = at
+	}
+	return at, quoted
+}
+
+func (c *clock) combine(outer, inner stamp) (at stamp, quoted bool) {
+	lag := outer.since(inner)
+	if (outer.lacks|inner.lacks)&intake.NoZone != 0 {
+		within := promptLag
+		if !c.zoned {
+			within = zoneStep / 2
+		}
+		if zone, ok := zoneIn(lag, within); ok {
+			c.zone, c.zoned = zone, true
+		}
+		lag -= c.zone
+	}
+	if at = inner; inner.lacks != 0 {
+		at = outer
+		at.nanos, at.precision = outer.nanos-int64(lag), inner.precision
+	}
+	if lag.Abs() > day || c.prompt && lag > quotedLag && at.lacks == c.last.lacks && at.since(c.last) < -time.Second {
+		return outer, c.prompt
+	}
+	c.prompt = lag.Abs() < promptLag
+	if inner.precision < outer.precision && lag >= 0 && lag < inner.coarseness() {
+		at.nanos, at.precision = at.nanos+int64(lag), outer.precision
+	}
+	return at, false
+}
+
+// calendar gathers what a file shows of the year and zone of its lines that have none.
+type calendar struct {
+	dated    stamp
+	yearless stamp // the last such line
+	zones    map[string]time.Duration
+
+	day  int64
+	date []byte // of that day, as -MM-DD
+}
+
+func (c *calendar) noteDate(s stamp) {
+	if s.known && s.lacks&intake.NoYear == 0 && s.nanos > c.dated.nanos {
+		c.dated = s
+	}
+}
+
+func (c *calendar) noteZone(host string, zone time.Duration) {
+	if c.zones == nil {
+		c.zones = map[string]time.Duration{}
+	}
+	c.zones[host] = zone
+}
+
+// compare learns a host's zone from a wall-clock time and a full time of one moment.
+func (c *calendar) compare(host string, wall, full stamp) {
+	if wall.lacks&intake.NoZone != 0 && full.known && full.lacks == 0 {
+		if zone, ok := zoneIn(wall.since(full), promptLag); ok {
+			c.noteZone(host, zone)
+		}
+	}
+}
+
+func (c *calendar) learn(host string, outer stamp, p *payload) {
+	c.noteDate(p.at)
+	c.compare(host, outer, p.header.inner)
+	if p.at.lacks&intake.NoYear == 0 {
+		return
+	}
+	c.yearless = p.at
+	if _, zoned := c.zones[host]; !c.dated.known || !zoned && p.at.lacks&intake.NoZone != 0 {
+		c.search(host, p)
+	}
+}
+
+var traceDate = regexp.MustCompile(`\((\d\d-\w{3}-\d{4}) \d\d:\d\d:\d\d`)
+
+// search looks for a full date within a line that tells the line's own time. Other dates, such as a
+// certificate's, prove nothing.
+func (c *calendar) search(host string, p *payload) {
+	body := p.text[p.header.start:]
+	if bytes.HasPrefix(body, traceOpens) && !c.dated.known {
+		if parts := traceDate.FindSubmatch(body); parts != nil {
+			at, _ := time.Parse("02-Jan-2006", string(parts[1]))
+			c.noteDate(stampOf(at))
+		}
+	}
+	if today := p.at.nanos / int64(day); today != c.day {
+		c.day, c.date = today, p.at.time().AppendFormat(c.date[:0], "-01-02")
+	}
+	start := bytes.Index(body, c.date) - len("2006")
+	if start < 0 {
+		return
+	}
+	full, rest := readDate(body[start:])
+	wall, within := full, promptLag
+	wall.nanos += int64(full.offset) * 1e9
+	if bytes.Contains(rest[:min(len(rest), 12)], []byte(" m=+")) {
+		within = zoneStep / 3 // the writer's own clock, at most a back-off away
+	}
+	if full.known && p.at.since(wall).Abs() < within {
+		c.noteDate(full)
+		if full.lacks == 0 {
+			c.noteZone(host, time.Duration(full.offset)*time.Second)
+		}
+	}
+}
+
+var journalRange = regexp.MustCompile(`(?:begins?|ends?) at \w{3} ([\d-]{10} [\d:]{8})( [\w+-]+)?`)
+
+// readRange reads a journal's "-- Logs begin at …, end at … --".
+func (c *calendar) readRange(text []byte) {
+	for _, parts := range journalRange.FindAllSubmatch(text, 2) {
+		s, _ := readDate(parts[1])
+		c.noteDate(s)
+		// Other names, such as CST, stand for several zones.
+		if offset, _, ok := readZone(bytes.Replace(parts[2], []byte("GMT"), []byte("UTC"), 1)); ok {
+			c.noteZone("", time.Duration(offset)*time.Second)
+		}
+	}
+}
+
+func (c *calendar) note(sheet *intake.Sheet) {
+	if c.dated.known && c.yearless.known {
+		// The date may stand early in the file, and is to anchor all of it.
+		c.dated.nanos += int64(max(c.yearless.since(c.dated), 0))
+	}
+	if c.dated.time().After(sheet.Dated) {
+		sheet.Dated = c.dated.time()
+	}
+	//ZONES
+}

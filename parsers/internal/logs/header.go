@@ -1,0 +1,129 @@
+package logs
+
+import (
+	"bytes"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+)
+
+// syntax is how a payload holds its message and values.
+type syntax uint8
+
+const (
+	plainSyntax   syntax = iota // a message alone
+	klogSyntax                  // a message, or one in quotes with key=value after it
+	pairSyntax                  // logrus and logfmt
+	jsonSyntax                  // klog's JSON, zap, etcd
+	consoleSyntax               // zap's columns
+)
+
+var syntaxNames = [...]string{"text", "klog", "logrus", "JSON", "zap"}
+
+// header is what can be told cheaply of every payload.
+type header struct {
+	inner  stamp
+	syntax syntax
+	level  string
+	start  int // of what follows the header
+}
+
+func readHeader(text []byte) header {
+	if len(text) < 8 {
+		return header{}
+	}
+	if h, ok := readKlogHeader(text); ok {
+		return h
+	}
+	switch {
+	case text[0] == '{' && (text[1] == '"' || text[1] == ' '):
+		return header{syntax: jsonSyntax, inner: findTime(text, jsonTimeKeys)}
+	case text[0] == 't' || text[0] == 'l':
+		for _, key := range [...]string{"time=", "ts=", "level=", "t="} {
+			if bytes.HasPrefix(text, []byte(key)) {
+				return header{syntax: pairSyntax, inner: findTime(text[:min(len(text), 80)], pairTimeKeys)}
+			}
+		}
+	}
+	return readPlainHeader(text)
+}
+
+var klogLevels = [256]string{'I': "info", 'W': "warning", 'E': "error", 'F': "fatal"}
+
+// readKlogHeader reads "I1130 02:09:52.202768       1 file.go:355] ".
+func readKlogHeader(text []byte) (header, bool) {
+	if klogLevels[text[0]] == "" || text[5] != ' ' {
+		return header{}, false
+	}
+	s, rest := readClock(text[6:], intake.PlaceholderYear, twoDigits(text[1:]), twoDigits(text[3:]))
+	end := bytes.IndexByte(rest, ']')
+	if !s.known || end < 0 {
+		return header{}, false
+	}
+	s.lacks |= intake.NoYear
+	return header{s, klogSyntax, klogLevels[text[0]], min(len(text)-len(rest)+end+2, len(text))}, true
+}
+
+var (
+	jsonTimeKeys = [][]byte{[]byte(`"ts":`), []byte(`"time":`), []byte(`"timestamp":`), []byte(`"@timestamp":`)}
+	pairTimeKeys = [][]byte{[]byte("time="), []byte("ts="), []byte("t=")}
+)
+
+func findTime(text []byte, keys [][]byte) stamp {
+	for _, key := range keys {
+		if _, value, ok := bytes.Cut(text, key); ok {
+			for len(value) > 0 && (value[0] == '"' || value[0] == ' ') {
+				value = value[1:]
+			}
+			if s, _ := readTime(value); s.known {
+				return s
+			}
+		}
+	}
+	return stamp{}
+}
+
+// readPlainHeader reads a time and a level in the ways that programs commonly put them first.
+func readPlainHeader(text []byte) header {
+	var h header
+	s, rest := readTime(bytes.TrimPrefix(text, []byte("[")))
+	switch {
+	case !s.known:
+		rest = text
+	case len(rest) > 0 && rest[0] == '\t' && bytes.IndexByte(rest[1:], '\t') > 0:
+		level, columns, _ := bytes.Cut(rest[1:], []byte("\t"))
+		if h.level = levelOf(level); h.level != "" {
+			return header{s, consoleSyntax, h.level, len(text) - len(columns)}
+		}
+		fallthrough
+	default:
+		h.inner, rest = s, bytes.TrimLeft(rest, "]:| \t")
+	}
+	if len(rest) > 4 && string(rest[1:4]) == " | " { // etcd before 3.5: "W | etcdserver: text"
+		h.level, rest = klogLevels[rest[0]], rest[4:]
+		if _, message, ok := bytes.Cut(rest, []byte(": ")); ok {
+			rest = message
+		}
+	} else if end := bytes.IndexAny(rest[:min(len(rest), 11)], " \t"); end >= 4 && (rest[0] == '[' || rest[1] < 'a') {
+		if h.level = levelOf(bytes.Trim(rest[:end], "[]:")); h.level != "" {
+			rest = bytes.TrimLeft(rest[end:], " \t-")
+		}
+	}
+	h.start = len(text) - len(rest)
+	return h
+}
+
+var levels = map[string]string{
+	"trace": "debug", "debug": "debug", "info": "info", "notice": "info", "warn": "warning", "warning": "warning",
+	"error": "error", "dpanic": "error", "fatal": "fatal", "panic": "fatal",
+}
+
+func levelOf[T string | []byte](word T) string {
+	var lower [7]byte
+	if len(word) > len(lower) {
+		return ""
+	}
+	for i := range len(word) {
+		lower[i] = word[i] | 0x20
+	}
+	return levels[string(lower[:len(word)])]
+}

@@ -1,0 +1,189 @@
+package logs
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/aftwake/aftwake/parsers/internal/messages"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// parsePayload fills in a line's message, values and level, so that they are alike in every syntax.
+func parsePayload(text string, h header, line *messages.Line) {
+	body, values := text[h.start:], line.Values[:0]
+	var message string
+	switch h.syntax {
+	case plainSyntax, klogSyntax:
+		message, values = parseKlog(body, values)
+	case pairSyntax:
+		values = parsePairs(body, values)
+	case jsonSyntax:
+		values = parseJSON(body, values)
+	case consoleSyntax:
+		message, values = parseConsole(body, values)
+	}
+	line.Level = h.level
+	if message == "" {
+		message = cmp.Or(values.Get("msg"), values.Get("message"))
+		line.Level = cmp.Or(h.level, levelOf(cmp.Or(values.Get("level"), values.Get("severity"))))
+	}
+	if line.Level == "" && h.syntax == jsonSyntax && values.Get("caller") != "" {
+		if line.Level = "error"; values.Get("v") != "" {
+			line.Level = "info"
+		}
+	}
+	if message == "Unhandled Error" {
+		message = values.Get("err")
+	}
+	line.Message, line.Values = strings.TrimSpace(message), values
+}
+
+func parseKlog(body string, values timeline.Fields) (string, timeline.Fields) {
+	if strings.HasPrefix(body, `"`) {
+		message, rest := cutQuoted(body)
+		if rest == "" || rest[0] == ' ' && startsPair(rest[1:]) {
+			return message, parsePairs(rest, values)
+		}
+	}
+	// klogr: `logger "msg"="text" "key"="value"`
+	if start := strings.Index(body, `"msg"="`); start >= 0 && strings.Count(body[:start], " ") <= 2 {
+		return "", parsePairs(body[start:], values)
+	}
+	return body, values
+}
+
+// cutQuoted reads a Go string. One that is cut short runs to the end of the text.
+func cutQuoted(text string) (value, rest string) {
+	end := quotedLength(text)
+	value = strings.TrimSuffix(text[1:end], `"`)
+	if strings.Contains(value, `\`) {
+		if unquoted, err := strconv.Unquote(text[:end]); err == nil {
+			value = unquoted
+		}
+	}
+	return value, text[end:]
+}
+
+func quotedLength(text string) int {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '"':
+			return i + 1
+		}
+	}
+	return len(text)
+}
+
+func startsPair(text string) bool {
+	const maxKey = 64
+	end := strings.IndexAny(text[:min(len(text), maxKey)], "= ")
+	return end > 0 && text[end] == '='
+}
+
+func parsePairs(text string, values timeline.Fields) timeline.Fields {
+	for {
+		key, rest, ok := strings.Cut(text, "=")
+		if !ok {
+			return values
+		}
+		var value string
+		value, text = cutValue(rest)
+		values = append(values, timeline.Field{Key: strings.Trim(key, ` "`), Value: value})
+	}
+}
+
+func cutValue(text string) (value, rest string) {
+	switch {
+	case strings.HasPrefix(text, `"`):
+		return cutQuoted(text)
+	case strings.HasPrefix(text, "<\n"):
+		value, rest, _ = strings.Cut(text[1:], "\n >")
+		return strings.TrimSpace(indentation.Replace(value)), rest
+	case strings.HasPrefix(text, "["), strings.HasPrefix(text, "{"), strings.HasPrefix(text, "&{"):
+		end := bracketedLength(text)
+		if value = text[:end]; gjson.Valid(value) {
+			value = flatten(gjson.Parse(value))
+		} else if value[0] == '[' {
+			value = strings.TrimSuffix(value[1:], "]")
+		}
+		return value, text[end:]
+	}
+	// Up to Kubernetes 1.27 a bare value may hold blanks, so it runs to the next key.
+	for end := range len(text) {
+		if text[end] == ' ' && startsPair(text[end+1:]) {
+			return text[:end], text[end:]
+		}
+	}
+	return text, ""
+}
+
+// indentation is what klog, or a journal for it, puts before each line of a long value.
+var indentation = strings.NewReplacer("\n\t", "\n", "\n        ", "\n")
+
+func bracketedLength(text string) int {
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			i += quotedLength(text[i:]) - 1
+		case '[', '{':
+			depth++
+		case ']', '}':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return len(text)
+}
+
+func parseJSON(text string, values timeline.Fields) timeline.Fields {
+	gjson.Parse(text).ForEach(func(key, value gjson.Result) bool {
+		values = append(values, timeline.Field{Key: key.Str, Value: flatten(value)})
+		return true
+	})
+	return values
+}
+
+// flatten writes a JSON value as klog's text does: an object's reference as NAMESPACE/NAME, and a list
+// with blanks between its items.
+func flatten(value gjson.Result) string {
+	if !value.IsArray() {
+		return flattenItem(value)
+	}
+	var items []string
+	for _, item := range value.Array() {
+		items = append(items, flattenItem(item))
+	}
+	return strings.Join(items, " ")
+}
+
+func flattenItem(value gjson.Result) string {
+	if value.Type == gjson.String {
+		return value.Str
+	}
+	if value.IsObject() && strings.Count(value.Raw, `":`) <= 2 {
+		if name := value.Get("name").Str; name != "" {
+			return strings.TrimPrefix(value.Get("namespace").Str+"/"+name, "/")
+		}
+	}
+	return value.Raw
+}
+
+// parseConsole reads zap's columns after the level: [logger] [caller] message [values].
+func parseConsole(body string, values timeline.Fields) (string, timeline.Fields) {
+	columns, object, ok := strings.Cut(body, "\t{")
+	if ok {
+		values = parseJSON(body[len(body)-len(object)-1:], values)
+	}
+	last := strings.LastIndexByte(columns, '\t')
+	if logger, _, _ := strings.Cut(columns, "\t"); last >= 0 && !strings.Contains(logger, ".go:") {
+		values = append(values, timeline.Field{Key: "logger", Value: logger})
+	}
+	return columns[last+1:], values
+}

@@ -1,0 +1,193 @@
+package logs
+
+import (
+	"bytes"
+	"cmp"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/messages"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Record is one line of a log, with what an export says about it.
+type Record struct {
+	Line   int
+	Time   time.Time      // zero if the export gives none
+	Origin *intake.Origin // nil for the sheet's
+	Text   []byte         // not kept
+}
+
+// Reader notes on a sheet what records say. They may run oldest or newest first.
+type Reader struct {
+	sheet  *intake.Sheet
+	set    *messages.Set
+	origin intake.Origin // the sheet's, or what a heading in the text says
+	order  order
+
+	writers map[writerKey]*writer
+	streams map[streamKey]*stream
+	hosts   map[string]*host
+	created []*writer
+	current *writer
+
+	boots    boots
+	calendar calendar
+	folds    map[string]*timeline.Entry // the entries that take repeats
+
+	visit   func(timeline.Entry, intake.Lack) bool // takes every line, in place of matching
+	stopped bool
+
+	understood int
+	syntaxes   [len(syntaxNames)]int
+	candidates []int
+	line       messages.Line
+}
+
+// NewReader returns a reader that writes to sheet.
+func NewReader(sheet *intake.Sheet, set *messages.Set) *Reader {
+	return &Reader{
+		sheet: sheet, set: set, origin: sheet.Origin,
+		writers: map[writerKey]*writer{}, streams: map[streamKey]*stream{}, hosts: map[string]*host{},
+		folds: map[string]*timeline.Entry{},
+	}
+}
+
+// NewLineReader returns a reader that gives each line to visit, as [Lines] does, until that returns false.
+func NewLineReader(sheet *intake.Sheet, visit func(timeline.Entry, intake.Lack) bool) *Reader {
+	reader := NewReader(sheet, nil)
+	reader.visit = visit
+	return reader
+}
+
+// Read takes the next record, and tells whether it is a log's. It does not count lines on the sheet.
+func (r *Reader) Read(record Record) bool {
+	understood := !record.Time.IsZero() || record.Origin != nil || timeOf(record).known ||
+		r.set != nil && saysSomething(record.Text, r.set)
+	for text := range bytes.Lines(record.Text) {
+		record.Text = bytes.TrimRight(text, "\r\n")
+		r.take(record)
+	}
+	return understood
+}
+
+// Close notes what is still pending, and the streams.
+func (r *Reader) Close() {
+	r.release()
+	for _, w := range r.created {
+		for i := range w.partial {
+			if part := &w.partial[i]; part.text != nil {
+				r.readPayload(w, part.line, part.outer, part.text)
+			}
+		}
+		r.closeBlock(w)
+	}
+	if r.visit != nil {
+		return
+	}
+	for _, w := range r.created {
+		w.stream.note(r.sheet)
+	}
+	r.calendar.note(r.sheet)
+}
+
+// read takes a record in the order of time.
+func (r *Reader) read(record Record) {
+	origin := cmp.Or(record.Origin, &r.origin)
+	f := frame{text: record.Text}
+	f.peel(origin.Container != "")
+	if !record.Time.IsZero() && (!f.outer.known || f.outer.lacks != 0) {
+		r.calendar.compare(string(f.host), f.outer, stampOf(record.Time))
+		f.outer = stampOf(record.Time)
+	}
+	if !f.outer.known && !f.journal && r.readHeading(f.text, origin) {
+		r.understood++
+		return
+	}
+	w := r.writerOf(&f, origin)
+	if origin.UTC {
+		f.outer.lacks &^= intake.NoZone
+	}
+	if f.journal {
+		r.watchBoot(w, &f, record.Line)
+	}
+	line, outer, text, whole := w.join(&f, record.Line)
+	if !whole || r.readPayload(w, line, outer, text) {
+		r.understood++
+	}
+}
+
+// payload is a whole line of one writer.
+type payload struct {
+	line   int
+	at     stamp
+	header header
+	text   []byte
+}
+
+// readPayload tells whether the line was understood.
+func (r *Reader) readPayload(w *writer, line int, outer stamp, text []byte) bool {
+	p := payload{line: line, header: readHeader(text), text: text}
+	if w.origin.UTC {
+		p.header.inner.lacks &^= intake.NoZone
+	}
+	var quoted bool
+	p.at, quoted = w.clock.settle(outer, p.header.inner)
+	r.calendar.learn(w.stream.Host, outer, &p)
+	r.syntaxes[p.header.syntax]++
+	if r.visit != nil {
+		entry, lacks := w.entry(&p)
+		entry.File, entry.Signal, entry.Summary = r.sheet.File, timeline.LogLine, readable(string(text), p.header)
+		r.stopped = r.stopped || !r.visit(entry, lacks)
+		return true
+	}
+	w.stream.add(&p, outer)
+	if r.continueBlock(w, &p) || quoted || w.openBlock(&p) {
+		return true
+	}
+	return r.match(w, &p) || p.at.known || len(text) == 0 || w.clock.last.known || w.unit != "" || w.origin.Container != ""
+}
+
+// match notes what a line says, and tells whether it says anything.
+func (r *Reader) match(w *writer, p *payload) bool {
+	line, request := &r.line, isRoundTrip(p)
+	if !request {
+		if r.candidates = r.set.Candidates(p.text, p.header.level, r.candidates[:0]); len(r.candidates) == 0 {
+			return false
+		}
+	}
+	parsePayload(string(p.text), p.header, line)
+	if request {
+		w.stream.recognize(timeline.SourceClient)
+		line.Message = w.requests.complete(line, p.at)
+		r.candidates = r.set.Candidates([]byte(line.Message), "", r.candidates[:0])
+	}
+	var lacks intake.Lack
+	line.Base, lacks = w.entry(p)
+	line.Unit = w.unit
+	matches := r.set.Match(r.candidates, line)
+	for _, match := range matches {
+		w.stream.recognize(match.Entry.Source)
+		r.note(w, match, lacks)
+	}
+	return len(matches) > 0
+}
+
+// formatName says in a few words what the file was.
+func (r *Reader) formatName() string {
+	switch {
+	case r.current == nil:
+		return "log"
+	case len(r.hosts) > 0:
+		return "journal"
+	case r.current.stream.Source == timeline.SourceClient:
+		return "kubectl -v log"
+	}
+	commonest := plainSyntax
+	for i, count := range r.syntaxes {
+		if count > r.syntaxes[commonest] {
+			commonest = syntax(i)
+		}
+	}
+	return string(r.current.stream.Source) + " log (" + syntaxNames[commonest] + ")"
+}

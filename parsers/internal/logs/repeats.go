@@ -1,0 +1,77 @@
+package logs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/messages"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+const (
+	foldGap    = time.Minute
+	restateGap = 2 * time.Second
+)
+
+// statements are a writer's latest entries that the lines right after them may restate.
+type statements []*timeline.Entry
+
+// restates tells whether the entry says again what was just said.
+func (s *statements) restates(match messages.Match) bool {
+	entry := match.Entry
+	if !match.Once || len(*s) > 0 && entry.Time.Sub((*s)[0].Time).Abs() > restateGap {
+		*s = nil
+	}
+	if slices.ContainsFunc(*s, func(e *timeline.Entry) bool { return e.Signal == entry.Signal && e.Object == entry.Object }) {
+		return true
+	}
+	const maxStatements = 256
+	if match.Once && len(*s) < maxStatements {
+		*s = append(*s, entry)
+	}
+	return false
+}
+
+func (r *Reader) note(w *writer, match messages.Match, lacks intake.Lack) {
+	entry := match.Entry
+	if w.stated.restates(match) {
+		return
+	}
+	if match.Fold {
+		key := foldKey(w.stream, entry, lacks)
+		if first := r.folds[key]; first != nil && entry.Time.Sub(first.Last()).Abs() < foldGap {
+			r.repeat(first, entry, lacks)
+			return
+		}
+		r.folds[key] = entry
+	}
+	r.sheet.Add(entry, lacks)
+}
+
+func (r *Reader) repeat(first, next *timeline.Entry, lacks intake.Lack) {
+	first.Count, first.LastLine = first.Times()+1, next.Line
+	settled := !first.LastTime.IsZero()
+	if !next.Time.Before(first.Last()) {
+		first.LastTime = next.Time
+	}
+	if !settled {
+		r.sheet.Settle(&first.LastTime, lacks, next.Line, first.Host)
+	}
+}
+
+func foldKey(s *stream, entry *timeline.Entry, lacks intake.Lack) string {
+	var key strings.Builder
+	fmt.Fprintf(&key, "%p %d", s, lacks)
+	object := entry.Object
+	for _, part := range [...]string{string(entry.Signal), object.Kind, object.Namespace, object.Name, object.UID, entry.Container, entry.ContainerID, entry.Actor} {
+		key.WriteString("\x00" + part)
+	}
+	for _, field := range entry.Fields {
+		key.WriteString("\x00" + field.Key + "=")
+		key.WriteString(field.Value)
+	}
+	return key.String()
+}

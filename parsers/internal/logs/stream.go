@@ -1,0 +1,194 @@
+package logs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/messages"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+const (
+	tailLines   = 200
+	lineLength  = 300 // of a line in a stream's summary
+	maxSilences = 64
+	minSilence  = 10 * time.Second
+)
+
+type streamKey struct {
+	source timeline.Source // empty if only the lines can tell
+	origin intake.Origin
+}
+
+// stream gathers a [timeline.Stream].
+type stream struct {
+	*timeline.Stream
+	reporter *timeline.Ref
+	guessed  bool // nothing has told its source yet
+	noted    bool
+
+	first, last payload
+	lastOuter   stamp
+	tail        []payload // a ring, once it is full
+	silences    []silence
+
+	host  *host
+	boots int // of its host, at its last line
+}
+
+type silence struct {
+	before, after payload
+	length        time.Duration
+	atBoot        bool
+}
+
+func newStream(key streamKey, partial bool) *stream {
+	origin := key.origin
+	s := &stream{guessed: key.source == "", Stream: &timeline.Stream{
+		Source: cmp.Or(key.source, timeline.SourceContainer), Host: origin.Node, Container: origin.Container,
+		ContainerID: origin.ContainerID, Previous: origin.Previous, Partial: partial,
+	}}
+	if origin.Pod != "" || origin.PodUID != "" {
+		s.Pod = origin.PodRef()
+		s.reporter = new(s.Pod)
+	}
+	return s
+}
+
+func (s *stream) ofNode() bool {
+	return s.Source == timeline.SourceKubelet || s.Source == timeline.SourceRuntime || s.Source == timeline.SourceJournal
+}
+
+// recognize takes the source of a log that came with no context from the first line that tells it.
+func (s *stream) recognize(source timeline.Source) {
+	if s.guessed && source != timeline.SourceContainer {
+		s.Source, s.guessed = source, false
+	}
+}
+
+// keep copies as much of a line as [readable] needs, reusing the buffer.
+func (kept *payload) keep(p *payload) {
+	room := p.header.start + lineLength + 1
+	if p.header.syntax > klogSyntax {
+		room += 2 * lineLength
+	}
+	text := append(kept.text[:0], p.text[:min(len(p.text), room)]...)
+	*kept = *p
+	kept.text = text
+}
+
+func (s *stream) add(p *payload, outer stamp) {
+	if len(p.text) == 0 && !p.at.known {
+		return
+	}
+	if s.Source == timeline.SourceContainer || s.Source == timeline.SourceDrain {
+		if len(s.tail) < tailLines {
+			s.tail = append(s.tail, payload{})
+		}
+		s.tail[s.Lines%tailLines].keep(p)
+	}
+	if s.Lines == 0 || p.at.known && !s.first.at.known {
+		s.first.keep(p)
+	}
+	s.Lines++
+	if !p.at.known {
+		if !s.last.at.known {
+			s.last.keep(p)
+		}
+		return
+	}
+	// A journal's own clock is the one that all its programs share.
+	outer = cmp.Or(outer, p.at)
+	if s.lastOuter.known && (s.guessed || s.ofNode()) {
+		s.watchSilence(p, outer.since(s.lastOuter))
+	}
+	if s.host != nil {
+		s.boots = s.host.boots
+	}
+	s.lastOuter = outer
+	s.last.keep(p)
+}
+
+func (s *stream) watchSilence(p *payload, length time.Duration) {
+	atBoot := s.host != nil && s.host.boots != s.boots
+	if !atBoot && length < minSilence {
+		return
+	}
+	shortest, ordinary := -1, 0
+	for i := range s.silences {
+		if other := &s.silences[i]; !other.atBoot {
+			if ordinary++; shortest < 0 || other.length < s.silences[shortest].length {
+				shortest = i
+			}
+		}
+	}
+	if !atBoot && ordinary == maxSilences {
+		if length <= s.silences[shortest].length {
+			return
+		}
+		s.silences = slices.Delete(s.silences, shortest, shortest+1)
+	}
+	gap := silence{length: length, atBoot: atBoot}
+	gap.before.keep(&s.last)
+	gap.after.keep(p)
+	s.silences = append(s.silences, gap)
+}
+
+// note puts the stream on the sheet, once.
+func (s *stream) note(sheet *intake.Sheet) {
+	// What is left of a journal when its own lines are taken out is a title or a prompt.
+	if s.noted || s.Lines == 0 || s.guessed && !s.first.at.known && len(sheet.Entries)+len(sheet.Streams) > 0 {
+		return
+	}
+	s.noted = true
+	fill := func(line *timeline.Line, p *payload) {
+		*line = timeline.Line{
+			Place: timeline.Place{File: sheet.File, Line: p.line}, Time: p.at.time(), Text: readable(string(p.text), p.header),
+		}
+		sheet.Settle(&line.Time, p.at.lacks, p.line, s.Host)
+	}
+	fill(&s.First, &s.first)
+	fill(&s.Last, &s.last)
+	if s.ofNode() {
+		s.Silences = make([]timeline.Silence, len(s.silences))
+		for i := range s.silences {
+			fill(&s.Silences[i].Before, &s.silences[i].before)
+			fill(&s.Silences[i].After, &s.silences[i].after)
+		}
+	} else if s.Source != timeline.SourceClient {
+		s.Tail = make([]timeline.Line, len(s.tail))
+		for i := range s.tail {
+			fill(&s.Tail[i], &s.tail[(s.Lines+i)%len(s.tail)])
+		}
+	}
+	sheet.Streams = append(sheet.Streams, s.Stream)
+}
+
+// readable returns what a line says, without its header. It cuts at a blank, so that no credential is cut
+// in two and then missed by the mask.
+func readable(text string, h header) string {
+	said := text[h.start:]
+	if h.syntax > klogSyntax {
+		var line messages.Line
+		if parsePayload(text, h, &line); line.Message != "" {
+			said = line.Message
+			if failure := cmp.Or(line.Values.Get("err"), line.Values.Get("error")); failure != "" && failure != said {
+				said += ": " + failure
+			}
+			if len(text) > h.start+3*lineLength && len(said) <= lineLength && strings.HasSuffix(text, said[len(said)*3/4:]) {
+				return cutAtBlank(said) // the line was kept only up to here
+			}
+		}
+	}
+	if len(said) > lineLength {
+		return cutAtBlank(said[:lineLength])
+	}
+	return said
+}
+
+func cutAtBlank(text string) string {
+	return text[:max(strings.LastIndexAny(text, " \t\n,"), 0)] + " …"
+}

@@ -1,0 +1,59 @@
+package messages
+
+import (
+	"regexp"
+	"regexp/syntax"
+	"strings"
+	"sync"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// shorthands may stand in any expression.
+var shorthands = strings.NewReplacer(
+	"%{id}", `(?:[a-z-]+://)?(?P<containerID>[0-9a-f]+)`,
+	"%{pod}", `(?P<pod>[\w.-]+(?:/[\w.-]+|\([\w-]*\)))`,
+	"%{node}", `(?P<node>[\w.-]*\w)`,
+	"%{duration}", `\d[\d.hmsµun]*s`,
+)
+
+// expression is a regular expression that is compiled when a line first needs it.
+type expression struct {
+	literals []string
+	compiled func() *regexp.Regexp
+}
+
+func parseExpression(text string, anchored bool) (*expression, error) {
+	text = shorthands.Replace(text)
+	tree, err := syntax.Parse(text, syntax.Perl)
+	if err != nil {
+		return nil, err
+	}
+	if anchored {
+		text = "^(?:" + text + ")"
+	}
+	return &expression{
+		literals: requiredLiterals(tree),
+		compiled: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)" + text) }),
+	}, nil
+}
+
+// capture appends the named groups of the first match, and tells whether there is one.
+func (e *expression) capture(text string, captures timeline.Fields) (timeline.Fields, bool) {
+	re := e.compiled()
+	if re.NumSubexp() == 0 {
+		return captures, re.MatchString(text)
+	}
+	spans := re.FindStringSubmatchIndex(text)
+	return e.appendGroups(captures, text, spans), spans != nil
+}
+
+func (e *expression) appendGroups(captures timeline.Fields, text string, spans []int) timeline.Fields {
+	names := e.compiled().SubexpNames()
+	for i := 2; i < len(spans); i += 2 {
+		if name := names[i/2]; name != "" && spans[i] < spans[i+1] {
+			captures = append(captures, timeline.Field{Key: name, Value: text[spans[i]:spans[i+1]]})
+		}
+	}
+	return captures
+}
