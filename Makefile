@@ -1,7 +1,31 @@
-.PHONY: build test
+LINT_VERSION := v2.15.0
+LINT := bin/tools/$(LINT_VERSION)/golangci-lint
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+.PHONY: build test lint generate bench dist clean
 
 build:
 	go build -o bin/aftwake ./cmd/aftwake
 
 test:
 	go test ./...
+
+lint: $(LINT)
+	$(LINT) run ./...
+
+$(LINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# Rewrites docs/rules.md and the golden files. Read the difference before committing it.
+generate:
+	go generate ./...
+	go test ./cmd/aftwake -update
+
+bench:
+	go test -run '^$$' -bench . -benchmem ./...
+
+dist:
+	cmd/aftwake/dist.sh $(PLATFORMS)
+
+clean:
+	rm -rf bin dist

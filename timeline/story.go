@@ -17,9 +17,9 @@ type Story struct {
 
 // StoryOptions choose what a story holds. The zero value gives the short one.
 type StoryOptions struct {
-	All       bool     // leave nothing out, and give repeats and witnesses an entry each
-	Related   bool     // add the stories of the object's [Object.Relatives]
-	LogLines  []*Entry // ordinary lines to merge in
+	All       bool               // leave nothing out, and give repeats and witnesses an entry each
+	Related   bool               // add the stories of the object's [Object.Relatives]
+	LogLines  map[*Stream][]Line // all lines of the object's logs, to merge in
 	Window    Window
 	Namespace string // the only one that the cluster's story tells of, if set
 }
@@ -133,18 +133,27 @@ func (s *Story) tell(entries []*Entry, options StoryOptions) {
 
 // unfold gives each repeat and each witness an entry of its own.
 func unfold(entries []*Entry) []*Entry {
-	var unfolded []*Entry
-	for _, entry := range distinct(entries) {
-		alone := *entry
-		alone.Witnesses, alone.Repeats = nil, nil
-		if len(entry.Repeats) > 0 {
-			alone.Count, alone.LastTime = entry.Times(), time.Time{}
-			for _, repeat := range entry.Repeats {
-				alone.Count -= repeat.Times()
-			}
-		}
-		unfolded = append(append(unfolded, &alone), unfold(slices.Concat(entry.Witnesses, entry.Repeats))...)
+	type fact struct {
+		Place
+		signal Signal
+		object objectName
+		time   time.Time
 	}
+	var unfolded []*Entry
+	seen := map[fact]bool{}
+	var add func(entries []*Entry)
+	add = func(entries []*Entry) {
+		for _, entry := range entries {
+			add(entry.Repeats)
+			if key := (fact{entry.Place, entry.Signal, nameOf(entry.Object), entry.Time}); !seen[key] {
+				alone := *entry
+				alone.Witnesses, alone.Repeats = nil, nil
+				seen[key], unfolded = true, append(unfolded, &alone)
+			}
+			add(entry.Witnesses)
+		}
+	}
+	add(entries)
 	return unfolded
 }
 

@@ -16,9 +16,9 @@ const (
 // logHeader is the level, time and source line with which klog opens a message, or a leading timestamp.
 var logHeader = regexp.MustCompile(`^(?:[IWEF]\d{4} [\d:.]+ +\d+ \S+\] |\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-][\d:]+)?\s+)`)
 
-// addLogs merges in the ordinary lines, or else each container's last words, and notes where a log falls
+// addLogs merges in the ordinary lines and each container's last words, and notes where a log falls
 // silent during a shutdown. A line that already is an entry is not told twice.
-func (s *Story) addLogs(ordinary []*Entry) {
+func (s *Story) addLogs(ordinary map[*Stream][]Line) {
 	told := map[Place]*Entry{}
 	for _, entry := range s.Entries {
 		for _, witness := range slices.Concat([]*Entry{entry}, entry.Witnesses, entry.Repeats) {
@@ -31,17 +31,17 @@ func (s *Story) addLogs(ordinary []*Entry) {
 		}
 		return told[entry.Place]
 	}
-	for _, entry := range ordinary {
-		tell(entry)
-	}
 	pod := s.Object
 	for _, log := range pod.Logs {
+		for _, line := range ordinary[log] {
+			tell(pod.logEntry(log, line))
+		}
 		if len(log.Tail) == 0 || !pod.outlived(log) {
 			continue
 		}
 		for _, entry := range pod.lastWords(log) {
 			if told[entry.Place] == nil {
-				told[Place{entry.File, entry.LastLine}] = tell(entry)
+				told[Place{entry.File, entry.LastLine}] = tell(entry) // a silence follows its last repeat
 			}
 		}
 		for line, length := range pod.silences(log) {

@@ -7,4 +7,6 @@ import (
 	"github.com/aftwake/aftwake/cmd/internal/cli"
 )
 
+//go:generate sh -c "go run . rules -o markdown > ../../docs/rules.md"
+
 func main() { os.Exit(cli.Main()) }

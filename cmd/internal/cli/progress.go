@@ -2,7 +2,6 @@ package cli
 
 import (
 	"io"
-	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -16,14 +15,9 @@ func newProgress(w io.Writer) (update func(done, total int64), finish func()) {
 	if terminalWidth(w) == 0 {
 		return nil, func() {}
 	}
-	var (
-		lock    sync.Mutex
-		bar     *progressbar.ProgressBar
-		started = time.Now()
-	)
+	var bar *progressbar.ProgressBar
+	started := time.Now()
 	update = func(done, total int64) {
-		lock.Lock()
-		defer lock.Unlock()
 		if bar == nil && time.Since(started) < progressDelay {
 			return
 		}

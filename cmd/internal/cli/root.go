@@ -94,6 +94,11 @@ func exitCode(ctx context.Context, name string, err error, stderr io.Writer) int
 	return exitFailure
 }
 
+// warn writes on standard error. The message may quote the bundle.
+func warn(cmd *cobra.Command, message string) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "warning:", scrub.Scrubber{}.Line(message, 0))
+}
+
 func isClosedPipe(err error) bool {
 	const windowsPipeClosing = syscall.Errno(232)
 	return errors.Is(err, syscall.EPIPE) || errors.Is(err, windowsPipeClosing)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -70,8 +69,8 @@ func (f *timelineFlags) run(cmd *cobra.Command, args []string) error {
 	var stories []*timeline.Story
 	for _, object := range objects {
 		if f.output.all {
-			if options.LogLines, err = logLines(cmd, bundle, object); err != nil {
-				return err
+			if options.LogLines, err = bundle.LogLines(cmd.Context(), object.Logs); err != nil {
+				warn(cmd, "some log lines are left out: "+err.Error())
 			}
 		}
 		stories = append(stories, object.Story(options))
@@ -115,7 +114,7 @@ func (f *timelineFlags) find(cmd *cobra.Command, args []string) (*parsers.Bundle
 			return bundle, t, objects, nil
 		}
 		if slices.Contains(args, "-") {
-			fmt.Fprintln(cmd.ErrOrStderr(), "warning: some routine requests are left out, since standard input cannot be read twice")
+			warn(cmd, "some routine requests are left out, since standard input cannot be read twice")
 			return bundle, t, objects, nil
 		}
 		bundle.Close()
@@ -141,8 +140,4 @@ func (f *timelineFlags) wanted(objects []*timeline.Object) []timeline.Ref {
 // asRequested keeps what every request says of its object.
 func asRequested(ref timeline.Ref) timeline.Ref {
 	return timeline.Ref{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
-}
-
-func logLines(*cobra.Command, *parsers.Bundle, *timeline.Object) ([]*timeline.Entry, error) {
-	return nil, nil
 }

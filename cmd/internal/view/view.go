@@ -19,27 +19,44 @@ const SchemaVersion = 1
 // seal scrubs the document in place. A field's max tag gives the length that its strings are cut to.
 // The document must share no slice or map with the model.
 func seal[Document any](document *Document, scrubber scrub.Scrubber) *Document {
-	scrubValue(reflect.ValueOf(document), scrubber, 0)
+	sealer{scrubber, map[string]string{}}.visit(reflect.ValueOf(document), 0)
 	return document
 }
 
-func scrubValue(value reflect.Value, scrubber scrub.Scrubber, limit int) {
+type sealer struct {
+	scrubber scrub.Scrubber
+	names    map[string]string // what has no limit is mostly the names of files and objects, which repeat
+}
+
+func (s sealer) scrub(text string, limit int) string {
+	if limit > 0 {
+		return s.scrubber.Line(text, limit)
+	}
+	scrubbed, known := s.names[text]
+	if !known {
+		scrubbed = s.scrubber.Line(text, 0)
+		s.names[text] = scrubbed
+	}
+	return scrubbed
+}
+
+func (s sealer) visit(value reflect.Value, limit int) {
 	switch value.Kind() {
 	case reflect.String:
-		value.SetString(scrubber.Line(value.String(), limit))
+		value.SetString(s.scrub(value.String(), limit))
 	case reflect.Pointer:
-		scrubValue(value.Elem(), scrubber, limit)
+		s.visit(value.Elem(), limit)
 	case reflect.Slice:
 		for i := range value.Len() {
-			scrubValue(value.Index(i), scrubber, limit)
+			s.visit(value.Index(i), limit)
 		}
 	case reflect.Interface:
 		if !value.IsNil() {
-			value.Set(scrubbedCopy(value.Elem(), scrubber, limit))
+			value.Set(s.scrubbedCopy(value.Elem(), limit))
 		}
 	case reflect.Map:
 		for _, key := range value.MapKeys() {
-			value.SetMapIndex(key, scrubbedCopy(value.MapIndex(key), scrubber, limit))
+			value.SetMapIndex(key, s.scrubbedCopy(value.MapIndex(key), limit))
 		}
 	case reflect.Struct:
 		if value.Type() == reflect.TypeFor[time.Time]() {
@@ -50,16 +67,16 @@ func scrubValue(value reflect.Value, scrubber scrub.Scrubber, limit int) {
 			if tag, ok := value.Type().Field(i).Tag.Lookup("max"); ok {
 				limit, _ = strconv.Atoi(tag)
 			}
-			scrubValue(value.Field(i), scrubber, limit)
+			s.visit(value.Field(i), limit)
 		}
 	}
 }
 
 // scrubbedCopy serves for what a map or an interface holds, which cannot be changed in place.
-func scrubbedCopy(value reflect.Value, scrubber scrub.Scrubber, limit int) reflect.Value {
+func (s sealer) scrubbedCopy(value reflect.Value, limit int) reflect.Value {
 	copied := reflect.New(value.Type()).Elem()
 	copied.Set(value)
-	scrubValue(copied, scrubber, limit)
+	s.visit(copied, limit)
 	return copied
 }
 
