@@ -3,22 +3,118 @@ package timeline
 import (
 	"cmp"
 	"slices"
+	"time"
 )
 
 // Correlate builds the timeline. It takes over the evidence's entries, and completes them in place.
 func Correlate(evidence Evidence) *Timeline {
-	t := &Timeline{Streams: evidence.Streams, Problems: evidence.Problems, End: evidence.Collected,
-		YearUnknown: evidence.YearUnknown, byName: map[objectName][]*Object{}}
-	slices.SortStableFunc(evidence.Entries, func(a, b *Entry) int {
-		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-	})
-	for _, entry := range evidence.Entries {
-		name := nameOf(entry.Object)
-		if t.byName[name] == nil {
-			t.byName[name] = []*Object{{Ref: entry.Object}}
-			t.Objects = append(t.Objects, t.byName[name][0])
-		}
-		t.byName[name][0].Entries = append(t.byName[name][0].Entries, entry)
+	t := &Timeline{
+		Streams: evidence.Streams, Problems: evidence.Problems, YearUnknown: evidence.YearUnknown,
+		byName: map[objectName][]*Object{}, byFile: map[string][]*Stream{},
+	}
+	for _, stream := range t.Streams {
+		t.byFile[stream.First.File] = append(t.byFile[stream.First.File], stream)
+	}
+	slices.SortStableFunc(evidence.Entries, CompareEntries)
+	t.measure(&evidence)
+
+	identify(&evidence)
+	t.separateLives(&evidence)
+	for _, object := range t.Objects {
+		object.Entries = mergeWitnesses(object)
+	}
+	t.relate()
+	t.index()
+	t.deriveSpans()
+	for _, object := range t.Objects {
+		object.Entries = foldRepeats(object.Entries)
 	}
 	return t
+}
+
+// CompareEntries orders entries by time, then by place. Those without a time come last.
+func CompareEntries(a, b *Entry) int {
+	if order := compareTimes(a.Time, b.Time); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+}
+
+func compareTimes(a, b time.Time) int {
+	if a.IsZero() != b.IsZero() {
+		return b.Compare(a)
+	}
+	return a.Compare(b)
+}
+
+// measure sets the time that the evidence covers. A dump's old creation times do not stretch it.
+func (t *Timeline) measure(evidence *Evidence) {
+	t.End = evidence.Collected
+	for _, stream := range evidence.Streams {
+		t.Start, t.End = earliest(t.Start, stream.First.Time), latest(t.End, stream.Last.Time)
+	}
+	for _, entry := range evidence.Entries {
+		t.End = latest(t.End, entry.Last())
+	}
+	for _, snapshot := range evidence.Snapshots {
+		t.End = latest(t.End, snapshot.Seen)
+	}
+	if t.Start.IsZero() && len(evidence.Entries) > 0 {
+		t.Start = evidence.Entries[0].Time
+	}
+	t.Start = earliest(t.Start, t.End)
+}
+
+func (t *Timeline) index() {
+	slices.SortStableFunc(t.Objects, func(a, b *Object) int {
+		return cmp.Or(cmp.Compare(a.Ref.Kind, b.Ref.Kind), cmp.Compare(a.Ref.Namespace, b.Ref.Namespace),
+			cmp.Compare(a.Ref.Name, b.Ref.Name))
+	})
+	t.byKind, t.bySignal = map[string][]*Object{}, map[Signal][]*Object{}
+	for _, object := range t.Objects {
+		kind := object.Ref.Kind
+		if (kind == KindNode || kind == KindPod) && object.Ref.Group != "" {
+			kind += "." + object.Ref.Group // other API groups have kinds of these names
+		}
+		t.byKind[kind] = append(t.byKind[kind], object)
+		for _, entry := range object.Entries {
+			if found := t.bySignal[entry.Signal]; len(found) == 0 || found[len(found)-1] != object {
+				t.bySignal[entry.Signal] = append(found, object)
+			}
+		}
+	}
+}
+
+func (t *Timeline) deriveSpans() {
+	for _, pod := range t.OfKind(KindPod) {
+		t.deriveStartup(pod)
+		t.deriveEvictions(pod)
+		t.deriveStops(pod)
+	}
+	t.deriveDrains()
+	for _, node := range t.OfKind(KindNode) {
+		t.deriveNotReady(node)
+		deriveReboots(node)
+	}
+	for _, budget := range t.OfKind(KindBudget) {
+		t.deriveBudgetSpent(budget)
+	}
+	for _, object := range t.Objects {
+		slices.SortStableFunc(object.Spans, func(a, b *Span) int { return compareTimes(a.Start.Time, b.Start.Time) })
+	}
+}
+
+// earliest returns the earlier of two times; a zero time is no time.
+func earliest(a, b time.Time) time.Time {
+	if compareTimes(a, b) <= 0 {
+		return a
+	}
+	return b
+}
+
+func latest(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

@@ -34,6 +34,9 @@ type Object struct {
 	Spans   []*Span   // by start
 	Logs    []*Stream // of a pod's containers, or of a node's journal
 	Links   []*Link   // in both directions
+	Static  bool      // a pod that its kubelet runs from a file
+
+	podModel *Snapshot // of a workload: the state of one of its pods
 }
 
 // Related returns the objects that this one has the relation to.
@@ -113,9 +116,25 @@ func (o *Object) Between(start, end time.Time, signals ...Signal) []*Entry {
 }
 
 // In returns the object's spans of one of the phases.
-func (o *Object) In(phases ...Phase) []*Span {
+func (o *Object) In(phases ...Phase) []*Span { return spansIn(o.Spans, phases...) }
+
+// Cite returns a line of one of the object's logs as an entry, to serve as evidence.
+func (o *Object) Cite(log *Stream, line Line) *Entry {
+	return &Entry{
+		Place: line.Place, Time: line.Time, Object: o.Ref, Container: log.Container, Signal: LogLine,
+		Source: log.Source, Host: log.Host, Summary: line.Text, Text: line.Text,
+	}
+}
+
+func (o *Object) addSpan(span *Span) *Span {
+	span.Object = o
+	o.Spans = append(o.Spans, span)
+	return span
+}
+
+func spansIn(spans []*Span, phases ...Phase) []*Span {
 	var found []*Span
-	for _, span := range o.Spans {
+	for _, span := range spans {
 		if slices.Contains(phases, span.Phase) {
 			found = append(found, span)
 		}

@@ -54,7 +54,8 @@ type Span struct {
 
 	// Entries are what happened in it and bears on it: an eviction's refusals, a shutdown's steps.
 	Entries []*Entry
-	// Parts are the spans that it waited for: a drain's attempts, an update's operators and pools.
+	// Parts are the spans that it waited for: a drain's attempts and its pods' eviction-waits, the
+	// shutdowns of a pod's containers when there are several, an update's operators and pools.
 	Parts []*Span
 }
 
@@ -73,3 +74,16 @@ func (s *Span) Overlaps(start, end time.Time) bool {
 
 // First returns the span's first entry with one of the signals, or nil.
 func (s *Span) First(signals ...Signal) *Entry { return firstWith(s.Entries, signals) }
+
+// In returns the span's parts of one phase.
+func (s *Span) In(phase Phase) []*Span { return spansIn(s.Parts, phase) }
+
+func edgeAt(entry *Entry) Edge { return Edge{entry.Time, entry} }
+
+// weaken records that one more end of the span is only a bound. Opposite bounds leave no figure at all.
+func (s *Span) weaken(bound Bound) {
+	if s.Bound != Exact && s.Bound != bound {
+		s.End.Time, bound = s.Start.Time, AtLeast
+	}
+	s.Bound = bound
+}

@@ -14,6 +14,7 @@ type Timeline struct {
 	byName   map[objectName][]*Object
 	byKind   map[string][]*Object
 	bySignal map[Signal][]*Object
+	byFile   map[string][]*Stream
 }
 
 // objectName is what objects that followed one another under one name share.
@@ -29,3 +30,53 @@ func (t *Timeline) OfKind(kind string) []*Object { return t.byKind[kind] }
 
 // With returns the objects that have an entry with the signal.
 func (t *Timeline) With(signal Signal) []*Object { return t.bySignal[signal] }
+
+// StreamOf returns the stream that an entry was read from, or nil.
+func (t *Timeline) StreamOf(entry *Entry) *Stream {
+	var found *Stream
+	best := -1
+	for _, stream := range t.byFile[entry.File] {
+		if entry.Reporter != nil && stream.Pod.Name != "" && stream.Pod.Name != entry.Reporter.Name {
+			continue
+		}
+		fit := 0
+		if stream.Host == entry.Host {
+			fit += 2
+		}
+		if stream.Source == entry.Source {
+			fit++
+		}
+		if fit > best {
+			found, best = stream, fit
+		}
+	}
+	return found
+}
+
+// SeenAt returns when a snapshot was taken.
+func (t *Timeline) SeenAt(snapshot *Snapshot) time.Time {
+	if snapshot.Seen.IsZero() {
+		return t.End
+	}
+	return snapshot.Seen
+}
+
+// object returns the latest object of that name, and makes one if there is none.
+func (t *Timeline) object(ref Ref) *Object {
+	lives := t.Named(ref)
+	for _, life := range lives {
+		if ref.UID != "" && life.Ref.UID == ref.UID {
+			return life
+		}
+	}
+	if len(lives) > 0 {
+		return lives[len(lives)-1]
+	}
+	return t.add(&Object{Ref: ref})
+}
+
+func (t *Timeline) add(object *Object) *Object {
+	t.Objects = append(t.Objects, object)
+	t.byName[nameOf(object.Ref)] = append(t.byName[nameOf(object.Ref)], object)
+	return object
+}

@@ -1,0 +1,60 @@
+package timeline
+
+import (
+	"slices"
+	"time"
+)
+
+// foldGap is the longest pause within one run of polls or retries.
+const foldGap = 45 * time.Second
+
+// foldRepeats replaces each run of like entries with one that has a count. Spans keep the originals.
+func foldRepeats(entries []*Entry) []*Entry {
+	if len(entries) < 2 {
+		return entries
+	}
+	type likeness struct {
+		signal                    Signal
+		container, actor, summary string
+	}
+	runs := map[likeness]int{}
+	folded := make([]*Entry, 0, len(entries))
+	for _, entry := range entries {
+		if occurrenceOf(entry.Signal) != recurring {
+			folded = append(folded, entry)
+			continue
+		}
+		key := likeness{entry.Signal, entry.Container, entry.Actor, entry.Summary}
+		i, running := runs[key]
+		if !running || !continues(folded[i], entry) {
+			runs[key] = len(folded)
+			folded = append(folded, entry)
+			continue
+		}
+		if folded[i].Repeats == nil {
+			run := *folded[i]
+			run.Repeats = []*Entry{folded[i]}
+			folded[i] = &run
+		}
+		run := folded[i]
+		run.Count, run.LastTime = run.Times()+entry.Times(), latest(run.Last(), entry.Last())
+		if entry.File == run.File {
+			run.LastLine = max(entry.Line, entry.LastLine)
+		}
+		run.Repeats = append(run.Repeats, entry)
+	}
+	return folded
+}
+
+func continues(run, entry *Entry) bool {
+	if run.Time.IsZero() != entry.Time.IsZero() || entry.Time.Sub(run.Last()) > foldGap {
+		return false
+	}
+	if run.Reporter != nil && entry.Reporter != nil && run.Reporter.Name != entry.Reporter.Name {
+		return false
+	}
+	// Two entries that differ in a figure stay apart, so that a rule finds the worst one.
+	return slices.EqualFunc(run.Fields, entry.Fields, func(a, b Field) bool {
+		return a == b || a.Key == b.Key && (a.Key == "event" || a.Key == "auditID")
+	})
+}

@@ -1,0 +1,215 @@
+package timeline
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+)
+
+// identities is what the evidence as a whole knows of names that one line leaves incomplete.
+type identities struct {
+	containers map[string]*container // by ID, sandboxes too
+	byUID      map[string]Ref
+	namespaces map[objectName][]string // by kind and name
+	podNodes   map[objectName]string
+}
+
+type container struct {
+	pod       Ref
+	name      string
+	sandbox   string // the ID of the sandbox that holds it
+	isSandbox bool
+}
+
+// identify completes the object of every entry and stream.
+func identify(evidence *Evidence) {
+	hosts := learnHostNames(evidence)
+	known := identities{map[string]*container{}, map[string]Ref{}, map[objectName][]string{}, map[objectName]string{}}
+	for _, snapshot := range evidence.Snapshots {
+		known.learnSnapshot(snapshot)
+	}
+	for _, stream := range evidence.Streams {
+		stream.Host = hosts.node(stream.Host)
+		known.learn(stream.Pod, stream.Container, stream.ContainerID)
+	}
+	for _, entry := range evidence.Entries {
+		entry.Host = hosts.node(entry.Host)
+		if isNode(entry.Object) {
+			entry.Object = NodeRef(hosts.node(entry.Object.Name))
+		}
+		known.learnEntry(entry)
+	}
+	known.nameLogs(evidence)
+
+	lastNamespace := map[[2]string]string{} // by file and name: kubectl drain gives it only the first time
+	for _, entry := range evidence.Entries {
+		if entry.Reporter != nil {
+			*entry.Reporter = known.complete(*entry.Reporter)
+		}
+		known.completeEntry(entry)
+		if entry.Source == SourceDrain && entry.Object.Kind == KindPod {
+			key := [2]string{entry.File, entry.Object.Name}
+			entry.Object.Namespace = cmp.Or(entry.Object.Namespace, lastNamespace[key])
+			lastNamespace[key] = entry.Object.Namespace
+		}
+	}
+	for _, snapshot := range evidence.Snapshots {
+		snapshot.Object = known.complete(snapshot.Object)
+	}
+	nameNodes(evidence, known.podNodes)
+}
+
+func (k *identities) learnSnapshot(snapshot *Snapshot) {
+	ref := snapshot.Object
+	k.learn(ref, "", "")
+	if snapshot.Pod == nil {
+		return
+	}
+	k.podNodes[nameOf(ref)] = cmp.Or(snapshot.Pod.Node, k.podNodes[nameOf(ref)])
+	ref.UID = cmp.Or(snapshot.Pod.StaticUID, ref.UID)
+	k.learn(ref, "", "")
+	for _, state := range snapshot.Pod.Containers {
+		k.learn(ref, state.Name, state.ID)
+	}
+}
+
+func (k *identities) learnEntry(entry *Entry) {
+	found := k.learn(entry.Object, entry.Container, entry.ContainerID)
+	if found != nil {
+		found.isSandbox = found.isSandbox || entry.Signal == SandboxCreated || entry.Signal == SandboxStopped
+		found.sandbox = cmp.Or(found.sandbox, entry.Fields.Get("sandbox"))
+	}
+}
+
+// learn notes which names stand together, and returns what is known of the container, if there is one.
+func (k *identities) learn(ref Ref, containerName, containerID string) *container {
+	if ref.Name != "" && ref.Namespace != "" {
+		key := objectName{kind: ref.Kind, name: ref.Name}
+		if seen := k.namespaces[key]; len(seen) < 2 && !slices.Contains(seen, ref.Namespace) {
+			k.namespaces[key] = append(seen, ref.Namespace)
+		}
+	}
+	if ref.Name != "" && ref.UID != "" && k.byUID[ref.UID].Namespace == "" {
+		k.byUID[ref.UID] = ref
+	}
+	if containerID == "" {
+		return nil
+	}
+	found := k.containers[containerID]
+	if found == nil {
+		found = &container{pod: Ref{Kind: KindPod}}
+		k.containers[containerID] = found
+	}
+	found.name = cmp.Or(found.name, containerName)
+	if ref.Kind == KindPod {
+		found.pod = fill(found.pod, ref)
+	}
+	return found
+}
+
+// fill returns ref with its gaps filled from another name of the same object.
+func fill(ref, other Ref) Ref {
+	return Ref{
+		Kind: cmp.Or(ref.Kind, other.Kind), Group: cmp.Or(ref.Group, other.Group), UID: cmp.Or(ref.UID, other.UID),
+		Namespace: cmp.Or(ref.Namespace, other.Namespace), Name: cmp.Or(ref.Name, other.Name),
+	}
+}
+
+// clusterScoped lists kinds whose objects some sources place in a namespace all the same.
+var clusterScoped = []string{KindNamespace, "clusteroperator", "clusterversion", "machineconfigpool", "persistentvolume"}
+
+func (k *identities) complete(ref Ref) Ref {
+	if isNode(ref) {
+		return ref
+	}
+	if slices.Contains(clusterScoped, ref.Kind) {
+		ref.Namespace = ""
+		return ref
+	}
+	if named, ok := k.byUID[ref.UID]; ok && named.Kind == ref.Kind {
+		ref.Name = named.Name // a volume's log line gives the UID in place of the name
+		return fill(ref, named)
+	}
+	if ref.Namespace == "" {
+		if seen := k.namespaces[objectName{kind: ref.Kind, name: ref.Name}]; len(seen) == 1 {
+			ref.Namespace = seen[0]
+		}
+	}
+	return ref
+}
+
+func (k *identities) completeEntry(entry *Entry) {
+	if found := k.containers[entry.ContainerID]; found != nil && entry.Object.Kind == KindPod {
+		entry.Object = fill(entry.Object, found.pod)
+		if sandbox := k.containers[found.sandbox]; sandbox != nil {
+			entry.Object = fill(entry.Object, sandbox.pod)
+		}
+		entry.Container = cmp.Or(entry.Container, found.name)
+		if found.isSandbox {
+			speakOfSandbox(entry)
+		}
+	}
+	entry.Object = k.complete(entry.Object)
+	if entry.Object.Kind == KindPod && entry.Object.Name == "" {
+		// Nothing says whose container it is, so it is one of its node's.
+		entry.Object = NodeRef("")
+	}
+}
+
+// speakOfSandbox corrects an entry from PLEG or the runtime, which call a sandbox a container.
+func speakOfSandbox(entry *Entry) {
+	switch entry.Signal {
+	case ContainerStarted:
+		entry.Signal, entry.Summary = SandboxCreated, "sandbox started"
+	case ContainerExited:
+		entry.Signal, entry.Summary = SandboxStopped, "sandbox stopped"
+	}
+	entry.Container = ""
+}
+
+// nameLogs finds the pod of each container log whose path does not give one, by the name of its file.
+func (k *identities) nameLogs(evidence *Evidence) {
+	byFile := map[string]Ref{}
+	podOf := func(file string) Ref {
+		if _, ok := byFile[file]; !ok {
+			byFile[file] = k.podNamedLike(file)
+		}
+		return byFile[file]
+	}
+	for _, stream := range evidence.Streams {
+		if found := k.containers[stream.ContainerID]; found != nil {
+			stream.Pod, stream.Container = fill(stream.Pod, found.pod), cmp.Or(stream.Container, found.name)
+		}
+		if stream.Pod = k.complete(stream.Pod); stream.Source == SourceContainer && stream.Pod.Name == "" {
+			stream.Pod = podOf(stream.First.File)
+		}
+	}
+	for _, entry := range evidence.Entries {
+		if entry.Source != SourceContainer || entry.ContainerID != "" {
+			continue
+		}
+		if entry.Reporter == nil || entry.Reporter.Name == "" && entry.Reporter.UID == "" {
+			entry.Reporter = new(podOf(entry.File))
+		}
+		if entry.Object.Kind == KindPod && entry.Object.Name == "" && entry.Object.UID == "" {
+			entry.Object = *entry.Reporter
+		}
+	}
+}
+
+// podNamedLike returns the one known pod that a file is named after, or else a pod that stands for the file.
+func (k *identities) podNamedLike(file string) Ref {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	var found []Ref
+	for key, namespaces := range k.namespaces {
+		if key.kind == KindPod && len(namespaces) == 1 &&
+			(strings.Contains(path.Base(file), key.name) || strings.Contains("-"+key.name+"-", "-"+stem+"-")) {
+			found = append(found, PodRef(namespaces[0], key.name))
+		}
+	}
+	if len(found) == 1 {
+		return found[0]
+	}
+	return PodRef("", "("+path.Base(file)+")")
+}

@@ -1,0 +1,104 @@
+package timeline
+
+import "strings"
+
+// unknownNode names the node of a log that never says where it ran.
+const unknownNode = "(unknown)"
+
+func isNode(ref Ref) bool { return ref.Kind == KindNode && ref.Group == "" }
+
+// hostNames maps what logs call a node to what the API calls it: a journal has only the short host name.
+type hostNames map[string]string
+
+func learnHostNames(evidence *Evidence) hostNames {
+	names := hostNames{}
+	ambiguous := map[string]bool{}
+	learn := func(name string) {
+		short, _, dotted := strings.Cut(name, ".")
+		if known, ok := names[short]; dotted && ok && known != name {
+			ambiguous[short] = true
+		} else if dotted {
+			names[short] = name
+		}
+	}
+	for _, entry := range evidence.Entries {
+		if isNode(entry.Object) {
+			learn(entry.Object.Name)
+		}
+		learn(entry.Host)
+		learn(entry.Fields.Get("node"))
+	}
+	for _, snapshot := range evidence.Snapshots {
+		if snapshot.Pod != nil {
+			learn(snapshot.Pod.Node)
+		}
+	}
+	for short := range ambiguous {
+		delete(names, short)
+	}
+	for _, snapshot := range evidence.Snapshots {
+		if name := snapshot.Object.Name; isNode(snapshot.Object) {
+			short, _, _ := strings.Cut(name, ".")
+			for _, alias := range []string{short, snapshot.Labels["kubernetes.io/hostname"]} {
+				if _, taken := names[alias]; alias != "" && !taken && !ambiguous[alias] {
+					names[alias] = name
+				}
+			}
+			names[name] = name
+		}
+	}
+	return names
+}
+
+func (h hostNames) node(host string) string {
+	if name, ok := h[host]; ok {
+		return name
+	}
+	return host
+}
+
+// writer tells apart the programs whose lines share a file.
+type writer struct{ file, host, pod string }
+
+func writerOf(entry *Entry) writer {
+	w := writer{file: entry.File, host: entry.Host}
+	if entry.Reporter != nil {
+		w.pod = entry.Reporter.Name
+	}
+	return w
+}
+
+// nameNodes gives a name to each node that a program called its own, or that a drainer left implied.
+func nameNodes(evidence *Evidence, podNodes map[objectName]string) {
+	// A drainer speaks of the node that it named last; before it has named one, of the first that it names.
+	spokenOf := map[writer]string{}
+	namesNode := func(entry *Entry) bool {
+		return isNode(entry.Object) && entry.Object.Name != "" && (entry.Source == SourceDrain || entry.Signal == NodeNamed)
+	}
+	for _, entry := range evidence.Entries {
+		if _, ok := spokenOf[writerOf(entry)]; !ok && namesNode(entry) {
+			spokenOf[writerOf(entry)] = entry.Object.Name
+		}
+	}
+	for _, entry := range evidence.Entries {
+		switch {
+		case namesNode(entry):
+			spokenOf[writerOf(entry)] = entry.Object.Name
+		case !isNode(entry.Object) || entry.Object.Name != "":
+		case spokenOf[writerOf(entry)] != "":
+			entry.Object.Name = spokenOf[writerOf(entry)]
+		case entry.Host != "":
+			entry.Object.Name = entry.Host
+		case entry.Reporter != nil && podNodes[nameOf(*entry.Reporter)] != "":
+			entry.Object.Name = podNodes[nameOf(*entry.Reporter)]
+		default:
+			entry.Object.Name = unknownNode
+		}
+	}
+	// A kubelet's own log file has no host on its lines.
+	for _, entry := range evidence.Entries {
+		if entry.Host == "" && entry.Source == SourceKubelet {
+			entry.Host = spokenOf[writerOf(entry)]
+		}
+	}
+}

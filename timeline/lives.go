@@ -1,0 +1,229 @@
+package timeline
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// namesake is all the evidence about one name, which several objects may have borne in turn.
+type namesake struct {
+	ref       Ref
+	entries   []*Entry
+	snapshots []*Snapshot
+	logs      []*Stream
+	lives     []*life
+	static    bool
+}
+
+type life struct {
+	object  *Object
+	born    time.Time
+	stops   []time.Time // when it was told to stop
+	leaving bool
+	gone    bool
+}
+
+// stopReach is how long after a pod was told to stop its last words may still arrive.
+const stopReach = 10 * time.Minute
+
+// separateLives makes the objects, and gives each its entries, state and logs.
+func (t *Timeline) separateLives(evidence *Evidence) {
+	var all []*namesake
+	byName := map[objectName]*namesake{}
+	of := func(ref Ref) *namesake {
+		found := byName[nameOf(ref)]
+		if found == nil {
+			found = &namesake{ref: Ref{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}}
+			byName[nameOf(ref)] = found
+			all = append(all, found)
+		}
+		return found
+	}
+	for _, entry := range evidence.Entries {
+		found := of(entry.Object)
+		found.entries = append(found.entries, entry)
+	}
+	for _, snapshot := range evidence.Snapshots {
+		found := of(snapshot.Object)
+		found.snapshots = append(found.snapshots, snapshot)
+	}
+	for _, stream := range evidence.Streams {
+		if owner := stream.owner(); owner.Name != "" {
+			found := of(owner)
+			found.logs = append(found.logs, stream)
+		}
+	}
+	for _, name := range all {
+		name.separate()
+		for _, life := range name.lives {
+			t.add(life.object)
+		}
+	}
+}
+
+// owner returns the pod or node whose log the stream is.
+func (s *Stream) owner() Ref {
+	if s.Pod.Name == "" && (s.Source == SourceKubelet || s.Source == SourceRuntime || s.Source == SourceJournal) {
+		return NodeRef(s.Host)
+	}
+	return s.Pod
+}
+
+func (n *namesake) separate() {
+	if n.ref.Kind == KindPod {
+		n.unmirror()
+	}
+	assigned := make([]*life, len(n.entries))
+	for i, entry := range n.entries {
+		if marksLife(entry) {
+			assigned[i] = n.follow(entry)
+		}
+	}
+	for _, snapshot := range n.snapshots {
+		object := n.bearing(snapshot.uid(), cmp.Or(snapshot.Seen, snapshot.Created), snapshot.Seen.IsZero()).object
+		object.Ref.Group = cmp.Or(object.Ref.Group, snapshot.Object.Group)
+		if object.State == nil || snapshot.supersedes(object.State) {
+			object.State = snapshot
+		}
+	}
+	for _, stream := range n.logs {
+		object := n.bearing(stream.Pod.UID, stream.First.Time, false).object
+		object.Logs = append(object.Logs, stream)
+	}
+	for i, entry := range n.entries {
+		if assigned[i] == nil {
+			assigned[i] = n.place(entry)
+		}
+		object := assigned[i].object
+		object.Ref.Group = cmp.Or(object.Ref.Group, entry.Object.Group)
+		object.Entries = append(object.Entries, entry)
+	}
+	for _, life := range n.lives {
+		for _, entry := range life.object.Entries {
+			entry.Object = life.object.Ref
+		}
+	}
+}
+
+func (s *Snapshot) uid() string {
+	if isNode(s.Object) {
+		return ""
+	}
+	if s.Pod != nil && s.Pod.StaticUID != "" {
+		return s.Pod.StaticUID
+	}
+	return s.Object.UID
+}
+
+// supersedes reports whether the snapshot is later than the other or, taken at the same time, fuller.
+func (s *Snapshot) supersedes(other *Snapshot) bool {
+	detail := func(s *Snapshot) int { return len(s.Conditions) + len(s.Labels) + len(s.Fields) + len(s.Object.UID) }
+	return cmp.Or(compareTimes(s.Seen, other.Seen), cmp.Compare(detail(s), detail(other))) > 0
+}
+
+func beginsLife(entry *Entry) bool {
+	return entry.Signal == ObjectCreated || entry.Signal == PodScheduled || entry.Signal == PodAdmitted
+}
+
+func asksToLeave(entry *Entry) bool {
+	return entry.Signal == ObjectDeleting || entry.Signal == EvictionAccepted || entry.Signal == PodStopping
+}
+
+// trailsLife reports whether the entry may still be about an object whose successor already exists.
+func trailsLife(entry *Entry) bool {
+	switch entry.Signal {
+	case ObjectRemoved, ObjectMissing, EvictionConfirmed, ContainerStopping, ContainerSigterm, ContainerSigkill,
+		ShutdownDelayOver, ShutdownStep, ShutdownFinished, ShutdownUngraceful, PodMirrored:
+		return true
+	}
+	return false
+}
+
+// marksLife reports whether the entry can tell where one life ends and the next begins.
+// A dump's conditions cannot, since a static pod inherits them from the one before.
+func marksLife(entry *Entry) bool {
+	if entry.Time.IsZero() || entry.Source == SourceObject && entry.Signal != ObjectCreated {
+		return false
+	}
+	return entry.Object.UID != "" || beginsLife(entry) || asksToLeave(entry) || entry.Signal == ObjectRemoved
+}
+
+// follow returns the life that the next entry in time belongs to, and begins one where the entry shows it.
+func (n *namesake) follow(entry *Entry) *life {
+	uid := entry.Object.UID
+	found := n.withUID(uid)
+	if found == nil && len(n.lives) > 0 {
+		found = n.lives[len(n.lives)-1]
+		if len(n.lives) > 1 && trailsLife(entry) && !found.leaving {
+			if before := n.lives[len(n.lives)-2]; before.leaving && (uid == "" || before.object.Ref.UID == "") {
+				found = before
+			}
+		}
+		if found.gone && beginsLife(entry) || uid != "" && found.object.Ref.UID != "" {
+			found = nil
+		}
+	}
+	if found == nil {
+		found = n.begin(entry.Time)
+	}
+	found.object.Ref.UID = cmp.Or(found.object.Ref.UID, uid)
+	found.leaving = found.leaving || asksToLeave(entry) || entry.Signal == ObjectRemoved
+	found.gone = found.gone || !isNode(entry.Object) && entry.Signal == ObjectRemoved || n.static && entry.Signal == PodStopping
+	if entry.Signal == ContainerSigterm || entry.Signal == ContainerStopping || !n.static && asksToLeave(entry) {
+		found.stops = append(found.stops, entry.Time)
+	}
+	return found
+}
+
+func (n *namesake) begin(born time.Time) *life {
+	begun := &life{object: &Object{Ref: n.ref, Static: n.static}, born: born}
+	n.lives = append(n.lives, begun)
+	return begun
+}
+
+func (n *namesake) withUID(uid string) *life {
+	for _, life := range slices.Backward(n.lives) {
+		if uid != "" && life.object.Ref.UID == uid {
+			return life
+		}
+	}
+	return nil
+}
+
+// bearing returns the life with that UID, or else the one that bore the name at that time, or last.
+func (n *namesake) bearing(uid string, at time.Time, last bool) *life {
+	if found := n.withUID(uid); found != nil {
+		return found
+	}
+	var found *life
+	for _, life := range n.lives {
+		if found == nil || last || at.IsZero() || !life.born.After(at.Add(time.Second)) {
+			found = life
+		}
+	}
+	if found == nil || uid != "" && found.object.Ref.UID != "" {
+		found = n.begin(at)
+	}
+	found.object.Ref.UID = cmp.Or(found.object.Ref.UID, uid)
+	return found
+}
+
+// place returns the life of an entry that does not mark one.
+func (n *namesake) place(entry *Entry) *life {
+	if entry.Object.UID == "" && len(n.lives) > 1 && trailsLife(entry) {
+		var stopped *life
+		since := entry.Time.Add(-stopReach)
+		for _, life := range n.lives {
+			for _, stop := range life.stops {
+				if stop.After(since) && stop.Before(entry.Time.Add(2*time.Second)) {
+					stopped, since = life, stop
+				}
+			}
+		}
+		if stopped != nil {
+			return stopped
+		}
+	}
+	return n.bearing(entry.Object.UID, entry.Time, false)
+}

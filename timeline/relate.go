@@ -1,0 +1,151 @@
+package timeline
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+// relate derives the relations that need no spans. It may add objects that are only known as owners or nodes.
+func (t *Timeline) relate() {
+	var pods []*Object
+	for i := 0; i < len(t.Objects); i++ { // owners that it adds have owners too
+		object := t.Objects[i]
+		t.linkOwner(object)
+		if object.Ref.Kind == KindPod && object.Ref.Group == "" {
+			pods = append(pods, object)
+			t.linkNode(object)
+		}
+	}
+	t.shareModels()
+	t.linkBudgets(pods)
+	t.linkReplacements(pods)
+}
+
+func link(from *Object, relation Relation, to *Object, inferred bool) {
+	if from == to || slices.Contains(from.Related(relation), to) {
+		return
+	}
+	added := &Link{Relation: relation, From: from, To: to, Inferred: inferred}
+	from.Links, to.Links = append(from.Links, added), append(to.Links, added)
+}
+
+func (t *Timeline) linkNode(pod *Object) {
+	if name := nodeName(pod); name != "" {
+		link(pod, RunsOn, t.object(NodeRef(name)), false)
+	}
+}
+
+func nodeName(pod *Object) string {
+	if pod.State != nil && pod.State.Pod != nil && pod.State.Pod.Node != "" {
+		return pod.State.Pod.Node
+	}
+	for _, entry := range pod.Entries {
+		if name := entry.Field("node"); name != "" {
+			return name
+		}
+		if name, ok := strings.CutPrefix(entry.Actor, nodeUserPrefix); ok && entry.Signal == ObjectRemoved {
+			return name
+		}
+		if entry.Host != "" && (entry.Source == SourceKubelet || entry.Source == SourceRuntime ||
+			entry.Source == SourceEvent && entry.Actor == "kubelet") {
+			return entry.Host
+		}
+	}
+	for _, stream := range pod.Logs {
+		if stream.Host != "" {
+			return stream.Host
+		}
+	}
+	return ""
+}
+
+func (t *Timeline) linkBudgets(pods []*Object) {
+	type budget struct {
+		object   *Object
+		selector labels.Selector
+	}
+	budgets := map[string][]budget{}
+	for _, object := range t.Objects {
+		if object.Ref.Kind == KindBudget && object.State != nil {
+			budgets[object.Ref.Namespace] = append(budgets[object.Ref.Namespace], budget{object, compileSelector(object.State.Selector)})
+		}
+	}
+	for _, pod := range pods {
+		namespace := pod.Ref.Namespace
+		refusals := pod.With(EvictionRefused)
+		for _, refusal := range refusals {
+			if name := refusal.Field("budget"); name != "" {
+				link(pod, GuardedBy, t.object(Ref{Kind: KindBudget, Namespace: namespace, Name: name}), false)
+			}
+		}
+		candidates := budgets[namespace]
+		if len(candidates) == 0 {
+			continue
+		}
+		if model := pod.Model(); model != nil && len(model.Labels) > 0 {
+			for _, candidate := range candidates {
+				if candidate.selector.Matches(labels.Set(model.Labels)) {
+					link(pod, GuardedBy, candidate.object, model != pod.State)
+				}
+			}
+		}
+		if len(refusals) == 0 || pod.Link(GuardedBy) != nil {
+			continue
+		}
+		// A budget refused it, and the namespace has no others than those that it takes.
+		if len(candidates) == 1 || len(candidates) == 2 && refusals[0].Field("overlap") != "" {
+			for _, candidate := range candidates {
+				link(pod, GuardedBy, candidate.object, true)
+			}
+		}
+	}
+}
+
+// replacementDelay is how soon a controller makes a new pod once it learns that one is going.
+const replacementDelay = 5 * time.Second
+
+func (t *Timeline) linkReplacements(pods []*Object) {
+	type moment struct {
+		pod *Object
+		at  time.Time
+	}
+	leaving, created := map[*Object][]moment{}, map[*Object][]moment{}
+	var workloads []*Object
+	for _, pod := range pods {
+		lives := t.Named(pod.Ref)
+		if i := slices.Index(lives, pod); i+1 < len(lives) {
+			link(pod, ReplacedBy, lives[i+1], false)
+		}
+		workload := pod.Workload()
+		if workload == pod || workload.Ref.Kind == "statefulset" {
+			continue
+		}
+		if entry := pod.First(ObjectCreated); entry != nil {
+			created[workload] = append(created[workload], moment{pod, entry.Time})
+		}
+		if entry := pod.First(ObjectDeleting, EvictionAccepted, PodStopping, PodDisrupted, PodEvicted, ContainerStopping); entry != nil {
+			if leaving[workload] == nil {
+				workloads = append(workloads, workload)
+			}
+			leaving[workload] = append(leaving[workload], moment{pod, entry.Time})
+		}
+	}
+	byTime := func(a, b moment) int { return compareTimes(a.at, b.at) }
+	for _, workload := range workloads {
+		olds, news := leaving[workload], created[workload]
+		slices.SortStableFunc(olds, byTime)
+		slices.SortStableFunc(news, byTime)
+		for _, old := range olds {
+			for len(news) > 0 && (news[0].at.Before(old.at.Add(-sameMoment)) || news[0].pod == old.pod) {
+				news = news[1:]
+			}
+			if len(news) > 0 && !old.at.IsZero() && news[0].at.Sub(old.at) <= replacementDelay {
+				link(old.pod, ReplacedBy, news[0].pod, true)
+				news = news[1:]
+			}
+		}
+	}
+}

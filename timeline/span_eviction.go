@@ -1,0 +1,86 @@
+package timeline
+
+import (
+	"slices"
+	"time"
+)
+
+const (
+	// evictionRetry is a little over the 5 s after which the drain library asks again.
+	evictionRetry = 7 * time.Second
+	// drainPause is the longest wait between two attempts of one drain. The machine-config operator's is 5 minutes.
+	drainPause = 30 * time.Minute
+)
+
+// deriveEvictions gives a pod an eviction-wait span for each drain, or other client, that asked for it.
+func (t *Timeline) deriveEvictions(pod *Object) {
+	entries := pod.With(EvictionRequested, EvictionRefused, EvictionFailed, EvictionAccepted, EvictionOutlasted, EvictionConfirmed)
+	for len(entries) > 0 {
+		n := 1
+		for n < len(entries) && (entries[n].Time.Sub(entries[n-1].Last()) <= drainPause || entries[n].Signal == EvictionConfirmed) {
+			n++
+		}
+		pod.addSpan(t.evictionWait(pod, entries[:n:n]))
+		entries = entries[n:]
+	}
+}
+
+func (t *Timeline) evictionWait(pod *Object, entries []*Entry) *Span {
+	span := &Span{Phase: PhaseEvictionWait, Start: edgeAt(entries[0]), Entries: entries}
+	if accepted := t.acceptance(entries); accepted != nil {
+		span.End = edgeAt(accepted)
+		if accepted.Signal == EvictionRequested && accepted != entries[0] {
+			accepted.Summary += ", and no refusal follows"
+		}
+		return span
+	}
+	last := entries[0]
+	for _, entry := range entries {
+		if entry.Signal == EvictionRefused || entry.Signal == EvictionFailed {
+			last = entry
+		}
+	}
+	span.End, span.Bound = Edge{last.Last(), last}, AtLeast
+	leaving := pod.First(ObjectDeleting, PodStopping, ContainerStopping)
+	if leaving != nil && !leaving.Time.IsZero() && leaving.Time.After(last.Last()) && leaving.Time.Sub(last.Last()) <= evictionRetry {
+		span.End, span.Bound = edgeAt(leaving), Exact
+	}
+	span.Open = pod.First(ObjectDeleting, PodStopping, ObjectRemoved, ObjectMissing, EvictionConfirmed, EvictionOutlasted) == nil
+	return span
+}
+
+// acceptance returns the entry that shows the first accepted request, or nil. A drainer logs no
+// acceptance: it is a request that no refusal follows, in a log that goes on long enough to hold one.
+func (t *Timeline) acceptance(entries []*Entry) *Entry {
+	for i, entry := range entries {
+		if entry.Signal == EvictionAccepted {
+			return entry
+		}
+		if entry.Signal != EvictionRequested {
+			continue
+		}
+		if i+1 == len(entries) {
+			if stream := t.StreamOf(entry); stream != nil && stream.Last.Time.Sub(entry.Time) > evictionRetry {
+				return entry
+			}
+			return nil
+		}
+		switch next := entries[i+1]; {
+		case next.Signal == EvictionRefused, next.Signal == EvictionFailed:
+		case next.Signal == EvictionAccepted && next.Time.Sub(entry.Time) <= evictionRetry:
+		case refusedJustBefore(entries[:i], entry):
+		case next.Signal == EvictionRequested && !entry.Time.IsZero() && next.Time.Sub(entry.Time) <= evictionRetry:
+			// Only a refusal makes it ask again so soon: standard error was not kept.
+		default:
+			return entry
+		}
+	}
+	return nil
+}
+
+// refusedJustBefore allows for an API server whose clock places its refusal just ahead of the drainer's request.
+func refusedJustBefore(earlier []*Entry, request *Entry) bool {
+	return !request.Time.IsZero() && slices.ContainsFunc(earlier[max(len(earlier)-1, 0):], func(entry *Entry) bool {
+		return entry.Signal == EvictionRefused && request.Time.Sub(entry.Time) <= sameMoment
+	})
+}

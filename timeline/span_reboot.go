@@ -1,0 +1,107 @@
+package timeline
+
+import (
+	"slices"
+	"time"
+)
+
+const (
+	// bootTime is how long a node may take from its kernel's first line to its kubelet's report.
+	bootTime = 10 * time.Minute
+	// downTime is how long a node may take to come back from a reboot that it announced.
+	downTime = time.Hour
+)
+
+// deriveReboots gives a node a span for each reboot, from its last line before to its first line after.
+func deriveReboots(node *Object) {
+	var announced *Entry
+	var last *Span
+	for _, entry := range node.With(NodeRebooting, NodeBooted, NodeRebooted, KubeletStarted, NodeReady, NodeUpdateFinished) {
+		if announced != nil && entry.Time.Sub(announced.Time) > downTime {
+			announced = nil
+		}
+		booted := entry.Signal == NodeBooted || entry.Signal == NodeRebooted
+		switch {
+		case entry.Signal == NodeRebooting:
+			if announced == nil {
+				announced = entry
+			}
+		case booted && announced == nil && last != nil && last.First(entry.Signal) == nil && entry.Time.Sub(last.End.Time) < bootTime:
+			last.Entries = append(last.Entries, entry)
+		case booted || announced != nil:
+			if span := reboot(node, announced, entry); span != nil {
+				last = node.addSpan(span)
+			}
+			announced = nil
+		}
+	}
+}
+
+// reboot returns the span that ends with the node's being back, or nil for its first boot in the evidence.
+func reboot(node *Object, announced, back *Entry) *Span {
+	span := &Span{Phase: PhaseReboot, Start: edgeAt(back), End: edgeAt(back), Entries: []*Entry{back}}
+	if announced != nil {
+		span.Entries = []*Entry{announced, back}
+	}
+	before, after := linesAround(node, back)
+	switch {
+	case before != nil && (announced == nil || !before.Time.Before(announced.Time.Add(-sameMoment))):
+		span.Start, span.End = edgeAt(before), edgeAt(after)
+	case announced != nil:
+		span.Start, span.Bound = edgeAt(announced), AtMost
+	case back.Signal == NodeBooted:
+		return nil
+	default:
+		span.Bound = AtLeast
+	}
+	return span
+}
+
+// linesAround returns the node's last line before the boot that the entry tells of, and its first after.
+func linesAround(node *Object, back *Entry) (before, after *Entry) {
+	boot := back.Time
+	if back.Signal != NodeBooted {
+		if boot = endOfLongestSilence(node, back.Time); boot.IsZero() {
+			return nil, nil
+		}
+	}
+	down := boot.Add(-time.Millisecond)
+	for _, log := range node.Logs {
+		edges := []Line{log.First, log.Last}
+		for _, silence := range log.Silences {
+			edges = append(edges, silence.Before, silence.After)
+		}
+		for _, line := range edges {
+			if line.Time.Before(down) && (before == nil || line.Time.After(before.Time)) {
+				before = node.Cite(log, line)
+			} else if line.Time.After(down) && (after == nil || line.Time.Before(after.Time)) {
+				after = node.Cite(log, line)
+			}
+		}
+	}
+	if after == nil || before == nil || before.Time.IsZero() {
+		return nil, nil
+	}
+	return before, after
+}
+
+// endOfLongestSilence finds where a node's logs resume shortly before it reported in. Logs that were
+// all silent then agree on the boot; the first of them to resume is nearest to it.
+func endOfLongestSilence(node *Object, reported time.Time) time.Time {
+	var ends []Silence
+	for _, log := range node.Logs {
+		var longest Silence
+		for _, silence := range log.Silences {
+			if lead := reported.Sub(silence.After.Time); lead > -2*sameMoment && lead < bootTime/5 && silence.Length() > longest.Length() {
+				longest = silence
+			}
+		}
+		if longest.Length() > 0 {
+			ends = append(ends, longest)
+		}
+	}
+	if len(ends) == 0 {
+		return time.Time{}
+	}
+	return slices.MinFunc(ends, func(a, b Silence) int { return a.After.Time.Compare(b.After.Time) }).After.Time
+}
