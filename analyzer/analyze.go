@@ -1,7 +1,11 @@
 package analyzer
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline"
@@ -10,15 +14,127 @@ import (
 // Options change what the rules flag.
 type Options struct {
 	Thresholds map[string]map[string]time.Duration // by rule, then by threshold
+	Severities map[string]Severity                 // by rule, in place of the rule's own judgement
 	Keep       func(*Finding) bool                 // selects the findings to report; nil keeps all
 }
 
-// Pass is one rule's run over a timeline.
-type Pass struct {
-	Timeline *timeline.Timeline
+// Analyze runs the rules. When ctx ends it returns what it has.
+func Analyze(ctx context.Context, t *timeline.Timeline, rules []Rule, options Options) *Report {
+	a := analysis{
+		Report: &Report{Timeline: t, Cluster: describeCluster(t), Problems: slices.Clone(t.Problems)},
+		rules:  map[string]*Rule{},
+	}
+	for i := range rules {
+		a.rules[rules[i].ID] = &rules[i]
+		if ctx.Err() != nil {
+			a.NotChecked = append(a.NotChecked, NotChecked{Rule: rules[i].ID, Missing: "time: the analysis was stopped"})
+			continue
+		}
+		a.run(&rules[i], options)
+	}
+	slices.SortStableFunc(a.Findings, compareFindings)
+	a.identify()
+	a.linkCauses()
+	for _, finding := range a.Findings {
+		if conclude := a.rules[finding.Rule].Conclude; conclude != nil {
+			a.guard(finding.Rule, func() { conclude(t, finding) })
+		}
+	}
+	a.noteLosses()
+	a.judge(options)
+	a.formIncidents()
+	return a.Report
 }
 
-// Analyze runs the rules. When ctx ends it returns what it has.
-func Analyze(_ context.Context, t *timeline.Timeline, _ []Rule, _ Options) *Report {
-	return &Report{Timeline: t, Problems: t.Problems}
+// analysis is a report in the making.
+type analysis struct {
+	*Report
+	rules map[string]*Rule
+}
+
+func (a *analysis) run(rule *Rule, options Options) {
+	pass := &Pass{Timeline: a.Timeline, rule: rule, thresholds: options.Thresholds[rule.ID]}
+	a.guard(rule.ID, func() {
+		rule.Run(pass)
+		if need := rule.Needs; len(pass.findings) == 0 && need.Met != nil && !need.Met(a.Timeline) {
+			if a.Cluster.Platform == openShift {
+				need.Collect = cmp.Or(need.CollectOpenShift, need.Collect)
+			}
+			a.NotChecked = append(a.NotChecked, NotChecked{rule.ID, need.Missing, need.Collect})
+		}
+	})
+	a.Findings = append(a.Findings, pass.findings...)
+}
+
+// guard keeps one rule's panic from losing the others' findings.
+func (a *analysis) guard(rule string, work func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			a.Problems = append(a.Problems, timeline.Problem{
+				Message: fmt.Sprintf("rule %s failed, so its findings may be incomplete: %v", rule, cause),
+			})
+		}
+	}()
+	work()
+}
+
+func compareFindings(a, b *Finding) int {
+	return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Rule, b.Rule),
+		cmp.Compare(a.Object.Ref.String(), b.Object.Ref.String()), cmp.Compare(a.Container, b.Container), cmp.Compare(a.Summary, b.Summary))
+}
+
+func (a *analysis) identify() {
+	taken := map[string]bool{}
+	for _, finding := range a.Findings {
+		seed := fmt.Sprint(finding.Rule, finding.Object.Ref, finding.Container, finding.Start.Unix())
+		for finding.ID == "" || taken[finding.ID] {
+			finding.ID = fmt.Sprintf("%.4x", sha256.Sum256([]byte(seed+finding.ID)))
+		}
+		taken[finding.ID] = true
+	}
+}
+
+// noteLosses says so in each finding that rests on a file of which a part was lost.
+func (a *analysis) noteLosses() {
+	damaged := map[string]bool{}
+	for _, problem := range a.Problems {
+		damaged[problem.File] = damaged[problem.File] || problem.Lost
+	}
+	for _, finding := range a.Findings {
+		if i := slices.IndexFunc(finding.Evidence, func(entry *timeline.Entry) bool { return damaged[entry.File] }); i >= 0 {
+			finding.Explanation += fmt.Sprintf(" Part of %s could not be read, so this may be incomplete.", finding.Evidence[i].File)
+		}
+	}
+}
+
+// judge settles severities, and drops the findings that the user does not want.
+func (a *analysis) judge(options Options) {
+	var promote func(*Finding)
+	promote = func(effect *Finding) {
+		for _, cause := range effect.Causes {
+			if cause.Severity == Info {
+				cause.Severity = Warning
+				promote(cause)
+			}
+		}
+	}
+	for _, finding := range a.Findings {
+		if finding.Severity > Info {
+			promote(finding)
+		}
+	}
+	dropped := map[*Finding]bool{}
+	for _, finding := range a.Findings {
+		if severity, ok := options.Severities[finding.Rule]; ok {
+			finding.Severity = severity
+		}
+		dropped[finding] = options.Keep != nil && !options.Keep(finding)
+	}
+	isDropped := func(finding *Finding) bool { return dropped[finding] }
+	a.Findings = slices.DeleteFunc(a.Findings, isDropped)
+	for _, finding := range a.Findings {
+		finding.Causes = slices.DeleteFunc(finding.Causes, isDropped)
+		finding.effects = slices.DeleteFunc(finding.effects, isDropped)
+		finding.asides = slices.DeleteFunc(finding.asides, isDropped)
+	}
 }

@@ -55,13 +55,25 @@ type Finding struct {
 	Related  []*timeline.Object
 	Spans    []*timeline.Span // where the time went
 	Evidence []*timeline.Entry
-	Causes   []*Finding
+	Causes   []*Finding // the one that explains most first
+
+	effects []*Finding
+	asides  []*Finding
 }
 
-// Length is a finding's figure.
-type Length struct {
-	Value time.Duration
-	Bound timeline.Bound
+// Root returns the earliest cause that the evidence supports, following the first cause of each; or f itself.
+func (f *Finding) Root() *Finding {
+	for len(f.Causes) > 0 {
+		f = f.Causes[0]
+	}
+	return f
+}
+
+// Overlaps reports whether the two findings share a moment, or come within slack of doing so.
+// A finding without times may have held at any.
+func (f *Finding) Overlaps(other *Finding, slack time.Duration) bool {
+	return f.Start.IsZero() || other.Start.IsZero() ||
+		!f.Start.After(other.End.Add(slack)) && !other.Start.After(f.End.Add(slack))
 }
 
 // Facts are a finding's figures and names for programs, by lowerCamelCase key.

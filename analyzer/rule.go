@@ -15,10 +15,19 @@ type Rule struct {
 	Seconds string // what a finding's length measures; empty if it has none
 	Noun    Noun   // what its findings are called when counted
 
+	// Harm ranks incidents of one severity, from 1 for a nuisance to 10 for an outage of the cluster.
+	Harm int
+	// Absorbs makes a finding with several victims the lead of their incident, in place of the worst victim.
+	Absorbs bool
+	// Accompanies lists rules whose findings on the same object this one's are told beside, with no link of cause.
+	Accompanies []string
+
 	Thresholds []Threshold
 	Needs      Need
 	Causes     []Cause
 	Run        func(*Pass)
+	// Conclude, if set, finishes a finding once causes are linked, for instance to say that none was found.
+	Conclude func(*timeline.Timeline, *Finding)
 }
 
 // Noun names a finding.

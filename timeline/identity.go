@@ -116,15 +116,12 @@ func fill(ref, other Ref) Ref {
 	}
 }
 
-// clusterScoped lists kinds whose objects some sources place in a namespace all the same.
-var clusterScoped = []string{KindNamespace, "clusteroperator", "clusterversion", "machineconfigpool", "persistentvolume"}
-
 func (k *identities) complete(ref Ref) Ref {
 	if isNode(ref) {
 		return ref
 	}
-	if slices.Contains(clusterScoped, ref.Kind) {
-		ref.Namespace = ""
+	if ClusterScoped(ref.Kind) && ref.Kind != KindNode {
+		ref.Namespace = "" // events and audit logs place some of these in a namespace
 		return ref
 	}
 	if named, ok := k.byUID[ref.UID]; ok && named.Kind == ref.Kind {

@@ -5,5 +5,21 @@ import "github.com/aftwake/aftwake/analyzer"
 
 // All returns the built-in rules.
 func All() []analyzer.Rule {
-	return []analyzer.Rule{}
+	return []analyzer.Rule{
+		evictionBlocked,
+		evictionUnconfirmed,
+		drainTimeout,
+		drainSlow,
+
+		shutdownSlow,
+		shutdownKilled,
+		shutdownLogTruncated,
+		preStopSlow,
+
+		podPending,
+		startupSlow,
+
+		nodeNotReady,
+		nodeReboot,
+	}
 }

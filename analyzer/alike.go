@@ -1,0 +1,110 @@
+package analyzer
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// groupAlike groups the items whose findings have one rule and either one workload, or one likeness at about one time.
+func groupAlike[T any](items []T, findingOf func(T) *Finding) [][]T {
+	items = slices.Clone(items)
+	slices.SortStableFunc(items, func(x, y T) int { return compareFindings(findingOf(x), findingOf(y)) })
+
+	leader := make([]int, len(items))
+	find := func(i int) int {
+		for leader[i] != i {
+			leader[i] = leader[leader[i]]
+			i = leader[i]
+		}
+		return i
+	}
+	join := func(i, j int) { leader[max(find(i), find(j))] = min(find(i), find(j)) }
+	type run struct {
+		index int
+		end   time.Time
+	}
+	byWorkload, byLikeness := map[[2]string]int{}, map[[2]string]run{}
+	for i, item := range items {
+		leader[i] = i
+		finding := findingOf(item)
+		key := [2]string{finding.Rule, workloadName(finding.Object)}
+		if j, ok := byWorkload[key]; ok {
+			join(i, j)
+		}
+		byWorkload[key] = i
+		if key[1] = finding.Likeness; key[1] == "" {
+			continue
+		}
+		before, ok := byLikeness[key]
+		if ok && finding.Start.Sub(before.end) <= likeWindow {
+			join(i, before.index)
+		}
+		byLikeness[key] = run{i, slices.MaxFunc([]time.Time{before.end, finding.End}, time.Time.Compare)}
+	}
+
+	var groups [][]T
+	place := map[int]int{}
+	for i, item := range items {
+		if find(i) == i {
+			place[i] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[place[find(i)]] = append(groups[place[find(i)]], item)
+	}
+	return groups
+}
+
+// workloadName is the same for the pods of one workload, and for one static pod on every node.
+func workloadName(object *timeline.Object) string {
+	if node := object.Node(); object.Static && node != nil {
+		return strings.TrimSuffix(object.Ref.String(), "-"+node.Ref.Name)
+	}
+	return object.Workload().Ref.String()
+}
+
+// inCommon says what the findings share, in words that follow their count.
+func inCommon(findings []*Finding) string {
+	same := func(trait func(*Finding) string) string {
+		value := trait(findings[0])
+		if slices.ContainsFunc(findings, func(finding *Finding) bool { return trait(finding) != value }) {
+			return ""
+		}
+		return value
+	}
+	var traits []string
+	object := same(func(f *Finding) string { return f.Object.Ref.String() })
+	workload := same(func(f *Finding) string { return workloadName(f.Object) })
+	node := same(func(f *Finding) string {
+		if node := f.Object.Node(); node != nil {
+			return node.Ref.Name
+		}
+		return ""
+	})
+	namespace := same(func(f *Finding) string { return f.Object.Ref.Namespace })
+	switch {
+	case object != "":
+		if _, isCluster := strings.CutPrefix(object, "service/default/kubernetes"); !isCluster {
+			traits = append(traits, "of "+object)
+		}
+	case workload != "":
+		traits = append(traits, "of "+workload)
+	case node != "":
+		traits = append(traits, "on "+node)
+	case namespace != "":
+		traits = append(traits, "in "+namespace)
+	}
+	if likeness := same(func(f *Finding) string { return f.Likeness }); likeness != "" {
+		traits = append(traits, likeness)
+	}
+	if len(traits) == 0 {
+		return ""
+	}
+	quantifier := ", all "
+	if len(findings) == 2 {
+		quantifier = ", both "
+	}
+	return quantifier + strings.Join(traits, ", ")
+}

@@ -1,0 +1,148 @@
+package analyzer
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+)
+
+const (
+	// victimsToLead is how many objects an outage must have hit to be told as the incident itself.
+	victimsToLead = 3
+	// likeWindow is how far apart two findings with the same error may lie and still be one incident.
+	likeWindow = 5 * time.Minute
+)
+
+// family is findings that links join, with the one that the user felt.
+type family struct {
+	lead    *Finding
+	members []*Finding
+}
+
+// formIncidents joins findings by their links, then joins families whose leads are alike.
+// Likeness joins only leads, or one common cause would draw a whole cluster into one incident.
+func (a *analysis) formIncidents() {
+	var harmful []family
+	routine := map[string]int{}
+	for _, family := range a.families() {
+		if family.lead.Severity > Info {
+			harmful = append(harmful, family)
+			continue
+		}
+		for _, finding := range family.members {
+			routine[finding.Rule]++
+		}
+	}
+	harm := map[*Incident]float64{}
+	for _, alike := range groupAlike(harmful, func(f family) *Finding { return f.lead }) {
+		incident := a.incident(alike)
+		a.Incidents, harm[incident] = append(a.Incidents, incident), a.harm(incident)
+	}
+	slices.SortStableFunc(a.Incidents, func(x, y *Incident) int {
+		return cmp.Or(cmp.Compare(y.Severity, x.Severity), cmp.Compare(harm[y], harm[x]))
+	})
+	for _, rule := range slices.Sorted(maps.Keys(routine)) {
+		a.Routine = append(a.Routine, Tally{rule, routine[rule], a.count(rule, routine[rule])})
+	}
+	slices.SortStableFunc(a.Routine, func(x, y Tally) int { return cmp.Compare(y.Count, x.Count) })
+}
+
+func (a *analysis) families() []family {
+	hosts := map[*Finding][]*Finding{}
+	for _, finding := range a.Findings {
+		for _, aside := range finding.asides {
+			hosts[aside] = append(hosts[aside], finding)
+		}
+	}
+	var families []family
+	seen := map[*Finding]bool{}
+	for _, first := range a.Findings {
+		if seen[first] {
+			continue
+		}
+		seen[first] = true
+		members := []*Finding{first}
+		for i := 0; i < len(members); i++ {
+			for _, next := range slices.Concat(members[i].Causes, members[i].effects, members[i].asides, hosts[members[i]]) {
+				if !seen[next] {
+					seen[next] = true
+					members = append(members, next)
+				}
+			}
+		}
+		families = append(families, family{a.lead(members), members})
+	}
+	return families
+}
+
+// lead returns the worst finding that led to nothing as bad, or an outage with several victims.
+func (a *analysis) lead(members []*Finding) *Finding {
+	candidates := slices.DeleteFunc(slices.Clone(members), func(finding *Finding) bool {
+		if a.rules[finding.Rule].Absorbs && len(finding.effects) >= victimsToLead {
+			return false
+		}
+		return slices.ContainsFunc(finding.effects, func(effect *Finding) bool { return effect.Severity >= finding.Severity })
+	})
+	return slices.MinFunc(candidates, a.worstFirst)
+}
+
+func (a *analysis) worstFirst(x, y *Finding) int {
+	return cmp.Or(cmp.Compare(y.Severity, x.Severity), cmp.Compare(a.rules[y.Rule].Harm, a.rules[x.Rule].Harm),
+		cmp.Compare(y.value(), x.value()), compareFindings(x, y))
+}
+
+func (f *Finding) value() time.Duration {
+	if f.Length == nil {
+		return 0
+	}
+	return f.Length.Value
+}
+
+func (a *analysis) incident(families []family) *Incident {
+	incident := &Incident{}
+	var leads []*Finding
+	for _, family := range families {
+		leads = append(leads, family.lead)
+		incident.Findings = append(incident.Findings, family.members...)
+	}
+	slices.SortFunc(incident.Findings, compareFindings)
+	for _, finding := range incident.Findings {
+		incident.Severity = max(incident.Severity, finding.Severity)
+		if finding.End.After(incident.End) {
+			incident.End = finding.End
+		}
+	}
+	first := a.chain(leads)
+	incident.Chain, incident.Lead, incident.Title = []*Step{first}, first.Findings[0], first.Findings[0].Summary
+	if len(first.Findings) > 1 {
+		incident.Title = first.Brief
+	}
+	incident.Start = slices.MinFunc(leads, compareFindings).Start
+	return incident
+}
+
+// harm weighs how bad the lead is by how much was hit, for how long, and whether it is still broken.
+func (a *analysis) harm(incident *Incident) float64 {
+	objects := map[string]bool{}
+	for _, finding := range incident.Findings {
+		objects[finding.Object.Ref.String()] = true
+	}
+	lead := incident.Lead
+	harm := float64(max(a.rules[lead.Rule].Harm, 1)) * (1 + math.Log10(float64(len(objects)))) *
+		(1 + math.Log10(1+min(lead.value(), time.Hour).Minutes())/2)
+	if lead.Ongoing {
+		harm *= 2
+	}
+	return harm
+}
+
+func (a *analysis) count(rule string, n int) string {
+	noun := a.rules[rule].Noun
+	if n == 1 {
+		return "1 " + cmp.Or(noun.One, rule+" finding")
+	}
+	return fmt.Sprintf("%d %s", n, cmp.Or(noun.Many, rule+" findings"))
+}

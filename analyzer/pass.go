@@ -1,0 +1,76 @@
+package analyzer
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Pass is one rule's run over a timeline.
+type Pass struct {
+	Timeline *timeline.Timeline
+
+	rule       *Rule
+	thresholds map[string]time.Duration
+	findings   []*Finding
+}
+
+// Threshold returns one of the rule's thresholds, as the user set it or else its default.
+func (p *Pass) Threshold(threshold Threshold) time.Duration {
+	if set, ok := p.thresholds[threshold.Name]; ok {
+		return set
+	}
+	return threshold.Default
+}
+
+// Report adds a finding. It may leave out ID and Rule; Start and End, to take them from its
+// evidence; and Brief, to use its summary. Nil and repeated evidence and related objects are dropped.
+func (p *Pass) Report(finding Finding) {
+	finding.Rule = p.rule.ID
+	finding.Brief = cmp.Or(finding.Brief, finding.Summary)
+	finding.Related = distinct(finding.Related, func(object *timeline.Object) *timeline.Object { return object })
+	finding.Related = slices.DeleteFunc(finding.Related, func(object *timeline.Object) bool { return object == finding.Object })
+	finding.Spans = distinct(finding.Spans, func(span *timeline.Span) *timeline.Span { return span })
+	finding.Evidence = distinct(finding.Evidence, func(entry *timeline.Entry) timeline.Place { return entry.Place })
+	if state := finding.Object.State; len(finding.Evidence) == 0 && state != nil {
+		finding.Evidence = []*timeline.Entry{CiteState(finding.Object, "as collected")}
+	}
+	slices.SortStableFunc(finding.Evidence, timeline.CompareEntries)
+	if finding.Start.IsZero() && len(finding.Evidence) > 0 {
+		finding.Start = finding.Evidence[0].Time
+		for _, entry := range finding.Evidence {
+			if entry.Last().After(finding.End) {
+				finding.End = entry.Last()
+			}
+		}
+	}
+	if finding.End.Before(finding.Start) {
+		finding.End = finding.Start
+	}
+	p.findings = append(p.findings, &finding)
+}
+
+// CiteState returns an object's dump as evidence of what it shows, or nil if no dump holds the object.
+func CiteState(object *timeline.Object, shows string) *timeline.Entry {
+	if object == nil || object.State == nil {
+		return nil
+	}
+	return &timeline.Entry{
+		Place: object.State.Place, Object: object.Ref, Signal: timeline.ObjectState, Source: object.State.Source,
+		Summary: shows, Text: object.Ref.String() + ": " + shows,
+	}
+}
+
+func distinct[T any, K comparable](items []*T, key func(*T) K) []*T {
+	var kept []*T
+	seen := map[K]bool{}
+	for _, item := range items {
+		if item != nil && !seen[key(item)] {
+			seen[key(item)] = true
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,203 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var evictionBlocked = analyzer.Rule{
+	ID:      "eviction-blocked",
+	Object:  timeline.KindPod,
+	Doc:     "An eviction was refused because of a disruption budget, or because several budgets cover the pod.",
+	Seconds: "from the first refused attempt to the accepted one, else to the last evidence",
+	Noun:    analyzer.Noun{One: "eviction held up by a budget", Many: "evictions held up by a budget"},
+	Harm:    5,
+	Needs:   needsEvictions,
+	Causes: []analyzer.Cause{{
+		Rules:    []string{"pod-pending", "startup-slow", "crash-loop", "image-pull-failed", "sandbox-failed"},
+		Relation: "a pod under the same budget",
+		Suspects: func(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+			return budgetPeers(effect.Object)
+		},
+		Fits: keptBudgetSpent,
+	}},
+	Run: func(p *analyzer.Pass) {
+		for wait := range spansOf(p.Timeline, timeline.KindPod, timeline.PhaseEvictionWait) {
+			if refusals := having(wait.Entries, timeline.EvictionRefused); len(refusals) > 0 {
+				p.Report(blockedEviction(wait, refusals))
+			}
+		}
+	},
+	Conclude: concludeBlockedEviction,
+}
+
+// briefBlock is how long a budget may hold an eviction while it is merely doing its job.
+const briefBlock = 2 * time.Minute
+
+func blockedEviction(wait *timeline.Span, refusals []*timeline.Entry) analyzer.Finding {
+	pod, attempts := wait.Object, occurrences(refusals)
+	blocked := *wait
+	blocked.Start = timeline.Edge{Time: refusals[0].Time, Witness: refusals[0]}
+	f := about(&blocked)
+	f.Spans = []*timeline.Span{wait}
+	f.Evidence = slices.Concat(withWitnesses(refusals[0]), []*timeline.Entry{wait.End.Witness})
+	f.Related = append(pod.Related(timeline.GuardedBy), pod.Node())
+	f.Facts["attempts"] = analyzer.Number(attempts)
+	switch {
+	case wait.Open:
+		f.Severity = analyzer.Error
+	case f.Length.Over(briefBlock):
+		f.Severity = analyzer.Warning
+	}
+
+	budgets := names(pod.Related(timeline.GuardedBy))
+	if len(budgets) > 0 {
+		f.Facts["budgets"] = analyzer.List(budgets)
+	}
+	if anyField(refusals, "overlap") != "" {
+		return explainOverlap(f, budgets)
+	}
+	budget := "a disruption budget"
+	if len(budgets) > 0 {
+		budget = "budget " + listed(budgets)
+	}
+	f.Summary = fmt.Sprintf("Eviction of %s was blocked%s by %s", pod.Ref, lasting(f.Length), budget)
+	f.Brief = fmt.Sprintf("%s would not let %s go (%s)", budget, pod.Ref.Name, counted(attempts, "refusal"))
+	f.Likeness = "held by " + budget
+
+	var text prose
+	text.say("The API server refused to evict %s %s, because %s allowed no disruption.", pod.Ref.Name, times(attempts), budget)
+	if link := pod.Link(timeline.GuardedBy); link == nil {
+		text.say("No input names the budget: that takes the audit log or a dump of the namespace's budgets.")
+	} else if link.Inferred {
+		text.say("No line names the budget; it is inferred from the namespace's budgets.")
+	}
+	if wait.Open {
+		text.say("The eviction had not been accepted by the last evidence.")
+	}
+	f.Explanation = text.String()
+	return f
+}
+
+func times(n int) string {
+	if n == 1 {
+		return "once"
+	}
+	return fmt.Sprintf("%d times", n)
+}
+
+func explainOverlap(f analyzer.Finding, budgets []string) analyzer.Finding {
+	which := ""
+	if len(budgets) > 1 {
+		which = " (" + listed(budgets) + ")"
+	}
+	f.Severity = max(f.Severity, analyzer.Warning)
+	f.Facts["overlappingBudgets"] = analyzer.Flag(true)
+	f.Summary = fmt.Sprintf("%s cannot be evicted: more than one disruption budget covers it%s", f.Object.Ref, which)
+	f.Brief = fmt.Sprintf("more than one budget covers %s%s", f.Object.Ref.Name, which)
+	f.Likeness = "covered by more than one budget"
+	f.Explanation = "The eviction API refuses a pod that several budgets select, whatever they allow, and a drain does not try again."
+	f.Advice = fmt.Sprintf("Narrow or delete a budget so that one selects the pod; `kubectl get pdb -n %s -o yaml` shows their selectors.",
+		f.Object.Ref.Namespace)
+	return f
+}
+
+// budgetPeers returns the other pods that count toward the pod's budget: those it guards or, if it is unknown, the workload's.
+func budgetPeers(pod *timeline.Object) []*timeline.Object {
+	peers := pod.Workload().Pods()
+	for _, budget := range pod.Related(timeline.GuardedBy) {
+		peers = append(peers, budget.Pods()...)
+	}
+	return slices.DeleteFunc(peers, func(peer *timeline.Object) bool { return peer == pod })
+}
+
+// unreadyUntil returns when the pod of a finding was next ready; one that has a node is not healthy until then.
+func unreadyUntil(finding *analyzer.Finding) time.Time {
+	until := finding.End
+	for _, starting := range finding.Object.In(timeline.PhaseStarting) {
+		if starting.End.Time.After(until) && !starting.Start.Time.After(until.Add(time.Second)) {
+			until = starting.End.Time
+		}
+	}
+	return until
+}
+
+// keptBudgetSpent reports whether the cause's pod was unhealthy while the eviction was refused. The
+// pod's own replacement never was: it is created when the eviction is accepted.
+func keptBudgetSpent(effect, cause *analyzer.Finding) bool {
+	if effect.Facts["overlappingBudgets"] != nil {
+		return false
+	}
+	if effect.Start.IsZero() || cause.Start.IsZero() {
+		return cause.Ongoing && effect.Ongoing
+	}
+	refusals := having(effect.Spans[0].Entries, timeline.EvictionRefused)
+	return cause.Start.Before(refusals[len(refusals)-1].Last()) && (cause.Ongoing || unreadyUntil(cause).After(effect.Start))
+}
+
+func concludeBlockedEviction(_ *timeline.Timeline, f *analyzer.Finding) {
+	if f.Advice != "" {
+		return
+	}
+	text := prose{f.Explanation}
+	budget := f.Object.Link(timeline.GuardedBy)
+	switch peer := startingPeer(f); {
+	case len(f.Causes) > 0:
+		peer := f.Causes[0].Object
+		f.Related = append(f.Related, peer)
+		text.say("The budget was spent because %s, which it also counts, was not ready.", peer.Ref.Name)
+		f.Advice = fmt.Sprintf("The budget did its job. Get %s ready sooner, or drain only once the budget allows a disruption.", peer.Ref.Name)
+	case peer != nil:
+		f.Related = append(f.Related, peer)
+		text.say("The budget was waiting for %s, which was starting at a normal pace.", peer.Ref.Name)
+		f.Advice = "The budget did its job. Allow for one pod's start-up in the drain's timeout."
+	case budget != nil && allowsNoneWhenHealthy(budget.To):
+		state := budget.To.State.Budget
+		f.Evidence = append(f.Evidence, analyzer.CiteState(budget.To,
+			fmt.Sprintf("needs %d healthy of %d expected pods", state.Desired, state.Expected)))
+		text.say("As collected, the budget needs %d of its %s healthy, so it allows no eviction even when all are.",
+			state.Desired, counted(state.Expected, "pod"))
+		f.Advice = "Add a replica or relax the budget, or move the pod by its operator's own procedure: waiting will not help."
+	case budget != nil && f.Ongoing && len(unreadyPods(budget.To)) > 0:
+		unready := unreadyPods(budget.To)
+		f.Related = append(f.Related, unready...)
+		f.Evidence = append(f.Evidence, analyzer.CiteState(unready[0], "not ready"))
+		text.say("At collection, the budget was short of %s, which was not ready.", listed(names(unready)))
+		f.Advice = fmt.Sprintf("Find out why it is not ready: %s.", command("describe", unready[0]))
+	default:
+		text.say("What had spent the budget is unknown: the input shows no other pod of it that was unready then.")
+		f.Advice = fmt.Sprintf("Look for a pod that was not ready: collect `kubectl get pdb,pods,events -n %s -o yaml`.", f.Object.Ref.Namespace)
+	}
+	f.Explanation = text.String()
+}
+
+// startingPeer returns a pod of the same budget that became ready just as the eviction went through, or nil.
+func startingPeer(f *analyzer.Finding) *timeline.Object {
+	const retry = 7 * time.Second
+	for _, peer := range budgetPeers(f.Object) {
+		for _, starting := range peer.In(timeline.PhaseStarting) {
+			if lead := f.End.Sub(starting.End.Time); starting.Bound == timeline.Exact && lead > -time.Second && lead < retry && !f.Ongoing {
+				return peer
+			}
+		}
+	}
+	return nil
+}
+
+func allowsNoneWhenHealthy(budget *timeline.Object) bool {
+	if budget.State == nil || budget.State.Budget == nil {
+		return false
+	}
+	return budget.State.Budget.Expected > 0 && budget.State.Budget.Desired >= budget.State.Budget.Expected
+}
+
+func unreadyPods(budget *timeline.Object) []*timeline.Object {
+	return slices.DeleteFunc(budget.Pods(), func(pod *timeline.Object) bool {
+		ready := pod.State.Condition("Ready")
+		return ready == nil || ready.Status == "True" || pod.Gone() != nil
+	})
+}

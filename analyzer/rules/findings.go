@@ -1,0 +1,97 @@
+package rules
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// spansOf yields the spans of a phase of every object of a kind.
+func spansOf(t *timeline.Timeline, kind string, phase timeline.Phase) iter.Seq[*timeline.Span] {
+	return func(yield func(*timeline.Span) bool) {
+		for _, object := range t.OfKind(kind) {
+			for _, span := range object.Spans {
+				if span.Phase == phase && !yield(span) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// about begins a finding whose object, times and length are a span's, and which cites its two ends.
+func about(span *timeline.Span) analyzer.Finding {
+	return analyzer.Finding{
+		Object: span.Object, Container: span.Container, Start: span.Start.Time, End: span.End.Time,
+		Length: analyzer.LengthOf(span), Ongoing: span.Open, Facts: analyzer.Facts{},
+		Spans: []*timeline.Span{span}, Evidence: []*timeline.Entry{span.Start.Witness, span.End.Witness},
+	}
+}
+
+// withWitnesses returns the entry and the first line of each other source that tells the same.
+func withWitnesses(entry *timeline.Entry) []*timeline.Entry {
+	if entry == nil {
+		return nil
+	}
+	found := []*timeline.Entry{entry}
+	for _, witness := range entry.Witnesses {
+		if entry.From(witness.Source) == witness {
+			found = append(found, witness)
+		}
+	}
+	return found
+}
+
+// having returns the entries that have one of the signals.
+func having(entries []*timeline.Entry, signals ...timeline.Signal) []*timeline.Entry {
+	return slices.DeleteFunc(slices.Clone(entries), func(entry *timeline.Entry) bool { return !slices.Contains(signals, entry.Signal) })
+}
+
+// occurrences counts the entries with their repeats.
+func occurrences(entries []*timeline.Entry) (count int) {
+	for _, entry := range entries {
+		count += entry.Times()
+	}
+	return count
+}
+
+// anyField returns a field of the first entry that has it.
+func anyField(entries []*timeline.Entry, key string) string {
+	for _, entry := range entries {
+		if value := entry.Field(key); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// causeOf returns the finding's first cause of one of the rules, or nil.
+func causeOf(finding *analyzer.Finding, rules ...string) *analyzer.Finding {
+	for _, cause := range finding.Causes {
+		if slices.Contains(rules, cause.Rule) {
+			return cause
+		}
+	}
+	return nil
+}
+
+// itself is the suspect when cause and effect are about one object.
+func itself(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+	return []*timeline.Object{effect.Object}
+}
+
+// itsNode is the suspect when the cause is about the node of the effect's pod.
+func itsNode(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+	return effect.Object.Related(timeline.RunsOn)
+}
+
+// command writes a kubectl command about an object, for advice.
+func command(verb string, object *timeline.Object) string {
+	line := "kubectl " + verb + " " + object.Ref.Kind + " " + object.Ref.Name
+	if object.Ref.Namespace != "" {
+		line += " -n " + object.Ref.Namespace
+	}
+	return "`" + line + "`"
+}

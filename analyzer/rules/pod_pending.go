@@ -1,0 +1,190 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var longWait = analyzer.Threshold{Name: "over", Default: time.Minute, Doc: "how long a pod may wait for a node"}
+
+var podPending = analyzer.Rule{
+	ID:         "pod-pending",
+	Object:     timeline.KindPod,
+	Doc:        "A pod waited over 60 s for a node, or still waits.",
+	Seconds:    "from its creation until it was scheduled, else to the last evidence",
+	Noun:       analyzer.Noun{One: "pod that waited for a node", Many: "pods that waited for a node"},
+	Harm:       4,
+	Thresholds: []analyzer.Threshold{longWait},
+	Needs:      needsPods,
+	Causes: []analyzer.Cause{{
+		Rules: []string{"node-not-ready"}, Relation: "the node that it went to, or that its predecessor was lost with",
+		Suspects: func(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+			if effect.Object.Node() != nil {
+				return itsNode(t, effect)
+			}
+			return nodesOf(effect.Object.Referrers(timeline.ReplacedBy))
+		},
+		Fits: func(effect, cause *analyzer.Finding) bool {
+			return effect.Overlaps(cause, 0) && (effect.Ongoing && cause.Ongoing || endedWith(effect, cause.End, nodeWarmUp))
+		},
+	}, {
+		Rules: []string{"shutdown-slow", "shutdown-killed", "prestop-slow", "deletion-stuck"}, Relation: "the pod whose place it needed",
+		Suspects: func(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+			return placeHolders(effect.Object)
+		},
+		Fits: func(effect, cause *analyzer.Finding) bool {
+			left := cause.End
+			if gone := cause.Object.Gone(); gone != nil {
+				left = gone.Time
+			}
+			return effect.Overlaps(cause, 0) && (effect.Ongoing && cause.Ongoing || endedWith(effect, left, schedulerRetry))
+		},
+	}},
+	Run: func(p *analyzer.Pass) {
+		for pending := range spansOf(p.Timeline, timeline.KindPod, timeline.PhasePending) {
+			f := about(pending)
+			if f.Length.Over(p.Threshold(longWait)) || pending.Open && len(pending.Entries) > 0 && pending.End.Witness == nil {
+				p.Report(explainPending(f, pending))
+			}
+		}
+	},
+	Conclude: concludePending,
+}
+
+const (
+	// nodeWarmUp is how long after it is Ready a node may still be tainted or cordoned.
+	nodeWarmUp = 3 * time.Minute
+	// schedulerRetry is how long the scheduler may take to use a place that has come free.
+	schedulerRetry = 30 * time.Second
+	// harmfulWait is a wait that somebody will have noticed, though it ended.
+	harmfulWait = 5 * time.Minute
+)
+
+// endedWith reports whether the wait ended soon after the given time, as it does when that was what it waited for.
+func endedWith(wait *analyzer.Finding, at time.Time, within time.Duration) bool {
+	lag := wait.End.Sub(at)
+	return !wait.Ongoing && lag > -5*time.Second && lag < within
+}
+
+func nodesOf(pods []*timeline.Object) []*timeline.Object {
+	var nodes []*timeline.Object
+	for _, pod := range pods {
+		nodes = append(nodes, pod.Related(timeline.RunsOn)...)
+	}
+	return nodes
+}
+
+// placeHolders returns the pods whose place the pod may have needed: those of its workload on the node that it went to.
+func placeHolders(pod *timeline.Object) []*timeline.Object {
+	node, workload := pod.Node(), pod.Workload()
+	if node == nil {
+		return pod.Referrers(timeline.ReplacedBy)
+	}
+	return slices.DeleteFunc(node.Pods(), func(other *timeline.Object) bool { return other == pod || other.Workload() != workload })
+}
+
+func explainPending(f analyzer.Finding, pending *timeline.Span) analyzer.Finding {
+	pod := pending.Object
+	f.Related = append(pod.Referrers(timeline.ReplacedBy), pod.Node())
+	who := pod.Ref.Name
+	if len(pod.Referrers(timeline.ReplacedBy)) > 0 {
+		who = "replacement " + who
+	}
+	f.Summary = fmt.Sprintf("%s waited%s for a node", pod.Ref, lengthBefore(f.Length))
+	f.Brief = who + " had no node to run on"
+	switch {
+	case pending.Open:
+		f.Summary = fmt.Sprintf("%s has been waiting%s for a node", pod.Ref, lengthBefore(f.Length))
+		f.Brief = who + " has no node to run on"
+		f.Severity = analyzer.Warning
+		if f.Length.Over(3 * harmfulWait) {
+			f.Severity = analyzer.Error
+		} else if !f.Length.Over(harmfulWait) && isRollingOut(pod) {
+			f.Severity, f.Ongoing = analyzer.Info, false
+		}
+	case f.Length.Over(harmfulWait):
+		f.Severity = analyzer.Warning
+	}
+
+	var text prose
+	if verdict := schedulerVerdict(pending); verdict != nil {
+		reasons := schedulingReasons(verdict.Field("message"))
+		f.Evidence = append(f.Evidence, verdict)
+		f.Facts["reason"] = analyzer.Text(reasons)
+		f.Likeness = "because of " + mainObstacle(reasons)
+		text.say("The scheduler found no node for it: %s.", quoted(reasons))
+		for _, other := range pending.Entries {
+			if mainObstacle(schedulingReasons(other.Field("message"))) != mainObstacle(reasons) {
+				text.say("At another time: %s.", quoted(schedulingReasons(other.Field("message"))))
+				break
+			}
+		}
+	}
+	if pending.Open {
+		f.Evidence = append(f.Evidence, analyzer.CiteState(pod, "Pending, with no node"))
+	}
+	f.Explanation = text.String()
+	return f
+}
+
+func lengthBefore(length *analyzer.Length) string {
+	if length == nil {
+		return ""
+	}
+	return " " + length.InWords()
+}
+
+// isRollingOut reports whether a pod of the same workload was on its way out at collection, so that the wait was about to end.
+func isRollingOut(pod *timeline.Object) bool {
+	return slices.ContainsFunc(pod.Workload().Pods(), func(other *timeline.Object) bool {
+		return other.State != nil && !other.State.Deleting.IsZero()
+	})
+}
+
+// schedulerVerdict returns the scheduler's refusal that held longest, or nil.
+func schedulerVerdict(pending *timeline.Span) *timeline.Entry {
+	var verdict *timeline.Entry
+	held := map[string]time.Duration{}
+	for i, entry := range pending.Entries {
+		if entry.Field("message") == "" {
+			continue
+		}
+		until := pending.End.Time
+		if i+1 < len(pending.Entries) {
+			until = pending.Entries[i+1].Time
+		}
+		obstacle := mainObstacle(schedulingReasons(entry.Field("message")))
+		held[obstacle] += max(until.Sub(entry.Time), 0)
+		if verdict == nil || held[obstacle] > held[mainObstacle(schedulingReasons(verdict.Field("message")))] {
+			verdict = entry
+		}
+	}
+	return verdict
+}
+
+func concludePending(_ *timeline.Timeline, f *analyzer.Finding) {
+	text := prose{f.Explanation}
+	reason, _ := f.Facts["reason"].(analyzer.Text)
+	if reason == "" {
+		text = prose{"No input holds the scheduler's reason."}
+	}
+	switch node, holder := causeOf(f, "node-not-ready"), causeOf(f, "shutdown-slow", "shutdown-killed", "prestop-slow", "deletion-stuck"); {
+	case node != nil && f.Ongoing:
+		text.say("The pod that it replaces was on %s, which is not ready.", node.Object.Ref.Name)
+		f.Advice = fmt.Sprintf("Bring %s back, or add a node that the pod fits.", node.Object.Ref.Name)
+	case node != nil:
+		text.say("It went to %s %s after that node was ready again.", node.Object.Ref.Name, figure(max(f.End.Sub(node.End), 0)))
+		f.Advice = "No other node fitted it, so the workload is a pod short whenever a node is away: add a node that fits, or loosen its constraints."
+	case holder != nil:
+		f.Related = append(f.Related, holder.Object)
+		text.say("It needed the place of %s, which was slow to leave.", holder.Object.Ref.Name)
+		f.Advice = "Shorten the old pod's shutdown: each step of a rollout waits for it."
+	default:
+		f.Advice = schedulingAdvice(mainObstacle(string(reason)))
+	}
+	f.Explanation = text.String()
+}

@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var slowHook = analyzer.Threshold{Name: "over", Default: 30 * time.Second, Doc: "how long a hook may run"}
+
+var preStopSlow = analyzer.Rule{
+	ID:         "prestop-slow",
+	Object:     timeline.KindPod,
+	Doc:        "A preStop hook failed, or ran over 30 s.",
+	Seconds:    "the length of the hook",
+	Noun:       analyzer.Noun{One: "slow or failed preStop hook", Many: "slow or failed preStop hooks"},
+	Harm:       3,
+	Thresholds: []analyzer.Threshold{slowHook},
+	Needs:      needsKubeletLog,
+	Run: func(p *analyzer.Pass) {
+		for _, pod := range p.Timeline.OfKind(timeline.KindPod) {
+			told := map[string]bool{}
+			for _, hook := range pod.In(timeline.PhasePreStop) {
+				if f := about(hook); f.Length.Over(p.Threshold(slowHook)) || hook.First(timeline.PreStopFailed, timeline.PreStopOverran) != nil {
+					told[hook.Container] = true
+					p.Report(explainHook(f, hook.Entries))
+				}
+			}
+			failures := pod.With(timeline.PreStopFailed, timeline.PreStopOverran)
+			if failures = slices.DeleteFunc(failures, func(entry *timeline.Entry) bool { return told[entry.Container] }); len(failures) > 0 {
+				p.Report(explainHook(untimedHook(pod, failures[0]), failures))
+			}
+		}
+	},
+}
+
+// untimedHook begins a finding about a hook of which only the failure was seen.
+func untimedHook(pod *timeline.Object, failure *timeline.Entry) analyzer.Finding {
+	f := analyzer.Finding{Object: pod, Container: failure.Container, Facts: analyzer.Facts{}}
+	if grace, ok := failure.Duration("grace"); ok && failure.Signal == timeline.PreStopOverran {
+		f.Start, f.End, f.Length = failure.Time.Add(-grace), failure.Time, &analyzer.Length{Value: grace}
+	}
+	return f
+}
+
+func explainHook(f analyzer.Finding, entries []*timeline.Entry) analyzer.Finding {
+	pod := f.Object
+	overran, failed := having(entries, timeline.PreStopOverran), having(entries, timeline.PreStopFailed)
+	f.Evidence = slices.Concat(f.Evidence, overran, failed[:min(len(failed), 1)])
+	f.Related = []*timeline.Object{pod.Node()}
+	var text prose
+	var outcome string
+	switch {
+	case len(overran) > 0:
+		f.Severity, outcome = analyzer.Warning, "used up the whole grace period"
+		text.say("The kubelet gave up on the hook of container %s when the grace period ended, and only then sent SIGTERM.", f.Container)
+		f.Advice = "Give the hook a time limit of its own, well inside terminationGracePeriodSeconds."
+	case len(failed) > 0:
+		outcome = "failed"
+		text.say("The hook of container %s failed, so the process got SIGTERM without whatever the hook prepares.", f.Container)
+		f.Advice = "Run the hook's command in the container to see why it fails."
+	default:
+		f.Severity, outcome = analyzer.Warning, "held back SIGTERM"
+		text.say("SIGTERM waits for the hook, so container %s was not told to stop%s, and that time counts against its grace period.", f.Container, lasting(f.Length))
+		if f.Spans[0].Start.Witness.Signal != timeline.PreStopStarted {
+			text.say("The kubelet logs no hook at this verbosity: the length is the gap between its order to stop and SIGTERM.")
+		}
+		f.Advice = "Shorten the hook if it need not wait so long: every drain and rollout waits for it."
+	}
+	if message := anyField(failed, "message"); message != "" {
+		f.Facts["error"] = analyzer.Text(message)
+		text.say("It ended with %s.", quoted(message))
+	}
+	f.Summary = fmt.Sprintf("The preStop hook of %s %s", pod.Ref, outcome)
+	if f.Length != nil {
+		f.Summary += " (" + f.Length.InWords() + ")"
+	}
+	f.Brief = fmt.Sprintf("the preStop hook of %s %s", pod.Ref.Name, outcome)
+	f.Explanation = text.String()
+	return f
+}

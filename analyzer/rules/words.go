@@ -1,0 +1,84 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// prose collects the sentences of an explanation.
+type prose []string
+
+func (p *prose) say(format string, args ...any) { *p = append(*p, fmt.Sprintf(format, args...)) }
+
+func (p prose) String() string { return strings.Join(p, " ") }
+
+// figure writes an exact length.
+func figure(length time.Duration) string { return analyzer.Length{Value: length}.String() }
+
+// seconds is a length as a fact.
+func seconds(length time.Duration) analyzer.Number {
+	return analyzer.Number(length.Round(time.Millisecond).Seconds())
+}
+
+// lasting writes " for 70s", or nothing when the length is not known.
+func lasting(length *analyzer.Length) string {
+	if length == nil {
+		return ""
+	}
+	return " for " + length.InWords()
+}
+
+// counted writes "1 attempt" or "7 attempts".
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// listed writes "a, b and c", and counts what comes after the first few.
+func listed(items []string) string {
+	const few = 4
+	if len(items) > few+1 {
+		items = append(items[:few:few], fmt.Sprintf("%d more", len(items)-few))
+	}
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+func names(objects []*timeline.Object) []string {
+	var found []string
+	for _, object := range objects {
+		found = append(found, object.Ref.Name)
+	}
+	return found
+}
+
+// quoted puts a message from the bundle in quotes, on one line. It leaves off whole words only, so
+// that the mask on the way out still sees every credential whole.
+func quoted(message string) string {
+	const enough = 200
+	var kept []string
+	length := 0
+	for word := range strings.FieldsSeq(message) {
+		if length > enough {
+			kept = append(kept, "…")
+			break
+		}
+		kept, length = append(kept, word), length+len(word)+1
+	}
+	return "“" + strings.TrimSuffix(strings.Join(kept, " "), ".") + "”"
+}
+
+func capitalized(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}
