@@ -32,7 +32,8 @@ type analysis struct {
 	focused  map[key]bool
 	scratch  []byte
 
-	unauthenticated bool // some client was refused with 401
+	unauthenticated bool          // some client was refused with 401
+	refusals        map[key]*note // that have not ended, by access
 	facts           map[key]struct{}
 	states          map[key]string
 	snapshots       map[key]int // indexes into the sheet's
@@ -47,7 +48,7 @@ func newAnalysis(collector *Collector, sheet *intake.Sheet) *analysis {
 		collector: collector, digest: &digest{sheet: sheet, successes: map[key]*successes{}},
 		received: map[uint64]int64{}, open: map[key]*note{},
 		strings: map[string]string{}, kinds: map[string]string{}, focused: map[key]bool{},
-		facts: map[key]struct{}{}, states: map[key]string{}, snapshots: map[key]int{}, deleting: map[key]struct{}{},
+		refusals: map[key]*note{}, facts: map[key]struct{}{}, states: map[key]string{}, snapshots: map[key]int{}, deleting: map[key]struct{}{},
 		clocks: map[key]*clock{}, writers: map[key]*turns{}, calls: map[string]webhookCall{},
 	}
 }

@@ -24,7 +24,7 @@ func (a *analysis) noteState(object timeline.Ref) {
 	case object.Group == "apps" && string(a.Subresource) == "status":
 		// Workloads are written too often to read every body, so they are followed from their first trouble.
 		_, followed := a.snapshots[refKey(object)]
-		if status := a.request.get("status"); followed || status.mentions("ProgressDeadlineExceeded") || status.mentions("ReplicaFailure") {
+		if status := a.request.getLast("status"); followed || status.mentions("ProgressDeadlineExceeded") || status.mentions("ReplicaFailure") {
 			a.noteBody(object)
 		}
 	}

@@ -53,16 +53,19 @@ func (a *analysis) noteClient() {
 		}
 	case http.StatusUnauthorized:
 		a.unauthenticated = true
-		a.fold(a.login(), longPause, func() *note {
-			return a.addForClient(timeline.RequestDenied, "failed to authenticate")
-		}).access = a.login()
+		a.foldRefusal(a.login(), func() *note { return a.addForClient(timeline.RequestDenied, "failed to authenticate") })
 	case http.StatusForbidden:
-		a.fold(a.access(), longPause, func() *note {
+		a.foldRefusal(a.access(), func() *note {
 			n := a.addForClient(timeline.RequestDenied, "was forbidden to "+string(a.Verb)+" "+a.resource())
 			n.set("authorized", flag(a.annotations.get(decisionKey).is("allow")))
 			return n
-		}).access = a.access()
+		})
 	}
+}
+
+func (a *analysis) foldRefusal(access key, start func() *note) {
+	n := a.fold(access, longPause, start)
+	n.access, a.refusals[access] = access, n
 }
 
 func (a *analysis) addForClient(signal timeline.Signal, summary string) *note {
@@ -103,8 +106,9 @@ func (a *analysis) granted(access key) {
 	case now.micros > seen.last.micros:
 		seen.last = now
 	}
-	if refusals := a.open[access]; refusals != nil && a.Received.After(refusals.Last()) {
+	if refusals := a.refusals[access]; refusals != nil && a.Received.After(refusals.Last()) {
 		delete(a.open, access)
+		delete(a.refusals, access)
 		refusals.access = 0
 		allowed := allowedAfter(refusals.Entry, timeline.Place{File: a.sheet.File, Line: a.Line}, a.Received)
 		allowed.Host, allowed.Text = a.Host, a.text()

@@ -52,7 +52,7 @@ func (a *analysis) noteRenewal() {
 }
 
 func (r *Record) leaseSpec() (holder []byte, duration time.Duration, renewed value) {
-	spec := r.request.get("spec")
+	spec := r.request.getLast("spec")
 	if !r.does("patch") && spec != nil {
 		holder = []byte{}
 	} else if holder = r.actor(); r.object() != nil {

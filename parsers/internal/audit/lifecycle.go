@@ -194,6 +194,9 @@ func (a *analysis) noteFinalizers(object timeline.Ref) {
 		}
 		return
 	}
+	if !body.mentions("deletionTimestamp") {
+		return
+	}
 	state := a.deletionOf(body)
 	switch {
 	case state.due.IsZero():

@@ -19,11 +19,8 @@ const (
 	highBits = 0x8080808080808080
 )
 
-// equalBytes sets the high bit of each byte of word that equals c.
-func equalBytes(word uint64, c byte) uint64 {
-	x := word ^ lowBits*uint64(c)
-	return ^((x&^highBits + ^uint64(highBits)) | x) & highBits
-}
+// differs sets the high bit of each byte of word that is not c. The word must be ASCII.
+func differs(word uint64, c byte) uint64 { return (word ^ lowBits*uint64(c)) + ^uint64(highBits) }
 
 func skipSpace(text []byte, i int) int {
 	for i < len(text) && text[i] <= ' ' {
@@ -32,20 +29,24 @@ func skipSpace(text []byte, i int) int {
 	return i
 }
 
+// findSpecial returns the offset of the next quote, backslash or byte that is not ASCII. It stops short
+// of the last few bytes of the text.
+func findSpecial(text []byte, i int) int {
+	for ; i <= len(text)-8; i += 8 {
+		word := binary.LittleEndian.Uint64(text[i : i+8])
+		// A borrow can mark bytes wrongly, but only after the first true mark.
+		if marks := (((word ^ lowBits*'"') - lowBits) | ((word ^ lowBits*'\\') - lowBits) | word) & highBits; marks != 0 {
+			return i + bits.TrailingZeros64(marks)>>3
+		}
+	}
+	return i
+}
+
 // skipString returns the offset after the string that opens at i, and whether it is ASCII without escapes.
 func skipString(text []byte, i int) (end int, plain bool) {
 	plain = true
 	for i++; i < len(text); i++ {
-		for i+8 <= len(text) {
-			word := binary.LittleEndian.Uint64(text[i:])
-			// A borrow can mark bytes wrongly, but only after the first true mark.
-			marks := (((word ^ lowBits*'"') - lowBits) | ((word ^ lowBits*'\\') - lowBits) | word) & highBits
-			if marks != 0 {
-				i += bits.TrailingZeros64(marks) >> 3
-				break
-			}
-			i += 8
-		}
+		i = findSpecial(text, i)
 		switch {
 		case i == len(text):
 		case text[i] == '"':
@@ -85,26 +86,9 @@ func skipValue(text []byte, i int) int {
 
 // skipNested returns the offset after the object or array that opens at i.
 func skipNested(text []byte, i int) int {
-	depth := 0
-	var quoted uint64 // 1 inside a string
+	var depth, quoted uint64 // quoted is 1 inside a string
 	for i < len(text) {
-		for i+8 <= len(text) {
-			word := binary.LittleEndian.Uint64(text[i:])
-			if equalBytes(word, '\\') != 0 {
-				break
-			}
-			// The product holds in each byte the number of quotes up to it, which is odd inside a string.
-			quotes := (equalBytes(word, '"')>>7 + quoted) * lowBits
-			outside := ^(quotes << 7)
-			word |= lowBits * 0x20 // turns square brackets into curly ones
-			closed := bits.OnesCount64(equalBytes(word, '}') & outside)
-			if closed > 0 && closed >= depth {
-				break
-			}
-			depth += bits.OnesCount64(equalBytes(word, '{')&outside) - closed
-			quoted = quotes >> 56 & 1
-			i += 8
-		}
+		i, depth, quoted = skipWords(text, i, depth, quoted)
 		for stop := min(i+8, len(text)); i < stop; i++ {
 			switch c := text[i]; {
 			case c == '"':
@@ -122,4 +106,25 @@ func skipNested(text []byte, i int) int {
 		}
 	}
 	return incomplete
+}
+
+// skipWords is skipNested eight bytes at a time, up to a word that has an escape, is not ASCII, or may
+// hold the end. Multiplying by lowBits puts into each byte the sum of the bytes up to it.
+func skipWords(text []byte, i int, depth, quoted uint64) (int, uint64, uint64) {
+	for ; i <= len(text)-8; i += 8 {
+		word := binary.LittleEndian.Uint64(text[i : i+8])
+		if (word|^differs(word, '\\'))&highBits != 0 {
+			break
+		}
+		quotes := (^differs(word, '"')>>7&lowBits + quoted) * lowBits // odd inside a string
+		outside := lowBits &^ quotes
+		word |= lowBits * 0x20 // makes square brackets curly
+		closed := (outside &^ (differs(word, '}') >> 7)) * lowBits >> 56
+		if closed >= max(depth, 1) {
+			break
+		}
+		depth += (outside&^(differs(word, '{')>>7))*lowBits>>56 - closed
+		quoted = quotes >> 56 & 1
+	}
+	return i, depth, quoted
 }

@@ -24,6 +24,18 @@ func (c *cursor) next() bool {
 	if i < 0 {
 		return false
 	}
+	// An API server writes no blanks, and no escapes in keys.
+	if i+1 < len(text) && text[i+1] == '"' && (text[i] == ',' || text[i] == '{') {
+		if end := findSpecial(text, i+2); end+2 < len(text) && text[end] == '"' && text[end+1] == ':' && text[end+2] > ' ' {
+			c.key, c.at = text[i+2:end], end+2
+			return true
+		}
+	}
+	return c.nextSpaced()
+}
+
+func (c *cursor) nextSpaced() bool {
+	text, i := c.text, c.at
 	if i = skipSpace(text, i); i < len(text) && (text[i] == ',' || text[i] == '{') {
 		i = skipSpace(text, i+1)
 	}
@@ -72,6 +84,10 @@ func (c *cursor) takeText() []byte {
 		c.take()
 		return nil
 	}
+	if end := findSpecial(c.text, start+1); end < len(c.text) && c.text[end] == '"' {
+		c.at = end + 1
+		return c.text[start+1 : end]
+	}
 	end, plain := skipString(c.text, start)
 	switch c.at = end; {
 	case plain:
@@ -116,6 +132,17 @@ func (v value) get(path ...string) value {
 		return v[c.at:].get(path[1:]...)
 	}
 	return nil
+}
+
+// getLast is get for an object that is usually the last member, as a status is, and then reads only that.
+func (v value) getLast(name string) value {
+	opening := `,"` + name + `":{`
+	if i := bytes.LastIndex(v, []byte(opening)); i >= 0 {
+		if start := i + len(opening) - 1; skipNested(v, start) == len(v)-1 {
+			return v[start : len(v)-1]
+		}
+	}
+	return v.get(name)
 }
 
 func (v value) members() iter.Seq2[[]byte, value] {
