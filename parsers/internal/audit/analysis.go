@@ -2,6 +2,7 @@ package audit
 
 import (
 	"net/http"
+	"time"
 
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
 
@@ -53,12 +54,11 @@ func newAnalysis(collector *Collector, sheet *intake.Sheet) *analysis {
 	}
 }
 
-// Take implements [Tap].
-func (a *analysis) Take(record *Record) bool {
+func (a *analysis) take(record *Record) {
 	a.Record, a.noted = record, 0
 	a.cover()
 	if a.atStage(auditv1.StageRequestReceived) {
-		return true
+		return
 	}
 	if a.passedAccessControl() {
 		a.noteSuccess()
@@ -69,7 +69,7 @@ func (a *analysis) Take(record *Record) bool {
 	}
 	routine, focused := a.routine(renewal), a.inFocus()
 	if routine && !focused || a.repeated() {
-		return true
+		return
 	}
 	if !routine {
 		a.noteRequest(renewal)
@@ -77,7 +77,6 @@ func (a *analysis) Take(record *Record) bool {
 	if focused && a.noted == 0 {
 		a.noteRoutine()
 	}
-	return true
 }
 
 // routine is the quick test that lets most requests go.
@@ -95,11 +94,10 @@ func (a *analysis) routine(renewal bool) bool {
 
 // repeated reports whether the request has been seen before, at another stage or in a copy of the line.
 func (a *analysis) repeated() bool {
-	const forwarding = 2 // seconds, within which an aggregated server receives the same request
-	identity, now := a.Identity(), a.Received.Unix()
+	identity, now := a.identity(), a.Received.Unix()
 	before, seen := a.received[identity]
 	a.received[identity] = now
-	return seen && max(now-before, before-now) <= forwarding
+	return seen && (time.Duration(now-before)*time.Second).Abs() <= forwarding
 }
 
 func (a *analysis) noteRequest(renewal bool) {
@@ -121,8 +119,7 @@ func (a *analysis) noteRequest(renewal bool) {
 	}
 }
 
-// Close implements [Tap].
-func (a *analysis) Close() {
+func (a *analysis) close() {
 	for _, covered := range a.coverage {
 		a.streams = append(a.streams, covered.stream())
 	}

@@ -113,10 +113,10 @@ func (a *analysis) noteEvent() {
 	for i, entry := range a.readBody(a.written()).Entries {
 		switch earlier := a.open[event.mix(uint64(i))]; {
 		case earlier == nil || len(a.Name) == 0:
-			a.adopt(entry, a.Identity())
+			a.adopt(entry, a.identity())
 			a.open[event.mix(uint64(i))] = a.notes[len(a.notes)-1]
 		case entry.Times() >= earlier.Times():
-			earlier.Entry, earlier.requests[0] = entry, a.Identity()
+			earlier.Entry, earlier.requests[0] = entry, a.identity()
 		}
 	}
 }

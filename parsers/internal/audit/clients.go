@@ -112,7 +112,7 @@ func (a *analysis) granted(access key) {
 		refusals.access = 0
 		allowed := allowedAfter(refusals.Entry, timeline.Place{File: a.sheet.File, Line: a.Line}, a.Received)
 		allowed.Host, allowed.Text = a.Host, a.text()
-		a.notes = append(a.notes, &note{Entry: allowed, requests: []uint64{a.Identity()}})
+		a.notes = append(a.notes, &note{Entry: allowed, requests: []uint64{a.identity()}})
 	}
 }
 

@@ -19,27 +19,25 @@ import (
 type Collector struct {
 	messages *messages.Set
 	focus    func(timeline.Ref) bool
-	tap      func(*intake.Sheet) Tap
+	open     func(*intake.Sheet) tap
 
 	mutex   sync.Mutex
 	digests map[*intake.Sheet][]*digest
 }
 
-// Tap takes the records of one file, in place of the analysis.
-type Tap interface {
-	// Take returns false when it wants no more.
-	Take(*Record) bool
-	Close()
+// tap takes the records of one file.
+type tap interface {
+	take(*Record)
+	close()
 }
 
 // NewCollector returns a collector that also keeps the routine requests for the objects that focus
 // selects. Focus may be nil.
 func NewCollector(set *messages.Set, focus func(timeline.Ref) bool) *Collector {
-	return &Collector{messages: set, focus: focus, digests: map[*intake.Sheet][]*digest{}}
+	c := &Collector{messages: set, focus: focus, digests: map[*intake.Sheet][]*digest{}}
+	c.open = func(sheet *intake.Sheet) tap { return newAnalysis(c, sheet) }
+	return c
 }
-
-// NewTapCollector returns a collector that notes no entries, and hands each file's records to a tap.
-func NewTapCollector(open func(*intake.Sheet) Tap) *Collector { return &Collector{tap: open} }
 
 // Format is the format of audit logs that have no wrapper.
 func (c *Collector) Format() intake.Format {
@@ -78,7 +76,7 @@ func (c *Collector) read(sheet *intake.Sheet, text io.Reader) error {
 			sheet.Lose(line, "audit event is not valid JSON")
 		}
 	}
-	for !reader.stopped && events.next() {
+	for events.next() {
 		reader.take(&events.Record)
 	}
 	if damaged > maxReported {
@@ -93,16 +91,12 @@ func (c *Collector) read(sheet *intake.Sheet, text io.Reader) error {
 type Reader struct {
 	sheet   *intake.Sheet
 	scanner scanner
-	tap     Tap
-	stopped bool
+	tap     tap
 }
 
 // NewReader returns a reader for a file whose events are unwrapped by its caller.
 func (c *Collector) NewReader(sheet *intake.Sheet) *Reader {
-	if c.tap != nil {
-		return &Reader{sheet: sheet, tap: c.tap(sheet)}
-	}
-	return &Reader{sheet: sheet, tap: newAnalysis(c, sheet)}
+	return &Reader{sheet: sheet, tap: c.open(sheet)}
 }
 
 // Read takes one event in JSON, and reports whether that is what it was. Host may be empty.
@@ -112,9 +106,7 @@ func (r *Reader) Read(line int, host string, event []byte) bool {
 		return false
 	}
 	r.scanner.Line, r.scanner.Host = line, host
-	if !r.stopped {
-		r.take(&r.scanner.Record)
-	}
+	r.take(&r.scanner.Record)
 	return true
 }
 
@@ -123,8 +115,8 @@ func (r *Reader) take(record *Record) {
 		record.Host = r.sheet.Origin.Node
 	}
 	record.completeTarget()
-	r.stopped = !r.tap.Take(record)
+	r.tap.take(record)
 }
 
 // Close ends the file. Its entries reach the sheet with [Collector.Merge].
-func (r *Reader) Close() { r.tap.Close() }
+func (r *Reader) Close() { r.tap.close() }

@@ -29,7 +29,7 @@ func (a *analysis) add(signal timeline.Signal, object timeline.Ref, summary stri
 		Place: timeline.Place{File: a.sheet.File, Line: a.Line}, Time: a.Received, Object: object,
 		Signal: signal, Source: timeline.SourceAudit, Actor: a.client(), Host: a.Host,
 		Summary: a.internText(summary), Text: a.text(),
-	}, requests: []uint64{a.Identity()}}
+	}, requests: []uint64{a.identity()}}
 	if len(a.Impersonated) > 0 {
 		fields = append(fields, "authenticatedAs", a.intern(a.User))
 	}
@@ -72,7 +72,7 @@ func (a *analysis) fold(burst key, pause time.Duration, start func() *note) *not
 		a.open[burst] = n
 		return n
 	}
-	n.requests = append(n.requests, a.Identity())
+	n.requests = append(n.requests, a.identity())
 	a.extend(n)
 	a.noted++
 	return n

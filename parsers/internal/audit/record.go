@@ -96,6 +96,15 @@ func (r *Record) kubelet() []byte {
 	return nil
 }
 
+// URI returns the request's URI, with its query.
+func (r *Record) URI() string { return r.uri.String() }
+
+// SourceIPs returns the client's address, and then those of any proxies.
+func (r *Record) SourceIPs() []string { return r.sourceIPs.strings() }
+
+// Bodies returns the request's and the response's JSON, where it was logged.
+func (r *Record) Bodies() (request, response []byte) { return r.request, r.response }
+
 // address returns the client's own address, which comes before those of any proxies.
 func (r *Record) address() []byte {
 	for address := range r.sourceIPs.elements() {
@@ -186,9 +195,12 @@ func (k key) mix(n uint64) key {
 
 func (r *Record) objectKey() key { return keyOf(r.Group, r.Resource, r.Namespace, r.Name) }
 
-// Identity is the same for every stage of a request, and for every server that it passed through.
+// forwarding is the time within which an aggregated server receives a request that is passed on to it.
+const forwarding = 2 * time.Second
+
+// identity is the same for every stage of a request, and for every server that it passed through.
 // It takes in more than the audit ID, since a client may choose that.
-func (r *Record) Identity() uint64 {
+func (r *Record) identity() uint64 {
 	identity := keyOf(r.ID, r.Verb, r.Resource, r.Subresource)
 	if len(r.ID) == 0 {
 		identity = identity.and(r.uri, r.User).mix(uint64(r.Received.UnixMicro()))

@@ -55,7 +55,7 @@ func (s *splitter) next() bool {
 		if spansLines {
 			end = s.scan(s.rest[start:])
 		}
-		if end == incomplete && (spansLines || !whole) && s.fill() {
+		if (end < 0 && !whole || end == incomplete && spansLines) && s.fill() {
 			continue
 		}
 		if end < 0 {
