@@ -172,5 +172,10 @@ func (c *calendar) note(sheet *intake.Sheet) {
 	if c.dated.time().After(sheet.Dated) {
 		sheet.Dated = c.dated.time()
 	}
-	//ZONES
+	for host, zone := range c.zones {
+		if sheet.Zones == nil {
+			sheet.Zones = map[string]time.Duration{}
+		}
+		sheet.Zones[host] = zone
+	}
 }

@@ -165,6 +165,9 @@ func (r *Reader) match(w *writer, p *payload) bool {
 	var lacks intake.Lack
 	line.Base, lacks = w.entry(p)
 	line.Unit = w.unit
+	if request && line.Base.Source == timeline.SourceDrain {
+		line.Base.Source = timeline.SourceClient // kubectl drain -v is both
+	}
 	matches := r.set.Match(r.candidates, line)
 	for _, match := range matches {
 		w.stream.recognize(match.Entry.Source)

@@ -112,6 +112,20 @@
       want: {object: pod/shop/api-1, timeout: 'true', message: 'global timeout reached: 1m30s'}
   rejects: [*overlap]
 
+- signal: eviction.outlasted
+  match: *ending
+  each:
+    text: 'error when waiting for pod "(?P<name>[^"]+)" (?:in namespace "(?P<namespace>[^"]+)" to terminate|terminating): (?P<cause>global timeout reached: (?P<limit>\w+)|[^,\]]*)'
+  object: pod/[{namespace}/]{name}
+  source: drain
+  once: true
+  fields: {limit: '{limit}', message: '{cause}'}
+  summary: still there when the drain attempt ends
+  samples:
+    - line: 'Draining failed with: [error when waiting for pod "a" terminating: global timeout reached: 1m30s, error when waiting for pod "b" terminating: global timeout reached: 1m30s], retrying'
+      want: {object: pod/a, limit: 1m30s, entries: 2}
+    - {line: 'error when waiting for pod "a" in namespace "shop" to terminate: context deadline exceeded', want: {object: pod/shop/a}}
+
 - signal: eviction.confirmed
   match: ['pod/(?P<pod>[\w.-]+) (?:evicted|deleted)$', '(?:Evicted|Deleted) pod %{pod}$']
   object: pod/{pod}
