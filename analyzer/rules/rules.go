@@ -6,20 +6,28 @@ import "github.com/aftwake/aftwake/analyzer"
 // All returns the built-in rules.
 func All() []analyzer.Rule {
 	return []analyzer.Rule{
+		// Drains
 		evictionBlocked,
 		evictionUnconfirmed,
 		drainTimeout,
 		drainSlow,
 
+		// Stopping
 		shutdownSlow,
 		shutdownKilled,
 		shutdownLogTruncated,
 		preStopSlow,
 
+		// Starting and running
 		podPending,
 		startupSlow,
 
+		// Nodes
 		nodeNotReady,
 		nodeReboot,
+
+		// The API and etcd
+
+		// Controllers
 	}
 }
