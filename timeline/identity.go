@@ -75,6 +75,9 @@ func (k *identities) learnSnapshot(snapshot *Snapshot) {
 }
 
 func (k *identities) learnEntry(entry *Entry) {
+	if node := nodeShownBy(entry); node != "" && entry.Object.Kind == KindPod && entry.Object.Name != "" {
+		k.podNodes[nameOf(entry.Object)] = node
+	}
 	found := k.learn(entry.Object, entry.Container, entry.ContainerID)
 	if found != nil {
 		found.isSandbox = found.isSandbox || entry.Signal == SandboxCreated || entry.Signal == SandboxStopped

@@ -1,6 +1,9 @@
 package timeline
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // unknownNode names the node of a log that never says where it ran.
 const unknownNode = "(unknown)"
@@ -80,6 +83,12 @@ func nameNodes(evidence *Evidence, podNodes map[objectName]string) {
 			spokenOf[writerOf(entry)] = entry.Object.Name
 		}
 	}
+	evictedFrom := map[writer]string{}
+	for _, entry := range evidence.Entries {
+		if entry.Signal == EvictionRequested {
+			evictedFrom[writerOf(entry)] = cmp.Or(evictedFrom[writerOf(entry)], podNodes[nameOf(entry.Object)])
+		}
+	}
 	for _, entry := range evidence.Entries {
 		switch {
 		case namesNode(entry):
@@ -92,7 +101,7 @@ func nameNodes(evidence *Evidence, podNodes map[objectName]string) {
 		case entry.Reporter != nil && podNodes[nameOf(*entry.Reporter)] != "":
 			entry.Object.Name = podNodes[nameOf(*entry.Reporter)]
 		default:
-			entry.Object.Name = unknownNode
+			entry.Object.Name = cmp.Or(evictedFrom[writerOf(entry)], unknownNode)
 		}
 	}
 	// A kubelet's own log file has no host on its lines.

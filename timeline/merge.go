@@ -44,6 +44,7 @@ func mergeWitnesses(object *Object) []*Entry {
 	entries := dropCopies(object.Entries)
 	if object.Ref.Kind == KindPod {
 		settleOverrides(entries)
+		nameBudgets(entries)
 		nameServerContainer(object, entries)
 	}
 	var facts [][]*Entry
@@ -91,7 +92,7 @@ func contradicts(a, b *Entry) bool {
 	if a.Signal == ObjectEvent || a.Signal == ObjectCondition {
 		return a.Summary != b.Summary || a.Source == b.Source
 	}
-	return a.Source == b.Source || a.Times() > 1 || b.Times() > 1
+	return a.Source == b.Source || a.Signal != EvictionRefused && (a.Times() > 1 || b.Times() > 1)
 }
 
 func coincides(a, b *Entry) bool {
@@ -116,7 +117,7 @@ func leadWithBest(fact []*Entry) *Entry {
 	first := fact[0].Time
 	flaws := func(entry *Entry) (count int) {
 		late := entry.Time.Sub(first) > sameMoment+fact[0].Precision
-		for _, flawed := range []bool{entry.Time.IsZero(), entry.Approximate, late, entry.Precision > 0, entry.Fields.Get("noticed") != ""} {
+		for _, flawed := range []bool{entry.Time.IsZero(), isBurst(entry), entry.Approximate, late, entry.Precision > 0, entry.Fields.Get("noticed") != ""} {
 			count *= 2
 			if flawed {
 				count++
@@ -135,6 +136,23 @@ func leadWithBest(fact []*Entry) *Entry {
 		best.Actor = cmp.Or(best.Actor, witness.Actor)
 	}
 	return best
+}
+
+// isBurst reports whether the audit log folded refusals that a drainer may have logged one by one.
+func isBurst(entry *Entry) bool { return entry.Signal == EvictionRefused && entry.Times() > 1 }
+
+// nameBudgets lets a drainer's refusals, which never name the budget, borrow the audit log's words for them.
+func nameBudgets(entries []*Entry) {
+	var named *Entry
+	for _, entry := range entries {
+		switch {
+		case entry.Signal != EvictionRefused:
+		case entry.Fields.Get("budget") != "":
+			named = entry
+		case named != nil && entry.Time.Sub(named.Last()) <= sameMoment:
+			entry.Summary, entry.Fields = named.Summary, entry.Fields.With("budget", named.Fields.Get("budget"))
+		}
+	}
 }
 
 // settleOverrides reads the kubelet's "grace period override" line. It goes with SIGTERM in 1.21;

@@ -43,21 +43,28 @@ func nodeName(pod *Object) string {
 		return pod.State.Pod.Node
 	}
 	for _, entry := range pod.Entries {
-		if name := entry.Field("node"); name != "" {
+		if name := nodeShownBy(entry); name != "" {
 			return name
-		}
-		if name, ok := strings.CutPrefix(entry.Actor, nodeUserPrefix); ok && entry.Signal == ObjectRemoved {
-			return name
-		}
-		if entry.Host != "" && (entry.Source == SourceKubelet || entry.Source == SourceRuntime ||
-			entry.Source == SourceEvent && entry.Actor == "kubelet") {
-			return entry.Host
 		}
 	}
 	for _, stream := range pod.Logs {
 		if stream.Host != "" {
 			return stream.Host
 		}
+	}
+	return ""
+}
+
+// nodeShownBy returns the node that an entry shows its pod to run on, or "".
+func nodeShownBy(entry *Entry) string {
+	if name := entry.Field("node"); name != "" {
+		return name
+	}
+	if name, ok := strings.CutPrefix(entry.Actor, nodeUserPrefix); ok && entry.Signal == ObjectRemoved {
+		return name
+	}
+	if entry.Source == SourceKubelet || entry.Source == SourceRuntime || entry.Source == SourceEvent && entry.Actor == "kubelet" {
+		return entry.Host
 	}
 	return ""
 }
