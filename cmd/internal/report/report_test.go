@@ -1,0 +1,105 @@
+package report
+
+import (
+	"fmt"
+	"go/build"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+// A renderer that could reach the model could print text that was never masked.
+func TestRenderersReadOnlyDocuments(t *testing.T) {
+	pkg, err := build.ImportDir(".", 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range pkg.Imports {
+		if strings.HasPrefix(path, "github.com/aftwake/") && !strings.HasSuffix(path, "/view") {
+			t.Errorf("report imports %s", path)
+		}
+	}
+}
+
+var start = time.Date(2021, 11, 30, 2, 9, 18, 0, time.UTC)
+
+func analysisOf(incidents int) *view.Analysis {
+	analysis := &view.Analysis{Cluster: view.Cluster{Platform: "OpenShift", Version: "4.10.1", Nodes: 6,
+		Coverage: view.Coverage{Start: start, End: start.Add(time.Hour)}}}
+	for i := range incidents {
+		id := fmt.Sprint(i)
+		step := func(rule string, seconds float64, bound string) []view.Step {
+			return []view.Step{{Rule: rule, Brief: "about " + rule, Findings: []string{id}, Length: view.Length{Seconds: &seconds, Bound: bound}}}
+		}
+		chain := step("drain-slow", 153, "")
+		chain[0].Causes, chain[0].Effects = step("eviction-blocked", 33.9, ""), step("rollout-stuck", 725, view.AtMost)
+		chain[0].Causes[0].Causes = step("pod-pending", 276, view.AtLeast)
+		analysis.Findings = append(analysis.Findings, view.Finding{ID: id, Start: start, Explanation: "It waited.", Advice: "Wait less.",
+			Evidence: []view.Evidence{{Time: start, File: "a/b.log", Line: 7, Summary: "drain failed", Text: "Draining failed"}}})
+		analysis.Incidents = append(analysis.Incidents, view.Incident{Title: "Incident " + id, Severity: "warning",
+			Lead: id, Findings: []string{id}, Chain: chain, Command: "aftwake timeline --object node/n1"})
+	}
+	return analysis
+}
+
+func text(t *testing.T, analysis *view.Analysis, options Options) string {
+	t.Helper()
+	var out strings.Builder
+	if options.Zone == nil {
+		options.Zone = time.UTC
+	}
+	if err := writeAnalysisText(&out, analysis, options); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestAnalysisText(t *testing.T) {
+	analysis := analysisOf(1)
+	analysis.Routine = []view.Tally{{Label: "34 lease hand-overs"}}
+	analysis.NotChecked = []view.NotChecked{{Rule: "a", Missing: "kubelet logs", Collect: "journalctl"}, {Rule: "b", Missing: "kubelet logs"}}
+	const want = `OpenShift 4.10.1 · 6 nodes · 2021-11-30 02:09–03:09 UTC · 1 incident
+
+WARN   02:09:18  Incident 0
+       It waited.
+       ├─ eviction-blocked         34s  about eviction-blocked
+       │  └─ pod-pending         ≥276s  about pod-pending
+       └─ led to rollout-stuck ≤12m05s  about rollout-stuck
+       → Wait less.
+       │ 02:09:18 drain failed                                           b.log:7
+       $ aftwake timeline --object node/n1
+
+Routine, not shown (--all): 34 lease hand-overs
+Not checked: a, b (no kubelet logs; collect with: journalctl)
+`
+	if got := text(t, analysis, Options{Width: 80}); got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestAnalysisFitsAScreenAndLosesNoIncident(t *testing.T) {
+	for incidents := range 45 {
+		analysis := analysisOf(incidents)
+		got := text(t, analysis, Options{Width: 80})
+		shown := strings.Count(got, "Incident ")
+		if strings.Count(got, "\n") > screenLines || shown < incidents && !strings.Contains(got, fmt.Sprintf("and %d more", incidents-shown)) {
+			t.Fatalf("%d incidents:\n%s", incidents, got)
+		}
+		if all := text(t, analysis, Options{Width: 80, All: true}); strings.Count(all, "Draining failed") != incidents {
+			t.Fatalf("%d incidents, all:\n%s", incidents, all)
+		}
+	}
+}
+
+func TestAnalysisSaysNoMoreOfATimeThanIsKnown(t *testing.T) {
+	analysis := analysisOf(1)
+	analysis.Cluster.YearUnknown, analysis.Findings[0].Approximate = true, true
+	got := text(t, analysis, Options{Width: 100, Zone: time.FixedZone("-03", -3*3600)})
+	for _, want := range []string{"· Nov 29 23:09 – Nov 30 00:09 -03 ·", "WARN   ~Nov 29 23:09:18"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
+	}
+}
