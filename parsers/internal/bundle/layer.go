@@ -13,6 +13,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
 // layer is a file's content, less the wrappings that were taken off so far.
@@ -25,10 +27,7 @@ type layer struct {
 	alone   bool // a helper reads it, and may not wait for another
 }
 
-// headSize is how much of a text its format is told from.
-const headSize = 64 << 10
-
-var peekers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, headSize) }}
+var peekers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, intake.HeadSize) }}
 
 // peek buffers a reader until release is called. Reads larger than the buffer bypass it.
 func peek(content io.Reader) (peeker *bufio.Reader, release func()) {

@@ -9,6 +9,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
 // Text is a file's content, decompressed and in UTF-8. It is valid until the visit ends.
@@ -27,7 +29,7 @@ func (w *walk) openText(file File, content *bufio.Reader) {
 	}
 	// A log that was truncated under its writer starts with as many NUL bytes as it had held.
 	for {
-		head, _ := content.Peek(headSize)
+		head, _ := content.Peek(intake.HeadSize)
 		holes := len(head) - len(bytes.TrimLeft(head, "\x00"))
 		if discarded, _ := content.Discard(holes); discarded == 0 {
 			break
@@ -40,7 +42,7 @@ func (w *walk) openText(file File, content *bufio.Reader) {
 
 // Head returns the start of the text. It is valid until the first Read.
 func (t *Text) Head() []byte {
-	head, err := t.content.Peek(headSize)
+	head, err := t.content.Peek(intake.HeadSize)
 	t.err = err
 	return head
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/aftwake/aftwake/timeline"
 )
 
+// HeadSize is how much of a text its format is told from.
+const HeadSize = 64 << 10
+
 // Format is one family of files.
 type Format struct {
 	Name string

@@ -1,0 +1,77 @@
+package exports
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+)
+
+// separatorOf returns the separator of a line that is the header of an export, or 0.
+func separatorOf(line []byte) rune {
+	const longest = 16 << 10
+	if len(line) > longest {
+		return 0
+	}
+	for _, separator := range ",;\t" {
+		names := bytes.Split(line, []byte{byte(separator)})
+		if slices.ContainsFunc(names, func(name []byte) bool {
+			key := keyOf(string(bytes.Trim(name, "\"\r")))
+			return key == "auditid" || key == "protopayload.methodname" || slices.Contains(servicePayloadKeys, key) ||
+				len(names) > 1 && slices.Contains(payloadKeys, key)
+		}) && !slices.ContainsFunc(names, func(name []byte) bool { return bytes.ContainsAny(name, "{=") }) {
+			return separator
+		}
+	}
+	return 0
+}
+
+func likelyCSV(head []byte) bool {
+	return slices.ContainsFunc(firstLines(head), func(line []byte) bool { return separatorOf(line) != 0 })
+}
+
+func splitCSV(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error {
+	counted := newCounter(sheet, text)
+	table, title := csv.NewReader(counted), 0
+	for ; ; title++ {
+		start := counted.peek(intake.HeadSize)
+		line, _, _ := bytes.Cut(start, []byte{'\n'})
+		if table.Comma = separatorOf(line); table.Comma != 0 {
+			break
+		} else if len(start) == 0 {
+			return counted.Err()
+		}
+		counted.skipLine()
+	}
+	table.FieldsPerRecord = -1
+	names, err := table.Read()
+	for err == nil {
+		var cells []string
+		cells, err = table.Read()
+		counted.lineAt(counted.offset)
+		counted.endRow()
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			sheet.Lose(title+bad.StartLine, "row is cut short or not valid CSV: %v", bad.Err)
+			err = nil
+		} else if err == nil {
+			line, _ := table.FieldPos(0)
+			if !yield(tableRow(title+line, names, cells)) {
+				return nil
+			}
+		}
+	}
+	return counted.Err()
+}
+
+func tableRow(line int, names, cells []string) *row {
+	r := newRow(line, nil)
+	for i, cell := range cells[:min(len(cells), len(names))] {
+		r.set(names[i], textField(cell))
+	}
+	// A table of kubectl's has a column of messages too, and no time.
+	r.wrapped = r.has(timeKeys...)
+	return r
+}

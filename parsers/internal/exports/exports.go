@@ -1,0 +1,196 @@
+// Package exports unwraps what log services export: CloudWatch, Azure Monitor, Cloud Logging, Loki,
+// Splunk, Elasticsearch and Fluent Bit. Each record goes on to the reader of its payload.
+package exports
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/audit"
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/logs"
+	"github.com/aftwake/aftwake/parsers/internal/messages"
+	"github.com/aftwake/aftwake/parsers/internal/objects"
+)
+
+// Name is the name of the format.
+const Name = "log service export"
+
+// Format reads exports. Zone is that of a console's local times; it may be nil.
+func Format(set *messages.Set, requests *audit.Collector, zone *time.Location) intake.Format {
+	return intake.Format{
+		Name: Name,
+		Sniff: func(head []byte, origin intake.Origin) bool {
+			// A container's own JSON lines can look like anything.
+			return origin.Container == "" && syntaxOf(head) != nil
+		},
+		Read: func(sheet *intake.Sheet, text io.Reader) error {
+			r := &router{sheet: sheet, set: set, requests: requests}
+			defer r.close()
+			return each(sheet, text, zone, r.take)
+		},
+	}
+}
+
+// Records returns the log lines in an export, oldest first, of the writers that keep selects.
+func Records(sheet *intake.Sheet, text io.Reader, zone *time.Location, keep func(intake.Origin) bool) []logs.Record {
+	var records []record
+	_ = each(sheet, text, zone, func(r record) { // the first reading has reported it
+		if r.kind == logLine && keep(r.origin) {
+			records = append(records, r)
+		}
+	})
+	sortByTime(records)
+	lines := make([]logs.Record, len(records))
+	for i := range records {
+		lines[i] = records[i].forLogs()
+	}
+	return lines
+}
+
+// syntax splits a text into rows. It stops when yield returns false.
+type syntax func(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error
+
+// syntaxOf tries each syntax on the start of a text, and returns the one that finds an export's rows.
+func syntaxOf(head []byte) syntax {
+	const tried = 5
+	for _, candidate := range []struct {
+		likely func([]byte) bool
+		split  syntax
+	}{{likelyJSON, splitJSON}, {likelyText, splitText}, {likelyCSV, splitCSV}, {likelyYAML, splitYAML}} {
+		if !candidate.likely(head) {
+			continue
+		}
+		found, rows := false, 0
+		_ = candidate.split(&intake.Sheet{}, bytes.NewReader(head), func(r *row) bool { // the head ends anywhere
+			found, rows = r.isExported(), rows+1
+			return !found && rows < tried
+		})
+		if found {
+			return candidate.split
+		}
+	}
+	return nil
+}
+
+// firstLines returns the lines in which a header or the first record must stand, below any title.
+func firstLines(head []byte) [][]byte {
+	const maxTitle = 12
+	lines := bytes.SplitN(head, []byte{'\n'}, maxTitle+1)
+	return lines[:min(len(lines), maxTitle)]
+}
+
+func each(sheet *intake.Sheet, text io.Reader, zone *time.Location, take func(record)) error {
+	head := make([]byte, intake.HeadSize)
+	n, _ := io.ReadFull(text, head) // the text repeats its error
+	split := syntaxOf(bytes.ReplaceAll(head[:n], []byte{0}, nil))
+	if split == nil {
+		return nil
+	}
+	unwrapped, skipped := &unwrapper{sheet: sheet, zone: zone}, 0
+	err := split(sheet, io.MultiReader(bytes.NewReader(head[:n]), text), func(r *row) bool {
+		if record, ok := unwrapped.record(r); ok {
+			take(record)
+		} else {
+			skipped++
+		}
+		return true
+	})
+	sheet.Understood += sheet.Lines - min(skipped, sheet.Lines)
+	return err
+}
+
+// router hands records to their readers in the order of time, since exports come in any.
+type router struct {
+	sheet    *intake.Sheet
+	set      *messages.Set
+	requests *audit.Collector
+
+	batch   []record
+	size    int
+	ignored int
+
+	audit  *audit.Reader
+	logs   *logs.Reader
+	events *objects.Reader
+}
+
+// maxBatch bounds the memory for sorting. A larger export is sorted piece by piece.
+const maxBatch = 48 << 20
+
+func (r *router) take(next record) {
+	const overhead = 256
+	r.batch = append(r.batch, next)
+	if r.size += len(next.payload) + overhead; r.size > maxBatch {
+		r.flush()
+	}
+}
+
+func (r *router) flush() {
+	sortByTime(r.batch)
+	for _, record := range r.batch {
+		if !r.route(record) {
+			r.ignored++
+		}
+	}
+	r.batch, r.size = r.batch[:0], 0
+}
+
+func (r *router) route(record record) bool {
+	switch {
+	case record.kind == auditEvent:
+		if r.audit == nil {
+			r.audit = r.requests.NewReader(r.sheet)
+		}
+		ok := r.audit.Read(record.line, record.origin.Node, record.payload)
+		if !ok {
+			r.sheet.Lose(record.line, "audit event is cut short or not valid JSON")
+		}
+		return ok
+	case r.set == nil: // only the requests are wanted
+		return true
+	case record.kind == clusterEvent:
+		if r.events == nil {
+			r.events = objects.NewReader(r.sheet, r.set)
+		}
+		err := r.events.Body(record.payload, objects.Carrier{Line: record.line, Time: record.time})
+		if err != nil {
+			r.sheet.Lose(record.line, "event cannot be read: %v", err)
+		}
+		return err == nil
+	}
+	if r.logs == nil {
+		r.logs = logs.NewReader(r.sheet, r.set)
+	}
+	return r.logs.Read(record.forLogs())
+}
+
+func (r *router) close() {
+	r.flush()
+	if r.audit != nil {
+		r.audit.Close()
+	}
+	if r.events != nil {
+		r.events.Close()
+	}
+	if r.logs != nil {
+		r.logs.Close()
+	}
+	r.sheet.Understood = max(r.sheet.Understood-r.ignored, 0)
+}
+
+// sortByTime also puts records of one time in order, if the export runs newest first.
+func sortByTime(records []record) {
+	direction := 0
+	for i := 1; i < len(records); i++ {
+		direction += records[i].time.Compare(records[i-1].time)
+	}
+	if direction < 0 {
+		slices.Reverse(records)
+	}
+	if !slices.ContainsFunc(records, func(r record) bool { return r.time.IsZero() }) {
+		slices.SortStableFunc(records, func(a, b record) int { return a.time.Compare(b.time) })
+	}
+}

@@ -1,0 +1,210 @@
+package exports
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/logs"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+type kind uint8
+
+const (
+	logLine kind = iota
+	auditEvent
+	clusterEvent
+)
+
+// record is a row, unwrapped.
+type record struct {
+	line    int
+	time    time.Time
+	origin  intake.Origin
+	kind    kind
+	payload []byte
+}
+
+func (r *record) forLogs() logs.Record {
+	return logs.Record{Line: r.line, Time: r.time, Origin: &r.origin, Text: r.payload}
+}
+
+// What the services call each part of a record, the likeliest first.
+var (
+	// Only a log service has these.
+	servicePayloadKeys = strings.Fields("@message log_s properties.log textpayload _raw logmessage logentry")
+	payloadKeys        = slices.Concat(servicePayloadKeys, strings.Fields("jsonpayload.message line log message body"))
+
+	collectorPodKeys = strings.Fields("kubernetes.pod_name kubernetes.pod.name kubernetes_pod_name k8s.pod.name k8s_pod_name " +
+		"resource.k8s.pod.name resource.labels.pod_name pod_s properties.pod")
+	podKeys       = slices.Concat(collectorPodKeys, labelKeys("pod pod_name podname kubernetes_pod_name k8s_pod_name"))
+	namespaceKeys = slices.Concat(strings.Fields("kubernetes.namespace_name kubernetes.namespace k8s.namespace.name "+
+		"resource.k8s.namespace.name resource.labels.namespace_name"),
+		labelKeys("namespace namespace_name podnamespace kubernetes_namespace_name k8s_namespace_name"))
+	containerKeys = slices.Concat(strings.Fields("kubernetes.container_name kubernetes.container.name k8s.container.name "+
+		"resource.k8s.container.name resource.labels.container_name resource.labels.component_name"),
+		labelKeys("container container_name containername kubernetes_container_name k8s_container_name"), []string{"category"})
+	nodeKeys = slices.Concat(strings.Fields("kubernetes.host kubernetes.node.name k8s.node.name resource.k8s.node.name "+
+		"resource.labels.node_name labels.compute.googleapis.com/resource_name jsonpayload._hostname _hostname host.name"),
+		labelKeys("node_name node nodename kubernetes_host k8s_node_name hostname host computer"))
+	unitKeys = slices.Concat(strings.Fields("jsonpayload.syslog_identifier jsonpayload._systemd_unit systemd.u.syslog_identifier "+
+		"systemd.t.systemd_unit"), labelKeys("syslog_identifier _systemd_unit systemd_unit unit"))
+	podUIDKeys      = strings.Fields("kubernetes.pod_id kubernetes.pod.uid k8s.pod.uid")
+	containerIDKeys = strings.Fields("kubernetes.docker_id kubernetes.container_id containerid")
+	streamKeys      = strings.Fields("@logstream logstreamname logstream")
+)
+
+// labelKeys returns the keys of labels, which stand in the row itself or in one of Loki's groups.
+func labelKeys(names string) (keys []string) {
+	for name := range strings.FieldsSeq(names) {
+		keys = append(keys, name, "labels."+name, "stream."+name)
+	}
+	return keys
+}
+
+// isExported tells a service's record from the JSON that a program, Docker or kubectl writes.
+func (r *row) isExported() bool {
+	switch {
+	case r.has("protopayload", "jsonpayload"), r.has(servicePayloadKeys...), r.isAuditTable():
+		return true
+	case r.isAuditEvent(), r.isClusterEvent() && r.has("metadata"):
+		return r.wrapped
+	case r.has(collectorPodKeys...), r.isRoutedEvent():
+		return true
+	case !r.has(payloadKeys...):
+		return false
+	}
+	ownLine := r.has("level", "severity", "caller", "__realtime_timestamp")
+	return r.wrapped || r.has(streamKeys...) || r.has("line") && r.has("timestamp") && !r.has("message", "msg") ||
+		!ownLine && r.has(podKeys...) || !ownLine && r.has("log") && r.has(unitKeys...) || kindOf(r.first(payloadKeys...)) == auditEvent
+}
+
+func (r *row) isAuditEvent() bool {
+	return r.has("auditid") && r.has("verb") && r.whole != nil && !r.isAuditTable()
+}
+func (r *row) isClusterEvent() bool { return r.has("involvedobject", "regarding") && r.whole != nil }
+
+// isRoutedEvent reports whether the row is as eventrouter writes an event.
+func (r *row) isRoutedEvent() bool {
+	return r.has("verb") && kindOf(r.fields["event"].data) == clusterEvent
+}
+
+// kindOf only has to choose a reader, which then checks the payload.
+func kindOf(payload []byte) kind {
+	if !bytes.HasPrefix(payload, []byte{'{'}) {
+		return logLine
+	}
+	switch {
+	case bytes.Contains(payload, []byte(`"auditID"`)) && bytes.Contains(payload, []byte(`"stage"`)):
+		return auditEvent
+	case bytes.Contains(payload, []byte(`"involvedObject":`)), bytes.Contains(payload, []byte(`"regarding":`)):
+		return clusterEvent
+	}
+	return logLine
+}
+
+// unwrapper turns the rows of one file into records.
+type unwrapper struct {
+	sheet   *intake.Sheet
+	zone    *time.Location
+	guessed bool // a zone
+}
+
+func (u *unwrapper) record(r *row) (record, bool) {
+	result := record{line: r.line, origin: r.origin(u.sheet.Origin)}
+	at, local := r.time(timeKeys, u.zone)
+	result.time = at
+	switch {
+	case r.has("protopayload"):
+		result.kind, result.payload = auditEvent, cloudLoggingEvent(r, at)
+	case r.isAuditTable():
+		result.kind, result.payload = auditEvent, azureTableEvent(r, u.zone)
+	case r.isRoutedEvent():
+		result.kind, result.payload = clusterEvent, r.fields["event"].data
+	case r.isAuditEvent():
+		result.kind, result.payload = auditEvent, r.whole
+	case r.isClusterEvent() && !r.has("log"):
+		result.kind, result.payload = clusterEvent, r.whole
+	default:
+		result.payload = bytes.TrimRight(r.payload(), "\r\n")
+		result.kind = kindOf(result.payload)
+		if inner := r.inner(&result); inner != nil {
+			return u.record(inner)
+		}
+	}
+	if local && !u.guessed && (result.kind == logLine || r.isAuditTable()) {
+		u.guessed = true
+		u.sheet.Problems = append(u.sheet.Problems, timeline.Problem{
+			Place:   timeline.Place{File: u.sheet.File},
+			Message: "the export's times have no zone, and are taken as UTC (set it with --input-tz)",
+		})
+	}
+	if result.kind == auditEvent {
+		// An API server writes its events in this order; a service's own time is coarser, or later.
+		result.time = cmp.Or(stageTime(result.payload), at)
+	}
+	return result, len(result.payload) > 0
+}
+
+func (r *row) payload() []byte {
+	// Cloud Logging takes a JSON line apart, and makes one of a klog line's message.
+	if whole := r.fields["jsonpayload"].data; whole != nil && (!r.has("jsonpayload.message") || kindOf(whole) != logLine) {
+		return whole
+	}
+	if payload := r.first(payloadKeys...); payload != nil || !r.has(collectorPodKeys...) {
+		return payload
+	}
+	return r.whole // the collector has merged a JSON line into the record
+}
+
+// inner returns the record's payload as a row, if one collector has wrapped what another one wrote.
+func (r *row) inner(outer *record) *row {
+	if outer.kind == auditEvent || len(outer.payload) == len(r.whole) || !bytes.HasPrefix(outer.payload, []byte{'{'}) {
+		return nil
+	}
+	inner := newRow(r.line, nil)
+	inner.whole = outer.payload
+	if !inner.setMembers("", outer.payload) || !inner.isExported() && !(inner.has("message") && inner.has(unitKeys...)) {
+		return nil
+	}
+	for key, value := range r.fields {
+		if !inner.has(key) && !slices.Contains(payloadKeys, key) && !strings.HasPrefix(key, "jsonpayload") {
+			inner.fields[key] = value
+		}
+	}
+	return inner
+}
+
+var (
+	// controlPlaneStream is how EKS names the stream of one process of its control plane.
+	controlPlaneStream = regexp.MustCompile(`^(kube-[a-z-]+|authenticator|cloud-controller-manager)-[0-9a-f]{32}$`)
+	plainName          = regexp.MustCompile(`^[\w.@-]+$`)
+)
+
+func (r *row) origin(file intake.Origin) intake.Origin {
+	name := func(keys []string) string {
+		for _, key := range keys {
+			if text := r.fields[key].text(); len(text) > 0 && plainName.Match(text) {
+				return string(text)
+			}
+		}
+		return ""
+	}
+	origin := intake.Origin{
+		Pod: name(podKeys), Node: cmp.Or(name(nodeKeys), file.Node), Unit: strings.TrimSuffix(name(unitKeys), ".service"),
+		Partial: file.Partial, UTC: file.UTC,
+	}
+	if stream := controlPlaneStream.FindStringSubmatch(r.get(streamKeys...)); stream != nil && origin.Pod == "" {
+		origin.Pod, origin.Container = stream[0], stream[1]
+	} else if origin.Pod != "" || r.has("resource.labels.component_name") {
+		id := r.get(containerIDKeys...)
+		origin.Namespace, origin.Container, origin.PodUID = name(namespaceKeys), name(containerKeys), name(podUIDKeys)
+		origin.ContainerID = id[strings.LastIndexByte(id, '/')+1:]
+	}
+	return origin
+}

@@ -1,0 +1,72 @@
+package exports
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+)
+
+func likelyYAML(head []byte) bool {
+	return slices.ContainsFunc([]string{"protoPayload:", "jsonPayload:", "textPayload:"}, func(key string) bool {
+		return bytes.HasPrefix(head, []byte(key)) || bytes.Contains(head, []byte("\n"+key))
+	})
+}
+
+// splitYAML reads what gcloud logging read prints: a document for each entry.
+func splitYAML(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error {
+	var document []byte
+	start := 0
+	flush := func() bool {
+		defer func() { document = document[:0] }()
+		if len(document) == 0 {
+			return true
+		}
+		r, err := yamlRow(start, document)
+		if err != nil {
+			sheet.Lose(start, "entry is not valid YAML: %v", err)
+		}
+		return err != nil || yield(r)
+	}
+	lines := sheet.ReadLines(text)
+	for lines.Next() {
+		line := lines.Bytes()
+		switch {
+		case string(bytes.TrimRight(line, " ")) == "---" || bytes.HasPrefix(line, []byte("```")):
+			if !flush() {
+				return nil
+			}
+		case len(document)+len(line) > sheet.Limits.MaxDocument():
+			return sheet.Limits.DocumentError()
+		case len(document) > 0:
+			document = append(append(document, line...), '\n')
+		case startsEntry(line):
+			document, start = append(append(document, line...), '\n'), lines.Number()
+		}
+	}
+	flush()
+	return lines.Err()
+}
+
+var entryKeys = setOf("httpRequest insertId jsonPayload labels logName operation protoPayload receiveTimestamp resource severity textPayload timestamp")
+
+func startsEntry(line []byte) bool {
+	key, _, found := bytes.Cut(line, []byte{':'})
+	return found && entryKeys[string(key)]
+}
+
+func yamlRow(line int, document []byte) (*row, error) {
+	var entry map[string]any
+	if err := yaml.Unmarshal(document, &entry); err != nil {
+		return nil, err
+	}
+	whole, err := json.Marshal(entry)
+	r := newRow(line, nil)
+	r.whole = whole
+	r.setMembers("", whole)
+	return r, err
+}
