@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/aftwake/aftwake/parsers/internal/bundle"
+	"github.com/aftwake/aftwake/parsers/internal/exports"
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/parsers/internal/logs"
 	"github.com/aftwake/aftwake/timeline"
@@ -90,7 +91,13 @@ func (b *Bundle) LogLines(ctx context.Context, streams []*timeline.Stream) (map[
 	found := map[*timeline.Stream][]timeline.Line{}
 	err := b.again(ctx, slices.Collect(maps.Keys(byFile)), func(sheet *intake.Sheet, text io.Reader) {
 		clock := b.clocks[sheet.File]
-		for entry, lacks := range logs.Lines(text, sheet.Origin) {
+		lines := logs.Lines(text, sheet.Origin)
+		if clock.Sheet.Format == exports.Name {
+			lines = exports.Lines(sheet, text, b.options.Zone, func(origin intake.Origin) bool {
+				return slices.ContainsFunc(byFile[sheet.File], func(stream *timeline.Stream) bool { return stream.Pod.Name == origin.Pod })
+			})
+		}
+		for entry, lacks := range lines {
 			for _, stream := range byFile[sheet.File] {
 				if len(clock.Sheet.Streams) > 1 && !writes(stream, &entry) {
 					continue

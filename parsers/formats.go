@@ -1,7 +1,10 @@
 package parsers
 
 import (
+	"time"
+
 	"github.com/aftwake/aftwake/parsers/internal/audit"
+	"github.com/aftwake/aftwake/parsers/internal/exports"
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/parsers/internal/kubectl"
 	"github.com/aftwake/aftwake/parsers/internal/logs"
@@ -9,8 +12,9 @@ import (
 )
 
 // formats lists the families in the order that a file is tried against them: the most particular first.
-func formats(set *messages.Set, requests *audit.Collector) []intake.Format {
+func formats(set *messages.Set, requests *audit.Collector, zone *time.Location) []intake.Format {
 	return []intake.Format{
+		exports.Format(set, requests, zone),
 		requests.Format(),
 		kubectl.Format,
 		logs.Format(set),

@@ -71,7 +71,7 @@ func Read(ctx context.Context, paths []string, options Options) (*Bundle, error)
 func (b *Bundle) read(ctx context.Context, paths []string) error {
 	set := messages.Builtin()
 	requests := audit.NewCollector(set, b.options.Focus)
-	readings, err := readFiles(ctx, b.tree, formats(set, requests), b.options)
+	readings, err := readFiles(ctx, b.tree, formats(set, requests, b.options.Zone), b.options)
 	if b.Interrupted = bundle.Interrupted(err); err != nil && !b.Interrupted {
 		return err
 	}

@@ -5,6 +5,7 @@ package exports
 import (
 	"bytes"
 	"io"
+	"iter"
 	"slices"
 	"time"
 
@@ -13,12 +14,13 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/logs"
 	"github.com/aftwake/aftwake/parsers/internal/messages"
 	"github.com/aftwake/aftwake/parsers/internal/objects"
+	"github.com/aftwake/aftwake/timeline"
 )
 
 // Name is the name of the format.
 const Name = "log service export"
 
-// Format reads exports. Zone is that of a console's local times; it may be nil.
+// Format reads exports; with no set, only their audit events. Zone is that of a console's local times; it may be nil.
 func Format(set *messages.Set, requests *audit.Collector, zone *time.Location) intake.Format {
 	return intake.Format{
 		Name: Name,
@@ -34,20 +36,17 @@ func Format(set *messages.Set, requests *audit.Collector, zone *time.Location) i
 	}
 }
 
-// Records returns the log lines in an export, oldest first, of the writers that keep selects.
-func Records(sheet *intake.Sheet, text io.Reader, zone *time.Location, keep func(intake.Origin) bool) []logs.Record {
-	var records []record
-	_ = each(sheet, text, zone, func(r record) { // the first reading has reported it
-		if r.kind == logLine && keep(r.origin) {
-			records = append(records, r)
-		}
-	})
-	sortByTime(records)
-	lines := make([]logs.Record, len(records))
-	for i := range records {
-		lines[i] = records[i].forLogs()
+// Lines is [logs.Lines] for the log lines in an export, of the writers that keep selects.
+func Lines(sheet *intake.Sheet, text io.Reader, zone *time.Location, keep func(intake.Origin) bool) iter.Seq2[timeline.Entry, intake.Lack] {
+	return func(yield func(timeline.Entry, intake.Lack) bool) {
+		r := &router{sheet: sheet, logs: logs.NewLineReader(sheet, yield)}
+		defer r.close()
+		_ = each(sheet, text, zone, func(next record) { // reading the file as a Format reports it
+			if next.kind == logLine && keep(next.origin) {
+				r.take(next)
+			}
+		})
 	}
-	return lines
 }
 
 // syntax splits a text into rows. It stops when yield returns false.
@@ -114,7 +113,6 @@ type router struct {
 
 	audit  *audit.Reader
 	logs   *logs.Reader
-	events *objects.Reader
 }
 
 // maxBatch bounds the memory for sorting. A larger export is sorted piece by piece.
@@ -149,13 +147,10 @@ func (r *router) route(record record) bool {
 			r.sheet.Lose(record.line, "audit event is cut short or not valid JSON")
 		}
 		return ok
-	case r.set == nil: // only the requests are wanted
+	case r.set == nil && r.logs == nil: // only the requests are wanted
 		return true
 	case record.kind == clusterEvent:
-		if r.events == nil {
-			r.events = objects.NewReader(r.sheet, r.set)
-		}
-		err := r.events.Body(record.payload, objects.Carrier{Line: record.line, Time: record.time})
+		err := objects.ReadBody(r.sheet, record.payload, objects.Carrier{Line: record.line, Time: record.time})
 		if err != nil {
 			r.sheet.Lose(record.line, "event cannot be read: %v", err)
 		}
@@ -164,16 +159,13 @@ func (r *router) route(record record) bool {
 	if r.logs == nil {
 		r.logs = logs.NewReader(r.sheet, r.set)
 	}
-	return r.logs.Read(record.forLogs())
+	return r.logs.Read(logs.Record{Line: record.line, Time: record.time, Origin: &record.origin, Text: record.payload})
 }
 
 func (r *router) close() {
 	r.flush()
 	if r.audit != nil {
 		r.audit.Close()
-	}
-	if r.events != nil {
-		r.events.Close()
 	}
 	if r.logs != nil {
 		r.logs.Close()

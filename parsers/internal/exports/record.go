@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
-	"github.com/aftwake/aftwake/parsers/internal/logs"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -28,10 +27,6 @@ type record struct {
 	origin  intake.Origin
 	kind    kind
 	payload []byte
-}
-
-func (r *record) forLogs() logs.Record {
-	return logs.Record{Line: r.line, Time: r.time, Origin: &r.origin, Text: r.payload}
 }
 
 // What the services call each part of a record, the likeliest first.
