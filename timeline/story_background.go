@@ -7,16 +7,10 @@ import (
 
 // background returns the few entries of other objects that explain this one's spans.
 func (o *Object) background() []*Entry {
-	var entries []*Entry
 	if o.Ref.Kind != KindPod {
-		// What a Deployment did shows in its ReplicaSets.
-		for _, owned := range o.Referrers(OwnedBy) {
-			if owned.Ref.Kind == "replicaset" {
-				entries = append(entries, owned.With(ObjectEvent, ObjectCreated)...)
-			}
-		}
-		return entries
+		return o.podMilestones()
 	}
+	var entries []*Entry
 	for _, span := range o.Spans {
 		start, end := span.Start.Time, span.End.Time
 		if node := o.Node(); node != nil {
@@ -40,6 +34,20 @@ func (o *Object) background() []*Entry {
 	return slices.DeleteFunc(entries, func(entry *Entry) bool {
 		return entry == nil || nameOf(entry.Object) == nameOf(o.Ref)
 	})
+}
+
+// podMilestones tells when the pods of a workload or a budget came and went, if they are few.
+func (o *Object) podMilestones() []*Entry {
+	const fewPods = 12
+	pods := o.Pods()
+	if o.Ref.Kind == KindNode || len(pods) > fewPods {
+		return nil
+	}
+	var entries []*Entry
+	for _, pod := range pods {
+		entries = append(entries, pod.First(ObjectCreated), pod.First(PodReady), pod.First(EvictionAccepted, ObjectDeleting), pod.Gone())
+	}
+	return entries
 }
 
 // budgetBackground tells when the pod's budgets ran out, and which pods' return refilled them.
@@ -79,18 +87,10 @@ func (o *Object) innerSpans() []*Span {
 		}
 	}
 	addParts(o.Spans)
-	for _, pod := range slices.Concat(o.Referrers(RunsOn), o.Referrers(DrainedBy), o.Referrers(GuardedBy), ownedPods(o)) {
+	for _, pod := range slices.Concat(o.Pods(), o.Referrers(DrainedBy)) {
 		if pod != o {
 			spans = append(spans, pod.Spans...)
 		}
 	}
 	return spans
-}
-
-func ownedPods(o *Object) []*Object {
-	var pods []*Object
-	for _, owned := range o.Referrers(OwnedBy) {
-		pods = append(append(pods, owned), owned.Referrers(OwnedBy)...)
-	}
-	return pods
 }

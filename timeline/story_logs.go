@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,7 +9,7 @@ import (
 
 const (
 	lastWords      = 3 // distinct lines shown from the end of a log
-	notableSilence = 10 * time.Second
+	notableSilence = 15 * time.Second
 )
 
 // logHeader is the level, time and source line with which klog opens a message, or a leading timestamp.
@@ -44,8 +43,12 @@ func (s *Story) addLogs(ordinary map[*Stream][]Line) {
 				told[Place{entry.File, entry.LastLine}] = tell(entry) // a silence follows its last repeat
 			}
 		}
-		for line, length := range pod.silences(log) {
-			s.Silences[tell(pod.logEntry(log, line))] = length
+	}
+	for _, shutdown := range pod.In(PhaseShutdown) {
+		if log := pod.LogOf(shutdown); log != nil {
+			if silence := longestSilenceIn(shutdown, log); silence.Length() >= notableSilence {
+				s.Silences[tell(pod.logEntry(log, silence.Before))] = silence.Length()
+			}
 		}
 	}
 }
@@ -78,32 +81,25 @@ func (o *Object) lastWords(log *Stream) []*Entry {
 	return entries[max(len(entries)-lastWords, 0):]
 }
 
-// silences yields each line after which the log says nothing for long, though its container is shutting down.
-// Only the tail can show that: elsewhere, the lines between two entries are not known.
-func (o *Object) silences(log *Stream) iter.Seq2[Line, time.Duration] {
-	return func(yield func(Line, time.Duration) bool) {
-		for _, shutdown := range o.In(PhaseShutdown) {
-			if i := slices.IndexFunc(shutdown.Parts, func(part *Span) bool { return part.Container == log.Container }); i >= 0 {
-				shutdown = shutdown.Parts[i]
-			}
-			for i, line := range log.Tail {
-				next := line.Time
-				if i+1 < len(log.Tail) {
-					next = log.Tail[i+1].Time
-				} else if !log.Partial && (shutdown.Container == log.Container || len(o.Logs) == 1) {
-					next = shutdown.End.Time
-				}
-				if length := next.Sub(line.Time); length > notableSilence && shutdown.Overlaps(line.Time, line.Time) && !yield(line, length) {
-					return
-				}
-			}
+// longestSilenceIn looks only at the log's tail: elsewhere, the lines between two entries are not known.
+func longestSilenceIn(shutdown *Span, log *Stream) Silence {
+	lines := slices.DeleteFunc(slices.Clone(log.Tail), func(line Line) bool { return !shutdown.Overlaps(line.Time, line.Time) })
+	if !log.Partial {
+		lines = append(lines, Line{Time: shutdown.End.Time})
+	}
+	var longest Silence
+	for i := 1; i < len(lines); i++ {
+		if silence := (Silence{lines[i-1], lines[i]}); silence.Length() > longest.Length() {
+			longest = silence
 		}
 	}
+	return longest
 }
 
 func (o *Object) logEntry(log *Stream, line Line) *Entry {
-	return &Entry{Place: line.Place, Time: line.Time, Object: o.Ref, Container: log.Container, Signal: LogLine,
-		Source: SourceContainer, Text: line.Text, Summary: strings.TrimSpace(logHeader.ReplaceAllString(line.Text, ""))}
+	entry := o.Cite(log, line)
+	entry.Summary = strings.TrimSpace(logHeader.ReplaceAllString(line.Text, ""))
+	return entry
 }
 
 func withoutDigits(text string) string {

@@ -29,7 +29,7 @@ func drainedPod() *Object {
 	storySpan(node, PhaseDrain, storyEntry(node, 500, DrainStarted), storyEntry(node, 510, DrainFinished))
 	storyEntry(pod, 1, ObjectRead)
 	storySpan(pod, PhaseShutdown, storyEntry(pod, 10, ContainerSigterm), storyEntry(pod, 80, ObjectRemoved))
-	log := &Stream{}
+	log := &Stream{First: Line{Time: storySecond(0)}}
 	for second, text := range []string{"got SIGTERM", "closing", "waiting for 3", "waiting for 2", "waiting for 1"} {
 		log.Last = Line{Place{"api", 10 + second}, storySecond(10 + second), "I1130 02:00:10.000000 1 main.go:1] " + text}
 		log.Tail = append(log.Tail, log.Last)

@@ -1,17 +1,15 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"path"
 	"slices"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
 )
 
-const (
-	chainLines = 9 // of a chain in the default report
-	proofLines = 3
-)
+// chainLines is the most that the default report shows of a chain.
+const chainLines = 9
 
 // branch is a line of the tree that shows a chain.
 type branch struct {
@@ -61,10 +59,10 @@ func (p analysisPage) chain(incident view.Incident) {
 	}
 	names, figures := 0, 0
 	for _, b := range lines {
-		names, figures = max(names, width(b.stem+b.label+b.step.Rule)), max(figures, width(figure(b.step.Length)))
+		names, figures = max(names, width(b.stem+b.label+b.step.Rule)), max(figures, width(b.step.Figure()))
 	}
 	for i, b := range lines {
-		first := pad(p.paint(faint, b.stem+b.label)+b.step.Rule, names) + " " + p.paint(bold, padLeft(figure(b.step.Length), figures)) + "  "
+		first := pad(p.paint(faint, b.stem+b.label)+b.step.Rule, names) + " " + p.paint(bold, padLeft(b.step.Figure(), figures)) + "  "
 		under := b.under
 		if i+1 < len(lines) && width(lines[i+1].stem) > width(b.stem) {
 			under += "│"
@@ -76,29 +74,12 @@ func (p analysisPage) chain(incident view.Incident) {
 	}
 }
 
-// proof quotes a few lines: the last that the lead cites, and then the last of each of its causes.
+// proof gives a line to each piece of an incident's proof.
 func (p analysisPage) proof(incident view.Incident) {
-	findings := []*view.Finding{p.byID[incident.Lead]}
-	for _, b := range chainOf(incident) {
-		findings = append(findings, p.byID[b.step.Findings[0]])
-	}
-	var quoted []view.Evidence
-	for round := range proofLines {
-		for _, finding := range findings {
-			if round >= len(finding.Evidence) || len(quoted) == proofLines {
-				continue
-			}
-			evidence := finding.Evidence[round]
-			if !slices.ContainsFunc(quoted, func(other view.Evidence) bool { return other.File == evidence.File && other.Line == evidence.Line }) {
-				quoted = append(quoted, evidence)
-			}
-		}
-	}
-	slices.SortStableFunc(quoted, func(a, b view.Evidence) int { return a.Time.Compare(b.Time) })
-	for _, evidence := range quoted {
+	for _, evidence := range incident.Proof {
 		prefix := indent + p.paint(faint, "│ "+suffixed(p.moment(evidence.Time, evidence.Approximate), " "))
-		where := place(path.Base(evidence.File), evidence.Line)
-		room := p.room(prefix+where) - 2
-		p.line(prefix, pad(cut(evidence.Summary, room), room), "  ", p.paint(faint, where))
+		where := place(shortPath(evidence.File), evidence.Line)
+		room := max(p.room(prefix)-width(where)-2, narrowest)
+		p.line(prefix, pad(cut(cmp.Or(evidence.Summary, evidence.Text), room), room), "  ", p.paint(faint, where))
 	}
 }

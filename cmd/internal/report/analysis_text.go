@@ -205,22 +205,10 @@ func (p analysisPage) notChecked() {
 			others = append(others, rules...)
 			continue
 		}
-		why := joined("; collect with: ", "no "+group[0].Missing, group[0].Collect)
+		why := joined("; collect with: ", "no "+group[0].Missing, unbroken(group[0].Collect))
 		p.wrap("", "  ", plain, fmt.Sprintf("Not checked: %s (%s)", some(rules, most), why))
 	}
 	if len(others) > 0 {
 		p.wrap("", "  ", plain, "Not checked (--all says why): "+some(others, 2*mostRules))
 	}
-}
-
-// joined joins the parts that are not empty.
-func joined(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
-}
-
-func suffixed(text, suffix string) string {
-	if text == "" {
-		return ""
-	}
-	return text + suffix
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
@@ -52,37 +51,16 @@ func (c clock) stretch(start, end time.Time) string {
 	}
 	const minute = "15:04"
 	from, to := c.day(start)+" "+start.In(c.zone).Format(minute), end.In(c.zone).Format(minute+" MST")
+	if start.Truncate(time.Minute).Equal(end.Truncate(time.Minute)) {
+		return c.day(end) + " " + to
+	}
 	if c.sameDay(start, end) {
 		return from + "–" + to
 	}
 	return from + " – " + c.day(end) + " " + to
 }
 
-var boundSigns = map[string]string{view.AtLeast: "≥", view.AtMost: "≤"}
-
-// figure writes a length with its bound, or nothing when it is not known.
-func figure(length view.Length) string {
-	if length.Seconds == nil {
-		return ""
-	}
-	return boundSigns[length.Bound] + duration(*length.Seconds)
-}
-
-// duration keeps to seconds for as long as timeouts are given in them.
-func duration(seconds float64) string {
-	whole := int(math.Round(seconds))
-	switch {
-	case seconds < 9.95 && seconds != float64(whole):
-		return fmt.Sprintf("%.1fs", seconds)
-	case whole < 600:
-		return fmt.Sprintf("%ds", whole)
-	case whole < 3600:
-		return fmt.Sprintf("%dm%02ds", whole/60, whole%60)
-	case whole < 48*3600:
-		return fmt.Sprintf("%dh%02dm", whole/3600, whole%3600/60)
-	}
-	return fmt.Sprintf("%dd%02dh", whole/86400, whole%86400/3600)
-}
+func duration(seconds float64) string { return view.Length{Seconds: &seconds}.Figure() }
 
 // preciseDuration also gives the tenths of a length under two minutes.
 func preciseDuration(seconds float64) string {

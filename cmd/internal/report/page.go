@@ -5,10 +5,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/aftwake/aftwake/cmd/internal/view"
 )
 
@@ -130,77 +126,4 @@ func (p *page) problems(problems []view.Problem) {
 		}
 		p.wrap(label, "  ", plain, text)
 	}
-}
-
-// fold breaks text at spaces only, where libraries also break at hyphens: a name must stay whole to be copied.
-func fold(text string, room int) []string {
-	var lines []string
-	line, used := "", 0
-	for word := range strings.SplitSeq(text, " ") {
-		cells := width(word)
-		switch {
-		case line == "":
-			line, used = word, cells
-		case used+1+cells > room:
-			lines, line, used = append(lines, line), word, cells
-		default:
-			line, used = line+" "+word, used+1+cells
-		}
-	}
-	return append(lines, line)
-}
-
-func width(text string) int { return ansi.StringWidth(text) }
-
-func blank(text string) string { return strings.Repeat(" ", width(text)) }
-
-func pad(text string, cells int) string { return text + strings.Repeat(" ", max(cells-width(text), 0)) }
-
-func padLeft(text string, cells int) string {
-	return strings.Repeat(" ", max(cells-width(text), 0)) + text
-}
-
-func cut(text string, cells int) string { return ansi.Truncate(text, cells, "…") }
-
-// cutMiddle shortens a name, whose two ends are what tells it from others.
-func cutMiddle(text string, cells int) string {
-	if width(text) <= cells {
-		return text
-	}
-	head := (cells - 1) / 2
-	return ansi.Truncate(text, head, "") + "…" + ansi.TruncateLeft(text, width(text)-(cells-1-head), "")
-}
-
-func place(file string, line int) string {
-	if line == 0 {
-		return file
-	}
-	return fmt.Sprintf("%s:%d", file, line)
-}
-
-func count(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
-}
-
-// some lists the first names, and counts the rest.
-func some(names []string, most int) string {
-	if len(names) <= most+1 {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-}
-
-// groupBy returns the items that share a key, in the order of each group's first.
-func groupBy[Item any](items []Item, key func(Item) string) [][]Item {
-	var groups [][]Item
-	index := map[string]int{}
-	for _, item := range items {
-		i, seen := index[key(item)]
-		if !seen {
-			i, groups = len(groups), append(groups, nil)
-			index[key(item)] = i
-		}
-		groups[i] = append(groups[i], item)
-	}
-	return groups
 }

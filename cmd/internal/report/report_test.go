@@ -39,7 +39,7 @@ func analysisOf(incidents int) *view.Analysis {
 		analysis.Findings = append(analysis.Findings, view.Finding{ID: id, Start: start, Explanation: "It waited.", Advice: "Wait less.",
 			Evidence: []view.Evidence{{Time: start, File: "a/b.log", Line: 7, Summary: "drain failed", Text: "Draining failed"}}})
 		analysis.Incidents = append(analysis.Incidents, view.Incident{Title: "Incident " + id, Severity: "warning",
-			Lead: id, Findings: []string{id}, Chain: chain, Command: "aftwake timeline --object node/n1"})
+			Lead: id, Findings: []string{id}, Chain: chain, Proof: analysis.Findings[i].Evidence, Command: "aftwake timeline --object node/n1"})
 	}
 	return analysis
 }
@@ -68,7 +68,7 @@ WARN   02:09:18  Incident 0
        │  └─ pod-pending         ≥276s  about pod-pending
        └─ led to rollout-stuck ≤12m05s  about rollout-stuck
        → Wait less.
-       │ 02:09:18 drain failed                                           b.log:7
+       │ 02:09:18 drain failed                                         a/b.log:7
        $ aftwake timeline --object node/n1
 
 Routine, not shown (--all): 34 lease hand-overs

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -24,7 +25,7 @@ func writeSourcesText(w io.Writer, sources *view.Sources, options Options) error
 	read := slices.DeleteFunc(slices.Clone(sources.Files), func(file view.File) bool { return file.Format == "" })
 	skipped := slices.DeleteFunc(slices.Clone(sources.Files), func(file view.File) bool { return file.Format != "" })
 	p.hang("", bold, joined(" · ", count(len(sources.Files), "file"), size(sum(sources.Files).Bytes),
-		fmt.Sprintf("%d read, %d skipped", len(read), len(skipped)), p.stretch(sources.Coverage.Start, sources.Coverage.End)))
+		humanize.Comma(int64(len(read)))+" read, "+humanize.Comma(int64(len(skipped)))+" skipped", p.stretch(sources.Coverage.Start, sources.Coverage.End)))
 	p.formats(read)
 	if p.All {
 		p.files(read)
@@ -94,7 +95,7 @@ func (p sourcesPage) holes(files []view.File) {
 	}
 	rows := [][]string{{"HOLE", "NO LINE", "IN"}}
 	for _, hole := range longest(holes, most, func(hole fileHole) time.Duration { return hole.End.Sub(hole.Start) }) {
-		rows = append(rows, []string{duration(hole.Seconds), p.between(hole.Start, hole.End), joined(" ", place(hole.file, hole.Line), hole.Node)})
+		rows = append(rows, []string{duration(hole.Seconds), p.between(hole.Start, hole.End), joined(" ", place(shortPath(hole.file), hole.Line), hole.Node)})
 	}
 	p.line()
 	p.table(rows, true)
@@ -104,7 +105,7 @@ func (p sourcesPage) holes(files []view.File) {
 }
 
 func (p sourcesPage) skipped(files []view.File) {
-	const mostReasons, examples = 12, 2
+	const mostReasons, examples = 12, 8
 	groups := groupBy(files, func(file view.File) string { return file.Skipped })
 	slices.SortStableFunc(groups, func(a, b []view.File) int { return len(b) - len(a) })
 	if len(groups) > 0 {
@@ -124,7 +125,7 @@ func (p sourcesPage) skipped(files []view.File) {
 			names = append(names, path.Base(file.File))
 		}
 		if !p.All {
-			p.clip("    ", faint, some(names, examples))
+			p.clip("    ", faint, strings.Join(names[:min(examples, len(names))], ", "))
 		}
 	}
 }

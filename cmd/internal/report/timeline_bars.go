@@ -104,15 +104,13 @@ func (p timelinePage) chart(e episode) {
 	}
 	var legend []string
 	for i, phase := range phases {
-		legend = append(legend, fills[i%len(fills)]+"\u00a0"+phase)
+		legend = append(legend, unbroken(fills[i%len(fills)]+" "+phase))
 	}
 	if hidden := len(rows) - len(shown); hidden > 0 {
-		legend = append(legend, fmt.Sprintf("… and %d shorter (--all)", hidden))
+		legend = append(legend, unbroken(fmt.Sprintf("… and %d shorter (--all)", hidden)))
 	}
-	for _, line := range fold(strings.Join(legend, "  "), cells) {
-		if line != "" {
-			p.line(margin, p.paint(faint, strings.ReplaceAll(line, "\u00a0", " ")))
-		}
+	if len(legend) > 0 {
+		p.hang(margin, faint, strings.Join(legend, "  "))
 	}
 }
 
@@ -165,7 +163,7 @@ func total(row []view.Span) float64 {
 func rowFigure(row []view.Span) string {
 	sign := ""
 	for _, span := range row {
-		if own := boundSigns[span.Bound]; sign == "" {
+		if own := strings.TrimSuffix(span.Figure(), duration(*span.Seconds)); sign == "" {
 			sign = own
 		} else if own != "" && own != sign {
 			sign = "~"

@@ -35,8 +35,12 @@ func writeTimelineText(w io.Writer, timeline *view.Timeline, options Options) er
 		p.findings(p.Lives[life].Findings)
 		p.line()
 	}
+	folder := commonFolder(files)
+	if folder != "" {
+		p.line(p.paint(faint, "In "+folder))
+	}
 	for _, file := range files {
-		p.line(p.paint(faint, fmt.Sprintf("[%d] %s", p.files[file], file)))
+		p.line(p.paint(faint, fmt.Sprintf("[%d] %s", p.files[file], file[len(folder):])))
 	}
 	p.omissions()
 	p.problems(p.Problems)
@@ -49,10 +53,10 @@ func (p timelinePage) header(life int, entries []view.Entry) {
 		names := make([]string, len(alike))
 		for i, relation := range alike {
 			if names[i] = p.shortName(relation.Object); relation.Inferred {
-				names[i] += " (inferred)"
+				names[i] += unbroken(" (inferred)")
 			}
 		}
-		relations = append(relations, strings.TrimPrefix(alike[0].Relation, "runs ")+" "+some(names, 3))
+		relations = append(relations, unbroken(alike[0].Relation+" ")+some(names, 3))
 	}
 	var start, end time.Time
 	for _, entry := range entries {
@@ -151,7 +155,7 @@ func (p timelinePage) repeats(entry view.Entry) string {
 		witnesses = "+" + count(len(entry.Witnesses), "witness")
 	}
 	if both := joined(", ", times, witnesses); both != "" {
-		return "(" + both + ")"
+		return unbroken("(" + both + ")")
 	}
 	return ""
 }
@@ -181,7 +185,8 @@ func (p timelinePage) findings(findings []view.Finding) {
 			p.line(indent, p.paint(faint, fmt.Sprintf("… and %d more (--all)", len(findings)-most)))
 			break
 		}
-		p.clip(p.badge(finding.Severity)+suffixed(p.moment(finding.Start, finding.Approximate), "  "), plain, finding.Summary)
+		summary := strings.Replace(finding.Summary, finding.Object, p.shortName(finding.Object), 1)
+		p.hang(p.badge(finding.Severity)+suffixed(p.moment(finding.Start, finding.Approximate), "  "), plain, summary)
 	}
 }
 

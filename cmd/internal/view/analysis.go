@@ -55,13 +55,14 @@ type Finding struct {
 
 // Incident is findings that belong together.
 type Incident struct {
-	Title    string    `json:"title" max:"600"`
-	Severity string    `json:"severity"`
-	Findings []string  `json:"findings"`
-	Lead     string    `json:"lead"`
-	Start    time.Time `json:"start,omitzero"`
-	End      time.Time `json:"end,omitzero"`
-	Chain    []Step    `json:"chain"`
+	Title    string     `json:"title" max:"600"`
+	Severity string     `json:"severity"`
+	Findings []string   `json:"findings"`
+	Lead     string     `json:"lead"`
+	Start    time.Time  `json:"start,omitzero"`
+	End      time.Time  `json:"end,omitzero"`
+	Chain    []Step     `json:"chain"`
+	Proof    []Evidence `json:"proof"` // the few lines that say most
 	// Command is the one to go on with. JSON leaves it out, to be the same wherever the bundle lies.
 	Command string `json:"-"`
 }
@@ -103,7 +104,7 @@ func NewAnalysis(report *analyzer.Report, command func(timeline.Ref) string, scr
 			return Incident{Title: incident.Title, Severity: incident.Severity.String(),
 				Findings: each(incident.Findings, idOf), Lead: incident.Lead.ID,
 				Start: incident.Start.UTC(), End: incident.End.UTC(), Chain: each(incident.Chain, newStep),
-				Command: command(subject(incident))}
+				Proof: each(proof(incident), newEvidence), Command: command(subject(incident))}
 		}),
 		Routine: each(report.Routine, func(tally analyzer.Tally) Tally {
 			return Tally{Rule: tally.Rule, Count: tally.Count, Label: tally.Label}
@@ -129,21 +130,6 @@ func CompareSeverity(a, b string) int {
 	first, _ := analyzer.ParseSeverity(a)
 	second, _ := analyzer.ParseSeverity(b)
 	return int(first - second)
-}
-
-// subject is the object to look at next: for a node, the nearest pod among the causes, which held it up.
-func subject(incident *analyzer.Incident) timeline.Ref {
-	lead := incident.Lead.Object.Ref
-	if lead.Kind != timeline.KindNode || len(incident.Chain) == 0 {
-		return lead
-	}
-	for steps := incident.Chain[0].Causes; len(steps) > 0; {
-		if ref := steps[0].Findings[0].Object.Ref; ref.Kind == timeline.KindPod {
-			return ref
-		}
-		steps = slices.Concat(steps[1:], steps[0].Causes)
-	}
-	return lead
 }
 
 func newFinding(finding *analyzer.Finding) Finding {

@@ -3,6 +3,7 @@ package view
 import (
 	"time"
 
+	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -23,11 +24,13 @@ type Length struct {
 	Bound   string   `json:"bound,omitempty"`
 }
 
-// The values of [Length.Bound].
-const (
-	AtLeast = string(timeline.AtLeast)
-	AtMost  = string(timeline.AtMost)
-)
+// Figure writes the length with its bound, as the findings' own words do. It is empty when not known.
+func (l Length) Figure() string {
+	if l.Seconds == nil {
+		return ""
+	}
+	return analyzer.Length{Value: time.Duration(*l.Seconds * float64(time.Second)), Bound: timeline.Bound(l.Bound)}.String()
+}
 
 func newLength(length time.Duration, bound timeline.Bound) Length {
 	return Length{Seconds: new(seconds(length)), Bound: string(bound)}

@@ -24,8 +24,8 @@ type Timeline struct {
 type Life struct {
 	UID       string     `json:"uid,omitempty"`
 	Relations []Relation `json:"relations"`
-	Findings  []Finding  `json:"findings"`
-	Omitted   int        `json:"omitted"` // entries that --all would add
+	Findings  []Finding  `json:"findings"` // its own, and those of its pods that are not routine
+	Omitted   int        `json:"omitted"`  // entries that --all would add
 }
 
 // Relation is a link from the object to another.
@@ -81,8 +81,14 @@ func NewTimeline(report *analyzer.Report, stories []*timeline.Story, scrubber sc
 
 func newLife(story *timeline.Story, findings []*analyzer.Finding) Life {
 	life := Life{Relations: []Relation{}, Findings: []Finding{}, Omitted: story.Omitted}
+	pods := map[*timeline.Object]bool{}
+	if story.Object != nil {
+		for _, pod := range story.Object.Pods() {
+			pods[pod] = true
+		}
+	}
 	for _, finding := range findings {
-		if finding.Object == story.Object || story.Object == nil && finding.Severity > analyzer.Info {
+		if finding.Object == story.Object || finding.Severity > analyzer.Info && (story.Object == nil || pods[finding.Object]) {
 			life.Findings = append(life.Findings, newFinding(finding))
 		}
 	}
@@ -91,7 +97,7 @@ func newLife(story *timeline.Story, findings []*analyzer.Finding) Life {
 	}
 	life.UID = story.Object.Ref.UID
 	for _, link := range story.Object.Links {
-		if link.From == story.Object {
+		if link.From == story.Object && (link.Relation != timeline.DrainedBy || link.To != story.Object.Node()) {
 			life.Relations = append(life.Relations, Relation{string(link.Relation), nameOf(link.To), link.Inferred})
 		}
 	}

@@ -1,0 +1,142 @@
+package report
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+)
+
+// fold breaks text at spaces only, where libraries also break at hyphens: a name must stay whole to be copied.
+func fold(text string, room int) []string {
+	var lines []string
+	line, used := "", 0
+	for word := range strings.SplitSeq(text, " ") {
+		cells := width(word)
+		switch {
+		case line == "":
+			line, used = word, cells
+		case used+1+cells > room:
+			lines, line, used = append(lines, line), word, cells
+		default:
+			line, used = line+" "+word, used+1+cells
+		}
+	}
+	lines = append(lines, line)
+	for i := range lines {
+		lines[i] = strings.ReplaceAll(lines[i], noBreakSpace, " ")
+	}
+	return lines
+}
+
+const noBreakSpace = "\u00a0"
+
+// unbroken makes text one word for fold.
+func unbroken(text string) string { return strings.ReplaceAll(text, " ", noBreakSpace) }
+
+func width(text string) int { return ansi.StringWidth(text) }
+
+func blank(text string) string { return strings.Repeat(" ", width(text)) }
+
+func pad(text string, cells int) string { return text + strings.Repeat(" ", max(cells-width(text), 0)) }
+
+func padLeft(text string, cells int) string {
+	return strings.Repeat(" ", max(cells-width(text), 0)) + text
+}
+
+func cut(text string, cells int) string { return ansi.Truncate(text, cells, "…") }
+
+// cutMiddle shortens a name, whose two ends are what tells it from others.
+func cutMiddle(text string, cells int) string {
+	if width(text) <= cells {
+		return text
+	}
+	head := (cells - 1) / 2
+	return ansi.Truncate(text, head, "") + "…" + ansi.TruncateLeft(text, width(text)-(cells-1-head), "")
+}
+
+// commonFolder returns the folder, with its last slash, that holds all the files, if it is worth leaving out.
+func commonFolder(files []string) string {
+	const worthIt = 40
+	if len(files) == 0 {
+		return ""
+	}
+	folder, _ := path.Split(files[0])
+	for _, file := range files {
+		for !strings.HasPrefix(file, folder) {
+			folder, _ = path.Split(strings.TrimSuffix(folder, "/"))
+		}
+	}
+	if len(folder) < worthIt || len(files) == 1 {
+		return ""
+	}
+	return folder
+}
+
+// shortPath keeps a file's name and the folder that best tells it from its namesakes: the last with a digit.
+func shortPath(file string) string {
+	const most = 48
+	folders := strings.Split(path.Dir(file), "/")
+	base := path.Base(file)
+	if !strings.ContainsAny(base, "0123456789_") {
+		for _, folder := range slices.Backward(folders) {
+			if strings.ContainsAny(folder, "0123456789") && len(folder) < 64 {
+				return cutMiddle(folder, max(most-len(base)-3, 12)) + "/…/" + base
+			}
+		}
+	}
+	if width(file) <= most/2 {
+		return file
+	}
+	return cutMiddle(base, most)
+}
+
+func place(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+func count(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
+}
+
+// some lists the first names, and counts the rest.
+func some(names []string, most int) string {
+	if len(names) <= most+1 {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %s more", strings.Join(names[:most], ", "), humanize.Comma(int64(len(names)-most)))
+}
+
+// groupBy returns the items that share a key, in the order of each group's first.
+func groupBy[Item any](items []Item, key func(Item) string) [][]Item {
+	var groups [][]Item
+	index := map[string]int{}
+	for _, item := range items {
+		i, seen := index[key(item)]
+		if !seen {
+			i, groups = len(groups), append(groups, nil)
+			index[key(item)] = i
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
+}
+
+// joined joins the parts that are not empty.
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+func suffixed(text, suffix string) string {
+	if text == "" {
+		return ""
+	}
+	return text + suffix
+}

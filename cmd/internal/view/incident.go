@@ -1,0 +1,60 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+const proofLines = 3
+
+// framing are the signals that findings cite to show when something began, rather than what went wrong.
+var framing = []timeline.Signal{
+	timeline.ObjectCreated, timeline.ObjectPolled, timeline.PodScheduled, timeline.PodStopping, timeline.ContainerStarted,
+	timeline.ContainerStopping, timeline.ContainerSigterm, timeline.PreStopStarted, timeline.ShutdownStep,
+	timeline.ShutdownDelay, timeline.ShutdownDelayOver, timeline.LogLine, timeline.EvictionRequested,
+	timeline.DrainRequested, timeline.DrainStarted, timeline.DrainAttempt, timeline.DrainListed,
+}
+
+// causesOf returns the worst finding of each step that led to the incident, the nearest first.
+func causesOf(incident *analyzer.Incident) []*analyzer.Finding {
+	var causes []*analyzer.Finding
+	if len(incident.Chain) > 0 {
+		for steps := incident.Chain[0].Causes; len(steps) > 0; steps = slices.Concat(steps[1:], steps[0].Causes) {
+			causes = append(causes, steps[0].Findings[0])
+		}
+	}
+	return causes
+}
+
+// subject is the object to look at next: for a node, the nearest pod among the causes, which held it up.
+func subject(incident *analyzer.Incident) timeline.Ref {
+	if incident.Lead.Object.Ref.Kind == timeline.KindNode {
+		for _, cause := range causesOf(incident) {
+			if cause.Object.Ref.Kind == timeline.KindPod {
+				return cause.Object.Ref
+			}
+		}
+	}
+	return incident.Lead.Object.Ref
+}
+
+// proof picks the most telling line of each cause, then of the lead, and fills up with the lead's others.
+func proof(incident *analyzer.Incident) []*timeline.Entry {
+	var candidates, picked []*timeline.Entry
+	for _, finding := range append(causesOf(incident), incident.Lead) {
+		if i := slices.IndexFunc(finding.Evidence, func(entry *timeline.Entry) bool { return !slices.Contains(framing, entry.Signal) }); i >= 0 {
+			candidates = append(candidates, finding.Evidence[i])
+		}
+	}
+	for _, entry := range append(candidates, incident.Lead.Evidence...) {
+		if len(picked) < proofLines && !slices.ContainsFunc(picked, func(other *timeline.Entry) bool {
+			return other.Place == entry.Place || other.Summary == entry.Summary
+		}) {
+			picked = append(picked, entry)
+		}
+	}
+	slices.SortStableFunc(picked, func(a, b *timeline.Entry) int { return a.Time.Compare(b.Time) })
+	return picked
+}
