@@ -1,0 +1,218 @@
+package timeline
+
+import (
+	"slices"
+	"strings"
+)
+
+// drainReader follows one node's entries, and its pods' evictions, in order of time.
+type drainReader struct {
+	t      *Timeline
+	node   *Object
+	waitOf map[*Entry]*Span
+
+	cordon         *Entry // while the node is cordoned
+	drain, attempt *Span  // those that are open
+	last           *Entry // the open drain's latest sign of life
+	ended          *Span  // the drain before
+}
+
+func (r *drainReader) read(entry *Entry) {
+	if r.drain != nil && r.attempt == nil && entry.Time.Sub(r.last.Last()) > drainPause && entry.Signal != DrainFinished &&
+		entry.Signal != DrainOverdue && entry.Signal != EvictionConfirmed {
+		r.leaveOff()
+	}
+	switch entry.Signal {
+	case NodeCordoned:
+		r.cordon = entry
+	case NodeUncordoned, NodeRebooting:
+		r.cordon = nil
+		r.overtaken(entry)
+	case DrainRequested, DrainOngoing, DrainOverdue:
+		r.note(entry)
+	case DrainStarted, DrainAttempt, DrainListed:
+		r.beginAttempt(entry)
+	case DrainFailed:
+		r.fail(entry)
+	case DrainFinished, DrainOperationDone:
+		r.finish(entry)
+	default:
+		r.evict(entry)
+	}
+}
+
+// note adds the entry to the open drain, and opens one if there is none.
+func (r *drainReader) note(entry *Entry) {
+	if r.drain == nil {
+		r.drain = &Span{Phase: PhaseDrain, Start: edgeAt(entry)}
+		switch entry.Signal {
+		case DrainOngoing, DrainOverdue, DrainFailed, DrainFinished:
+			r.drain.Bound = AtLeast // its start is not in the evidence
+		}
+	}
+	r.last = entry
+	if r.waitOf[entry] == nil {
+		r.drain.Entries = append(r.drain.Entries, entry)
+	}
+	for _, key := range []string{"elapsed", "took"} {
+		if length, ok := entry.Duration(key); ok && !entry.Time.IsZero() &&
+			(r.drain.Bound == AtLeast || entry.Time.Add(-length).Before(r.drain.Start.Time.Add(-exitSlack))) {
+			r.drain.Start, r.drain.Bound = Edge{entry.Time.Add(-length), entry}, Exact
+		}
+	}
+}
+
+func (r *drainReader) beginAttempt(entry *Entry) {
+	if r.attempt != nil {
+		// One attempt opens with several lines. Once pods were asked for, another opening means that it was cut off.
+		if entry.Signal == DrainListed || r.waitOf[r.last] == nil {
+			r.note(entry)
+			r.attempt.Entries = append(r.attempt.Entries, entry)
+			return
+		}
+		r.endAttempt(r.last, AtLeast)
+	}
+	start := entry
+	if cordon := r.cordon; cordon != nil && entry.Signal != DrainStarted && entry.Signal != DrainAttempt &&
+		cordon.From(SourceDrain) != nil && entry.Time.Sub(cordon.Time) <= evictionRetry {
+		start = cordon // kubectl's first line
+	}
+	r.note(start)
+	if len(r.drain.In(PhaseDrainAttempt)) == 0 && r.drain.Start.Witness.Signal == DrainRequested {
+		r.drain.Start = edgeAt(start)
+	}
+	r.attempt = &Span{Phase: PhaseDrainAttempt, Object: r.node, Start: edgeAt(start), Entries: []*Entry{entry}}
+	r.drain.Parts = append(r.drain.Parts, r.attempt)
+}
+
+func (r *drainReader) endAttempt(at *Entry, bound Bound) {
+	if r.attempt != nil {
+		r.attempt.End = Edge{at.Last(), at}
+		if bound != Exact {
+			r.attempt.Bound = bound
+		}
+		r.attempt = nil
+	}
+}
+
+func (r *drainReader) fail(entry *Entry) {
+	if r.attempt == nil {
+		if r.drain != nil && r.last.Signal == DrainFailed && entry.Time.Sub(r.last.Time) <= evictionRetry {
+			return // kubectl says it twice
+		}
+		r.note(entry)
+		r.attempt = &Span{Phase: PhaseDrainAttempt, Object: r.node, Start: edgeAt(entry), Bound: AtLeast}
+		r.drain.Parts = append(r.drain.Parts, r.attempt)
+	} else {
+		r.note(entry)
+	}
+	if limit, ok := entry.Duration("limit"); ok && r.attempt.Bound == AtLeast && entry.Field("timeout") != "" && !entry.Time.IsZero() {
+		r.attempt.Start.Time, r.attempt.Bound = entry.Time.Add(-limit), Exact
+		r.drain.Start.Time = earliest(r.drain.Start.Time, r.attempt.Start.Time)
+	}
+	r.attempt.Entries = append(r.attempt.Entries, entry)
+	r.endAttempt(entry, Exact)
+}
+
+func (r *drainReader) finish(entry *Entry) {
+	if r.drain == nil {
+		_, timed := entry.Duration("took")
+		if echo := r.ended != nil && entry.Time.Sub(r.ended.End.Time) < stopReach; echo || !timed {
+			return
+		}
+	}
+	r.note(entry)
+	r.endAttempt(entry, Exact)
+	r.close(edgeAt(entry))
+}
+
+func (r *drainReader) evict(entry *Entry) {
+	wait := r.waitOf[entry]
+	if r.attempt == nil && entry.Signal == EvictionRequested {
+		r.beginAttempt(entry)
+		if r.attempt.Start.Witness == entry && len(r.drain.Parts) == 1 && r.drain.Start.Witness == entry {
+			r.drain.Bound, r.attempt.Bound = AtLeast, AtLeast // the log begins in the middle
+		}
+	}
+	if r.drain == nil && (entry != wait.Entries[0] || r.cordon == nil && !isDrainer(entry)) {
+		return
+	}
+	if entry.Signal != EvictionOutlasted && (r.drain == nil || r.last.Signal != DrainFailed || entry.Time.After(r.last.Time)) {
+		r.note(entry)
+	}
+	if r.drain != nil && !slices.Contains(wait.Object.Related(DrainedBy), r.node) {
+		r.drain.Parts = append(r.drain.Parts, wait)
+		link(wait.Object, DrainedBy, r.node, wait.Object.Link(RunsOn).Inferred)
+	}
+}
+
+// isDrainer tells a drain from the single evictions of an autoscaler or a descheduler, where no cordon was seen.
+func isDrainer(entry *Entry) bool {
+	who := entry.Actor + " " + entry.Field("agent")
+	return entry.From(SourceDrain) != nil || slices.ContainsFunc([]string{"machine-config", "kubectl", " oc"}, func(name string) bool {
+		return strings.Contains(who, name)
+	})
+}
+
+// overtaken ends a drain whose own end is not in the evidence, at what can only come after it.
+func (r *drainReader) overtaken(entry *Entry) {
+	if r.drain == nil {
+		return
+	}
+	if r.drain.First(DrainFailed) == nil && len(r.drain.In(PhaseEvictionWait)) == 0 {
+		r.endAttempt(entry, AtMost)
+		r.drain.End = edgeAt(entry)
+		r.drain.weaken(AtMost)
+		r.close(r.drain.End)
+		return
+	}
+	r.leaveOff()
+	r.ended.Open = false
+}
+
+// leaveOff ends a drain that no line ends: with its last pod if all are gone, or else at the last evidence.
+func (r *drainReader) leaveOff() {
+	if r.drain == nil {
+		return
+	}
+	end := Edge{r.last.Last(), r.last}
+	waits := r.drain.In(PhaseEvictionWait)
+	done := len(waits) > 0 && r.last.Signal != DrainFailed
+	for _, wait := range waits {
+		if gone := wait.Object.Gone(); gone != nil && r.last.Signal != DrainFailed && gone.Time.After(end.Time) {
+			end = edgeAt(gone)
+		} else if gone == nil {
+			done = false
+			end = laterEdge(end, lastSignOfLife(wait))
+		}
+	}
+	bound := Exact
+	if !done {
+		bound, r.drain.Bound, r.drain.Open = AtLeast, AtLeast, true
+	}
+	if attempt := r.attempt; attempt != nil {
+		r.endAttempt(r.last, bound)
+		attempt.End, attempt.Open = end, !done
+	}
+	r.close(end)
+}
+
+// lastSignOfLife returns when the drainer last asked after a pod that is not known to have gone.
+func lastSignOfLife(wait *Span) Edge {
+	if polled := wait.Object.Last(ObjectPolled); polled != nil && polled.Actor == wait.Entries[len(wait.Entries)-1].Actor {
+		return Edge{polled.Last(), polled}
+	}
+	return wait.End
+}
+
+func laterEdge(a, b Edge) Edge {
+	if b.Time.After(a.Time) {
+		return b
+	}
+	return a
+}
+
+func (r *drainReader) close(end Edge) {
+	r.drain.End = end
+	r.ended, r.drain = r.node.addSpan(r.drain), nil
+}
