@@ -3,6 +3,7 @@ package logs
 import (
 	"bytes"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline"
@@ -14,6 +15,7 @@ type host struct {
 	boots  int
 	booted stamp // the first line of its latest boot
 	bootID string
+	lossy  bool    // its journal is known to have dropped lines
 	marker *marker // stands between its last line and its next
 }
 
@@ -76,7 +78,7 @@ func (r *Reader) watchBoot(w *writer, f *frame, line int) {
 		found = &marker{h.bootID}
 	}
 	h.last, h.marker, r.boots.previous, r.boots.leading = f.outer, nil, h, nil
-	if found == nil || r.visit != nil {
+	if found == nil || r.visit != nil || !f.outer.known {
 		return
 	}
 	h.boots++
@@ -85,4 +87,12 @@ func (r *Reader) watchBoot(w *writer, f *frame, line int) {
 	entry.Signal, entry.Summary = timeline.NodeBooted, "first line after a boot"
 	entry.Fields = entry.Fields.With("bootID", found.bootID)
 	r.sheet.Add(&entry, lacks)
+}
+
+// watchLoss reports the first place at which a host's journal says that it dropped lines.
+func (r *Reader) watchLoss(w *writer, f *frame, line int) {
+	if !w.host.lossy && bytes.HasPrefix(f.text, []byte("Suppressed ")) && strings.Contains(w.unit, "journal") {
+		w.host.lossy = true
+		r.sheet.Lose(line, "the journal dropped lines that came too fast, so a missing line proves nothing near here")
+	}
 }

@@ -31,7 +31,10 @@ func (r *Reader) readHeading(text []byte, origin *intake.Origin) bool {
 		r.origin = r.sheet.Origin
 	case bytes.HasPrefix(text, []byte("==== START logs for ")):
 		if parts := sectionStart.FindSubmatch(text); parts != nil {
-			r.origin = intake.Origin{Container: string(parts[1]), Namespace: string(parts[2]), Pod: string(parts[3]), UTC: origin.UTC}
+			if r.origin = r.sheet.Origin; r.origin.Pod != string(parts[3]) {
+				r.origin = intake.Origin{UTC: origin.UTC}
+			}
+			r.origin.Container, r.origin.Namespace, r.origin.Pod = string(parts[1]), string(parts[2]), string(parts[3])
 		}
 	case bytes.HasPrefix(text, []byte("Log file created at: ")):
 		created, _ := readDate(text[len("Log file created at: "):])

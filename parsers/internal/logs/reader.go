@@ -110,6 +110,7 @@ func (r *Reader) read(record Record) {
 	}
 	if f.journal {
 		r.watchBoot(w, &f, record.Line)
+		r.watchLoss(w, &f, record.Line)
 	}
 	line, outer, text, whole := w.join(&f, record.Line)
 	if !whole || r.readPayload(w, line, outer, text) {

@@ -25,7 +25,9 @@ func (s *statements) restates(match messages.Match) bool {
 	if !match.Once || len(*s) > 0 && entry.Time.Sub((*s)[0].Time).Abs() > restateGap {
 		*s = nil
 	}
-	if slices.ContainsFunc(*s, func(e *timeline.Entry) bool { return e.Signal == entry.Signal && e.Object == entry.Object }) {
+	if slices.ContainsFunc(*s, func(e *timeline.Entry) bool {
+		return e.Signal == entry.Signal && e.Object.String() == entry.Object.String() && e.ContainerID == entry.ContainerID
+	}) {
 		return true
 	}
 	const maxStatements = 256

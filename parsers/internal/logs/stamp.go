@@ -7,10 +7,9 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
-// stamp is a time as a line gives it. Its zero value is no time.
+// stamp is a time as a line gives it. Its zero value is no time. With at most four fields, it stays in registers.
 type stamp struct {
 	nanos     int64 // since 1970; of the wall clock where the zone is lacking
-	offset    int32 // seconds east of UTC, as written
 	lacks     intake.Lack
 	precision uint8 // digits after the seconds
 	known     bool
@@ -45,14 +44,14 @@ func (s stamp) since(other stamp) time.Duration {
 	if s.lacks&intake.NoYear == 0 {
 		return -other.since(s)
 	}
-	_, month, date := s.time().Date()
-	clock := s.nanos % int64(day)
-	for year := other.time().Year() - 1; ; year++ {
-		gap = time.Duration(midnight(year, int(month), date) + clock - other.nanos)
-		if gap >= -halfYear {
-			return gap
-		}
+	const meanYear = 365*day + 6*time.Hour
+	year := intake.PlaceholderYear - int(gap.Round(meanYear)/meanYear)
+	// Counting from March, or from January before it, steps over a leap day that only one year has.
+	month := 1
+	if s.nanos >= midnight(intake.PlaceholderYear, 3, 1) {
+		month = 3
 	}
+	return gap + time.Duration(midnight(year, month, 1)-midnight(intake.PlaceholderYear, month, 1))
 }
 
 func stampOf(at time.Time) stamp {
@@ -123,10 +122,7 @@ func readFraction(text []byte) (billionths int64, digits uint8, rest []byte) {
 
 // readDate reads RFC 3339 and its relatives: with slashes, a blank for the T, and any zone or none.
 func readDate(text []byte) (stamp, []byte) {
-	if len(text) < 19 || text[4] != text[7] || text[4] != '-' && text[4] != '/' || text[10] != 'T' && text[10] != ' ' {
-		return stamp{}, text
-	}
-	s, rest := readClock(text[11:], twoDigits(text)*100+twoDigits(text[2:]), twoDigits(text[5:]), twoDigits(text[8:]))
+	s, rest := readWallDate(text)
 	if !s.known {
 		return s, text
 	}
@@ -134,12 +130,18 @@ func readDate(text []byte) (stamp, []byte) {
 	if !ok {
 		return s, rest
 	}
-	s.offset, s.lacks = offset, 0
-	s.nanos -= int64(offset) * 1e9
+	s.nanos, s.lacks = s.nanos-int64(offset), 0
 	return s, after
 }
 
-func readZone(text []byte) (offset int32, rest []byte, ok bool) {
+func readWallDate(text []byte) (stamp, []byte) {
+	if len(text) < 19 || text[4] != text[7] || text[4] != '-' && text[4] != '/' || text[10] != 'T' && text[10] != ' ' {
+		return stamp{}, text
+	}
+	return readClock(text[11:], twoDigits(text)*100+twoDigits(text[2:]), twoDigits(text[5:]), twoDigits(text[8:]))
+}
+
+func readZone(text []byte) (offset time.Duration, rest []byte, ok bool) {
 	if len(text) > 0 && text[0] == 'Z' {
 		return 0, text[1:], true
 	}
@@ -157,7 +159,7 @@ func readZone(text []byte) (offset int32, rest []byte, ok bool) {
 	} else if spaced && len(rest) > 0 && rest[0] != ' ' && rest[0] != ',' && rest[0] != '.' {
 		return 0, nil, false
 	}
-	if offset = int32(hours*3600 + minutes*60); text[0] == '-' {
+	if offset = time.Duration(hours*60+minutes) * time.Minute; text[0] == '-' {
 		offset = -offset
 	}
 	return offset, rest, hours <= 14 && minutes < 60

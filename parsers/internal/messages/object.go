@@ -1,9 +1,13 @@
 package messages
 
 import (
+	"net/http"
 	"net/url"
-	"slices"
+	"regexp"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apiserver/pkg/endpoints/request"
 
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -27,29 +31,21 @@ func resolveObject(text string, line *Line) (timeline.Ref, bool) {
 	return object, object.Kind != ""
 }
 
+var (
+	apiPath   = regexp.MustCompile(`/apis?/[^?\s"]*`) // a proxy may put its own path first
+	apiParser = request.RequestInfoFactory{APIPrefixes: sets.NewString("api", "apis"), GrouplessAPIPrefixes: sets.NewString("api")}
+)
+
 // objectAt returns the object that a URL or path of the API names.
 func objectAt(target string) (timeline.Ref, bool) {
-	address, err := url.Parse(target)
-	if err != nil {
+	path, _ := url.PathUnescape(apiPath.FindString(target))
+	info, err := apiParser.NewRequestInfo(&http.Request{Method: http.MethodGet, URL: &url.URL{Path: path}})
+	if err != nil || !info.IsResourceRequest || info.Resource == "" {
 		return timeline.Ref{}, false
 	}
-	var object timeline.Ref
-	parts := strings.Split(strings.Trim(address.Path, "/"), "/")
-	root := slices.IndexFunc(parts, func(part string) bool { return part == "api" || part == "apis" })
-	switch {
-	case root >= 0 && parts[root] == "api" && len(parts) > root+2:
-		parts = parts[root+2:]
-	case root >= 0 && len(parts) > root+3:
-		object.Group, parts = parts[root+1], parts[root+3:]
-	default:
-		return object, false
-	}
-	if len(parts) > 2 && parts[0] == "namespaces" && parts[2] != "status" && parts[2] != "finalize" {
-		object.Namespace, parts = parts[1], parts[2:]
-	}
-	object.Kind = timeline.KindOf(parts[0])
-	if len(parts) > 1 {
-		object.Name = parts[1]
+	object := timeline.Ref{Kind: timeline.KindOf(info.Resource), Group: info.APIGroup, Namespace: info.Namespace, Name: info.Name}
+	if object.Kind == timeline.KindNamespace {
+		object.Namespace = ""
 	}
 	return object, true
 }

@@ -1,6 +1,7 @@
 package messages_test
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,9 +14,10 @@ import (
 )
 
 type sample struct {
-	Line  string
-	Event string // REASON OBJECT MESSAGE
-	Want  map[string]string
+	Line      string
+	Container string // whose line it is
+	Event     string // REASON OBJECT MESSAGE
+	Want      map[string]string
 }
 
 // read returns the entries that a sample yields, as a line of the first source that its pattern allows.
@@ -27,7 +29,7 @@ func (s sample) read(set *messages.Set, from []string) []*timeline.Entry {
 			Fields: timeline.Fields{{Key: "reason", Value: words[0]}, {Key: "message", Value: words[2]}},
 		})
 	}
-	sheet := &intake.Sheet{Origin: intake.Origin{Namespace: "shop", Pod: "self", Container: "main"}}
+	sheet := &intake.Sheet{Origin: intake.Origin{Namespace: "shop", Pod: "self", Container: cmp.Or(s.Container, "main")}}
 	if len(from) > 0 && from[0] != "container" {
 		sheet.Origin = intake.Origin{Unit: map[string]string{"kubelet": "kubelet", "runtime": "crio", "journal": "systemd"}[from[0]]}
 	} else if len(s.Line) > 9 && s.Line[3] == ' ' && s.Line[9] == ':' || strings.HasPrefix(s.Line, "[  ") {

@@ -26,7 +26,9 @@ type Set struct {
 // Builtin returns the patterns that ship with the program.
 func Builtin() *Set { return builtin() }
 
-var builtin = sync.OnceValue(func() *Set {
+var builtin = sync.OnceValue(loadBuiltin)
+
+func loadBuiltin() *Set {
 	names, _ := fs.Glob(patternFiles, "patterns/*.yaml")
 	lists := make([][]*pattern, len(names))
 	var group sync.WaitGroup
@@ -41,20 +43,11 @@ var builtin = sync.OnceValue(func() *Set {
 	}
 	group.Wait()
 	return newSet(slices.Concat(lists...))
-})
+}
 
 // With returns the set with the patterns of a YAML list before its own. Errors start with name and a line.
 func (s *Set) With(name string, text []byte) (*Set, error) {
 	added, err := readPatterns(name, text)
-	if err != nil {
-		return nil, err
-	}
-	return newSet(slices.Concat(added, s.patterns)), nil
-}
-
-// WithNode is [Set.With] for a list that is part of a larger document.
-func (s *Set) WithNode(name string, list *yaml.Node) (*Set, error) {
-	added, err := decodePatterns(name, list)
 	if err != nil {
 		return nil, err
 	}

@@ -2,10 +2,12 @@
 
 - signal: server.started
   match: '\[graceful-termination\] waiting for shutdown to be initiated|Serving securely on '
-  notFrom: [kubelet, runtime]
+  from: container
+  where: {'@container': '^$|apiserver$'} # operators and controllers serve their metrics with the same words
   once: true
   summary: starts to serve
-  samples: [{line: 'Serving securely on [::]:8443', want: {object: pod/shop/self, container: main}}]
+  samples: [{line: 'Serving securely on [::]:8443', container: kube-apiserver, want: {object: pod/shop/self}}]
+  rejects: ['Serving securely on [::]:8443']
 
 - signal: shutdown.delay
   match: 'FLAG: --shutdown-delay-duration="(?P<delay>\w+)"'

@@ -8,7 +8,8 @@
     - '(?i)(?:received|got|caught) (?:an? )?(?:os )?(?:termination|terminate|shutdown) signal'
     - '(?i)(?:received|got|caught) signal:? ?["''(]?(?:terminated|term|15)\b'
     - '(?i)(?:sigterm|termination signal|shutdown signal|signal 15 \(sigterm\)) (?:signal )?(?:received|caught)'
-  unless: {signal: '(?i)int|hup'}
+  # controller-runtime says this whenever its manager stops, as on a lost lease.
+  unless: {signal: '(?i)int|hup', message: waiting for all workers to finish}
   once: true
   summary: SIGTERM received
   samples:
@@ -16,7 +17,12 @@
     - {line: '2024-05-01 10:00:00,123 INFO SIGTERM received, draining connections'}
     - {line: 'level=warn ts=2024-05-01T10:00:00.000Z msg="Received SIGTERM, exiting gracefully..."'}
     - {line: '{"level":"info","msg":"Received signal: terminated"}'}
-  rejects: [Shutting down worker of the sync controller, waiting until SIGTERM received, 'Received signal: hangup', worker 3 received SIGTERM]
+  rejects:
+    - Shutting down worker of the sync controller
+    - Shutdown signal received, waiting for all workers to finish
+    - waiting until SIGTERM received
+    - 'Received signal: hangup'
+    - worker 3 received SIGTERM
 
 - signal: container.sigterm
   from: container
@@ -39,7 +45,6 @@
 - signal: container.crashed
   from: container
   match: '(?:panic|fatal error): .*'
-  unless: {message: ^panic. test timed out}
   fields: &said {message: '{text}'}
   summary: panics
   once: true

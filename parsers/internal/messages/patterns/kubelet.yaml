@@ -168,6 +168,7 @@
   where: {probe: ^readiness$, status: ^ready$}
   object: pod/{pod}
   source: kubelet
+  fields: {probe: readiness}
   summary: a readiness probe passes
   samples: [{line: '"SyncLoop (probe)" probe="readiness" status="ready" pod="shop/a"', want: {object: pod/shop/a}}]
   rejects: ['"SyncLoop (probe)" probe="readiness" status="not ready" pod="shop/a"']
@@ -233,7 +234,7 @@
 
 - signal: sandbox.failed
   match: *sync
-  where: {error: 'with CreatePodSandboxError: "(?P<cause>(?:[^"\\]|\\.)*)'}
+  where: {error: '^(?P<cause>network is not ready: .*)|with CreatePodSandboxError: "(?P<cause>(?:[^"\\]|\\.)*)'}
   object: pod/{pod}
   source: kubelet
   fold: true
@@ -241,6 +242,7 @@
   summary: cannot set up its sandbox
   samples:
     - {line: '"Error syncing pod, skipping" err="failed to \"CreatePodSandbox\" for \"a_shop(u-1)\" with CreatePodSandboxError: \"no address\"" pod="shop/a"', want: {message: no address}}
+    - {line: '"Error syncing pod, skipping" err="network is not ready: no CNI configuration" pod="shop/a"'}
 
 - signal: sandbox.failed
   match: *sync
@@ -283,12 +285,13 @@
 
 - signal: volume.failed
   match:
-    - 'Unable to attach or mount volumes for pod; skipping pod'
+    - 'Unable to attach or mount volumes for pod; skipping pod|Error syncing pod, skipping'
     - 'Unable to (?:attach or )?mount volumes for pod "%{pod}": (?P<error>.*)'
   where: {error: 'unmounted volumes=\[(?P<volume>[^\] ]+)'}
   unless: {error: context canceled}
   object: pod/{pod}
   source: kubelet
+  once: true
   fields: {volume: '{volume}', operation: mount, message: '{error}'}
   summary: gives up waiting for volume {volume}
   samples:

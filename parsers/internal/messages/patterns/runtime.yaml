@@ -105,19 +105,18 @@
     - {line: 'Stopped container c0ffee: shop/a/api', want: {object: pod/shop/a, container: api}}
     - {line: 'StopContainer for "c0ffee" returns successfully', want: {noticed: 'true'}}
 
-# An exit event whose id differs from its container's is that of an exec probe.
 - signal: container.exited
   match:
-    - 'received (?:container )?exit event container_id:"%{id}"\s+id:"[0-9a-f]{64}"(?:.*exit_status:(?P<code>\d+))?'
-    - 'TaskExit event &TaskExit\{ContainerID:%{id},ID:(?P<task>[0-9a-f]{64}),Pid:\d+,ExitStatus:(?P<code>\d+)'
-    - 'received (?:container )?exit event &TaskExit\{ContainerID:%{id},ID:(?P<task>[0-9a-f]{64}),Pid:\d+,ExitStatus:(?P<code>\d+)'
+    - 'received (?:container )?exit event container_id:"%{id}"(?:.*exit_status:(?P<code>\d+))?'
+    - '(?:TaskExit|received exit) event &TaskExit\{ContainerID:%{id},.*ExitStatus:(?P<code>\d+)'
   object: pod
   source: runtime
   fields: {code: '{code|"0"}'}
   summary: exits with code {code}
   samples:
-    - {line: 'received exit event container_id:"c0ffee" id:"c0ffeec0ffeec0ffeec0ffeec0ffeec0ffeec0ffeec0ffeec0ffeec0ffee0000" pid:7 exit_status:137 exited_at:{seconds:1}', want: {containerID: c0ffee, code: 137}}
-    - {line: 'received container exit event container_id:"c0ffee"  id:"c0ffeec0ffeec0ffeec0ffeec0ffeec0ffeec0ffeec0ffeec0ffeec0ffee0000" pid:7', want: {code: 0}}
+    - {line: 'received exit event container_id:"c0ffee" id:"c0ffee" pid:7 exit_status:137 exited_at:{seconds:1}', want: {containerID: c0ffee, code: 137}}
+    - {line: 'received container exit event container_id:"c0ffee"  id:"c0ffee" pid:7', want: {code: 0}}
+    - {line: 'TaskExit event &TaskExit{ContainerID:c0ffee,ID:c0ffee,Pid:7,ExitStatus:1,}', want: {code: 1}}
 
 - signal: container.exited
   match: 'shim (?:disconnected|reaped)$'
