@@ -13,10 +13,13 @@ import (
 
 // formats lists the families in the order that a file is tried against them: the most particular first.
 func formats(set *messages.Set, requests *audit.Collector, zone *time.Location) []intake.Format {
-	return []intake.Format{
-		exports.Format(set, requests, zone),
-		requests.Format(),
+	return append(auditFormats(set, requests, zone),
 		kubectl.Format,
 		logs.Format(set),
-	}
+	)
+}
+
+// auditFormats lists the families that can hold an audit log.
+func auditFormats(set *messages.Set, requests *audit.Collector, zone *time.Location) []intake.Format {
+	return []intake.Format{exports.Format(set, requests, zone), requests.Format()}
 }

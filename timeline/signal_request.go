@@ -28,9 +28,9 @@ const (
 	RequestAllowed Signal = "request.allowed" // the first success after such a refusal: verb, resource, namespace
 )
 
-// Signals about a webhook. Each has request (the object asked for) and, where known, configuration and
+// Signals about a webhook. Each has request (the object asked for), namespace, verb and, where known, configuration and
 // type (mutating, validating, conversion). The field took is the longest call, and is set only when the
-// time can be put down to this one webhook. A conversion webhook is named after its kind and group.
+// time can be put down to this one webhook. A conversion webhook bears its CRD's name.
 const (
 	WebhookFailed Signal = "webhook.failed" // open ("true" when the request went on), message, took, requestTook
 	WebhookSlow   Signal = "webhook.slow"   // it answered after more than 5 s: took
@@ -47,7 +47,7 @@ const (
 	LeaseGap           Signal = "lease.gap"
 	LeaseRenewalFailed Signal = "lease.renewal-failed" // code, message, took, holder
 	LeaseRenewalSlow   Signal = "lease.renewal-slow"   // over 2 s: took, holder
-	// NodeClockOffset is a stretch of renewals with one offset, which is negative when the node's clock is
+	// NodeClockOffset is a stretch of renewals with one offset (a field), negative when the node's clock is
 	// behind the API server's. A count of 1 may be a delayed request.
 	NodeClockOffset Signal = "node.clock-offset"
 )

@@ -57,6 +57,7 @@ wrong, where the time went and why, with the lines that prove it. It never conta
 	root.AddCommand(
 		newAnalyzeCommand(),
 		newTimelineCommand(),
+		newAuditCommand(),
 		newSourcesCommand(),
 		newRulesCommand(),
 		newVersionCommand(),

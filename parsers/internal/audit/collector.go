@@ -54,8 +54,8 @@ func sniff(head []byte, _ intake.Origin) bool {
 	found := false
 	events := newSplitter(bytes.NewReader(head), len(head))
 	// The first event may be longer than the head.
-	events.damaged = func(int, bool) {
-		found = found || events.foreign <= maxTitle && events.ID != nil && events.Stage != nil
+	events.damaged = func(int, error) {
+		found = found || events.foreign <= maxTitle && events.ID != nil
 	}
 	return events.next() && events.foreign <= maxTitle || found
 }
@@ -66,21 +66,18 @@ func (c *Collector) read(sheet *intake.Sheet, text io.Reader) error {
 	defer reader.Close()
 
 	events := newSplitter(text, initialBuffer)
+	events.limits = sheet.Limits
 	damaged, lastDamaged := 0, 0
-	events.damaged = func(line int, cut bool) {
-		switch damaged, lastDamaged = damaged+1, line; {
-		case damaged > maxReported:
-		case cut:
-			sheet.Lose(line, "audit event is cut short")
-		default:
-			sheet.Lose(line, "audit event is not valid JSON")
+	events.damaged = func(line int, why error) {
+		if damaged, lastDamaged = damaged+1, line; damaged <= maxReported {
+			sheet.Lose(line, "audit event is %v", why)
 		}
 	}
 	for events.next() {
 		reader.take(&events.Record)
 	}
 	if damaged > maxReported {
-		sheet.Lose(lastDamaged, "%d more audit events are cut short or not valid JSON, up to here", damaged-maxReported)
+		sheet.Lose(lastDamaged, "%d more audit events could not be read, up to here", damaged-maxReported)
 	}
 	sheet.Lines += events.lines()
 	sheet.Understood += events.lines() - events.foreign

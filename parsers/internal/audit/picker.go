@@ -11,6 +11,7 @@ import (
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline"
 )
 
 // Picker keeps one value for each request that its function picks.
@@ -30,7 +31,7 @@ func NewPicker[T any](pick func(file string, record *Record) (T, bool)) *Picker[
 
 // Collector returns a collector that feeds the picker, and notes no entries.
 func (p *Picker[T]) Collector() *Collector {
-	return &Collector{open: func(sheet *intake.Sheet) tap { return &fileRows[T]{picker: p, file: sheet.File} }}
+	return &Collector{open: func(sheet *intake.Sheet) tap { return &fileRows[T]{picker: p, sheet: sheet} }}
 }
 
 type row[T any] struct {
@@ -61,8 +62,9 @@ func compareRows[T any](a, b *row[T]) int {
 // fileRows is the tap of one file.
 type fileRows[T any] struct {
 	picker      *Picker[T]
-	file        string
+	sheet       *intake.Sheet
 	rows        []row[T]
+	stream      timeline.Stream
 	opened      time.Time // when the first line was written
 	logsReceipt bool
 }
@@ -76,28 +78,41 @@ func (f *fileRows[T]) take(record *Record) {
 		stage = 1
 	}
 	if f.opened.IsZero() {
-		f.opened = record.Staged
+		f.opened, f.stream.First.Time = record.Staged, record.Staged
 	}
-	value, picked := f.picker.pick(f.file, record)
+	if f.stream.Lines++; record.Staged.After(f.stream.Last.Time) {
+		f.stream.Last.Time = record.Staged
+	} else if record.Staged.Before(f.stream.First.Time) {
+		f.stream.First.Time = record.Staged
+	}
+	value, picked := f.picker.pick(f.sheet.File, record)
 	hasEarlierStage := stage > 0 && (f.logsReceipt || record.LongRunning() || !record.Received.After(f.opened))
 	if !picked && !hasEarlierStage {
 		return
 	}
 	f.rows = append(f.rows, row[T]{record.identity(), record.Received.UnixMicro(), int32(record.Line), stage, picked, value})
 	if len(f.rows) == runLength {
-		f.close()
+		f.endRun()
 		f.rows = make([]row[T], 0, runLength)
 	}
 }
 
 func (f *fileRows[T]) close() {
+	f.endRun()
+	if f.stream.Lines > 0 {
+		f.stream.Source = timeline.SourceAudit
+		f.sheet.Streams = append(f.sheet.Streams, &f.stream)
+	}
+}
+
+func (f *fileRows[T]) endRun() {
 	if len(f.rows) == 0 {
 		return
 	}
 	slices.SortStableFunc(f.rows, func(a, b row[T]) int { return compareRows(&a, &b) })
 	f.picker.mutex.Lock()
 	defer f.picker.mutex.Unlock()
-	f.picker.runs = append(f.picker.runs, &run[T]{f.file, f.rows})
+	f.picker.runs = append(f.picker.runs, &run[T]{f.sheet.File, f.rows})
 }
 
 // All yields the values in order of receipt, one for each request: that of its last stage.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"time"
 
+	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
+
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -57,7 +59,7 @@ func (a *analysis) overlapsBudgets() bool {
 	if message := a.statusMessage(); message != nil {
 		return message.mentions("more than one PodDisruptionBudget")
 	}
-	return a.reason == nil && a.Took() < time.Second && !a.atStage("Panic")
+	return a.reason == nil && a.Took() < time.Second && !a.atStage(auditv1.StagePanic)
 }
 
 // podBurst is the key of one client's requests about the object, whatever their verb and outcome.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
+	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
 	"k8s.io/apiserver/pkg/endpoints/request"
 )
 
@@ -94,6 +95,19 @@ func (r *Record) kubelet() []byte {
 		return node
 	}
 	return nil
+}
+
+// ObjectName returns the object's name, which only the response holds if the server made it up.
+func (r *Record) ObjectName() []byte {
+	if len(r.Name) == 0 && r.does("create") {
+		return r.object().get("metadata", "name").text()
+	}
+	return r.Name
+}
+
+// Unfinished reports whether a later stage is still to come. A refused login has none.
+func (r *Record) Unfinished() bool {
+	return r.atStage(auditv1.StageRequestReceived) || r.atStage(auditv1.StageResponseStarted) && r.succeeded()
 }
 
 // URI returns the request's URI, with its query.

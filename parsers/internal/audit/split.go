@@ -6,11 +6,15 @@ import (
 	"io"
 
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
-const (
-	initialBuffer = 256 << 10 // small enough to stay in the processor's cache
-	maxEvent      = 256 << 20
+const initialBuffer = 256 << 10 // small enough to stay in the processor's cache
+
+var (
+	errCut       = errors.New("cut short")
+	errMalformed = errors.New("not valid JSON")
 )
 
 // eventOpening is how an API server starts every event. Reading resumes there after damage.
@@ -21,6 +25,7 @@ var eventOpening = []byte(`{"kind":"Event","apiVersion":"audit.k8s.io/`)
 type splitter struct {
 	scanner
 	source io.Reader
+	limits intake.Limits
 	err    error // that ended the source
 	buffer []byte
 	rest   []byte // the part of buffer that is still to be read
@@ -32,7 +37,7 @@ type splitter struct {
 	lastNoted  int // the last such line
 	prefixText []byte
 	prefixHost string
-	damaged    func(line int, cut bool)
+	damaged    func(line int, why error)
 }
 
 func newSplitter(source io.Reader, bufferSize int) *splitter {
@@ -113,15 +118,26 @@ func (s *splitter) skipLine(line []byte) {
 }
 
 func (s *splitter) skipDamage(start int, cut bool) {
-	line, _ := s.currentLine()
 	s.noteForeign()
-	if cut || s.ID != nil || bytes.HasPrefix(line[start:], eventOpening) {
-		s.damaged(s.line, cut)
+	switch _, whole := s.currentLine(); {
+	case cut && !whole && s.err == nil:
+		s.damaged(s.line, s.limits.LineError())
+	case cut:
+		s.damaged(s.line, errCut)
+	case s.ID != nil || bytes.HasPrefix(s.rest[start:], eventOpening):
+		s.damaged(s.line, errMalformed)
 	}
-	if i := bytes.Index(line[start+1:], eventOpening); i >= 0 {
-		s.advance(start + 1 + i)
-	} else {
-		s.skipLine(line)
+	for s.advance(start + 1); ; s.fill() {
+		line, whole := s.currentLine()
+		if i := bytes.Index(line, eventOpening); i >= 0 {
+			s.advance(i)
+			return
+		}
+		if whole || s.err != nil {
+			s.skipLine(line)
+			return
+		}
+		s.advance(len(line) - min(len(line), len(eventOpening), s.limits.MaxLine()-1))
 	}
 }
 
@@ -153,10 +169,10 @@ func (s *splitter) host(prefix []byte) string {
 
 // fill reads on, and reports whether there is more in rest than before.
 func (s *splitter) fill() bool {
-	if s.err != nil || len(s.rest) >= maxEvent {
+	if s.err != nil || len(s.rest) >= s.limits.MaxLine() {
 		return false
 	}
-	if len(s.rest) > len(s.buffer)/2 && len(s.buffer) < maxEvent {
+	if len(s.rest) > len(s.buffer)/2 {
 		s.buffer = make([]byte, 2*len(s.buffer))
 	}
 	kept := copy(s.buffer, s.rest)

@@ -68,7 +68,7 @@ func TestLayouts(t *testing.T) {
 			// The end of the buffer may fall anywhere.
 			for size := 1; size < 200 && len(test.text) < 1<<20; size += 7 {
 				events, found := newSplitter(strings.NewReader(test.text), size), 0
-				events.damaged = func(int, bool) {}
+				events.damaged = func(int, error) {}
 				for events.next() {
 					found++
 				}
@@ -123,6 +123,20 @@ func TestReadErrorKeepsWhatCameBefore(t *testing.T) {
 	}
 	collector.Merge(sheets)
 	expect(t, sheets, "0 eviction.refused pod/shop/api-1")
+}
+
+func TestLineOverTheLimitCostsOnlyItself(t *testing.T) {
+	huge := refusal(0)
+	huge.sent = `{"data":[` + strings.Repeat(`{"a":1},`, 1<<20) + `1]}`
+	collector, sheets := NewCollector(messages.Builtin(), nil), []*intake.Sheet{{Limits: intake.Limits{Line: 1 << 20}}}
+	if err := collector.read(sheets[0], strings.NewReader(logOf(huge, refusal(5)))); err != nil {
+		t.Fatal(err)
+	}
+	collector.Merge(sheets)
+	expect(t, sheets, "5 eviction.refused pod/shop/api-1")
+	if problems := sheets[0].Problems; len(problems) != 1 || !strings.Contains(problems[0].Message, "--limit line-bytes") {
+		t.Errorf("problems: %v", problems)
+	}
 }
 
 func FuzzRead(f *testing.F) {

@@ -105,7 +105,11 @@ func (a *analysis) webhookCalls() (calls []webhookCall) {
 		if match := failedCall.FindSubmatch(message.text()); match != nil {
 			known = call(a.intern(match[1]))
 		} else if match := failedConversion.FindSubmatch(message.text()); match != nil {
-			known = call(strings.ToLower(string(match[2])) + "." + string(match[1]))
+			resource := string(a.Resource)
+			if kind := strings.ToLower(string(match[2])); kind != a.target().Kind {
+				resource = kind + "s" // the request was for another kind, so the plural is a guess
+			}
+			known = call(resource + "." + string(match[1]))
 			known.kind = "conversion"
 		}
 		if known != nil {

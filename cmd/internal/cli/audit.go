@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/aftwake/aftwake/cmd/internal/requests"
+	"github.com/aftwake/aftwake/parsers"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+type auditFlags struct {
+	input    inputFlags
+	display  displayFlags
+	window   windowFlags
+	inFlight momentFlag
+	filter   requests.Filter
+	top      requests.Dimensions
+	webhooks bool
+	format   choiceFlag
+	jq       jqFlag
+	all      bool
+}
+
+func newAuditCommand() *cobra.Command {
+	f := auditFlags{format: choiceFlag{choices: requests.Formats, value: requests.Formats[0]}}
+	cmd := &cobra.Command{
+		Use:   "audit [PATH...]",
+		Short: "Filter, count and query the requests in audit logs",
+		Long: `List the requests in all the audit logs, each once, in the order that they were received.
+
+A request must pass every filter. A filter takes several values, with commas between or by being
+repeated. * and ? are wildcards, and a value that starts with ! leaves out what it matches.
+
+` + pathHelp + "\n\n" + timeHelp,
+		Example: `  aftwake audit ./must-gather --resource pods/eviction --code 429
+  aftwake audit ./must-gather --verb delete --user '!system:*' -o wide
+  aftwake audit ./must-gather --top user,verb --since 10m
+  aftwake audit ./must-gather --in-flight-at 02:09:18 --verb '!watch'
+  aftwake audit ./must-gather --code 5xx --jq .responseStatus.message
+  aftwake audit ./must-gather --webhooks`,
+		RunE: f.run,
+	}
+	flags := cmd.Flags()
+	f.registerFilters(flags)
+	f.window.register(cmd)
+	flags.Var(&f.inFlight, "in-flight-at", "only the requests that were open at this `time`")
+	flags.Var(&f.top, "top", "count by these `fields`: user, verb, resource, namespace, code, user-agent")
+	complete(cmd, "top", requests.DimensionNames())
+	// So far, every flag chooses among requests. The report on webhooks has no use for them.
+	var choosing []string
+	flags.VisitAll(func(flag *pflag.Flag) { choosing = append(choosing, flag.Name) })
+	flags.BoolVar(&f.webhooks, "webhooks", false, "show each admission webhook's calls, failures, configuration and service")
+	for _, name := range choosing {
+		cmd.MarkFlagsMutuallyExclusive("webhooks", name)
+	}
+	flags.BoolVar(&f.all, "all", false, "with --top or --webhooks, leave nothing out")
+	f.format.register(cmd, "output", "o", "the `format`")
+	flags.Var(&f.jq, "jq", "run a jq `expression` on each event or row; strings are printed raw")
+	f.display.register(cmd)
+	f.input.register(cmd)
+	return cmd
+}
+
+func (f *auditFlags) registerFilters(flags *pflag.FlagSet) {
+	flags.Var(&f.filter.User, "user", "by these `users`, logged in or impersonated")
+	flags.Var(&f.filter.Verb, "verb", "with these `verbs`")
+	flags.Var(&f.filter.Resource, "resource", "for these `resources` and their subresources: pods, deployments.apps, pods/eviction")
+	flags.Var(&f.filter.Subresource, "subresource", "for these `subresources`; '' is the object itself")
+	flags.VarP(&f.filter.Namespace, "namespace", "n", "in these `namespaces`")
+	flags.Var(&f.filter.Name, "name", "for objects with these `names`")
+	flags.Var(&f.filter.ID, "uid", "with these audit `IDs`")
+	flags.Var(&f.filter.Code, "code", "answered with these `codes`: 429, 5xx")
+	flags.BoolVar(&f.filter.FailedOnly, "failed-only", false, "answered with 400 or above")
+	flags.DurationVar(&f.filter.SlowerThan, "slower-than", 0, "that took longer than this, watches and the like aside")
+	flags.Var(&f.filter.Agent, "user-agent", "from these `clients`: 'kubectl/*'")
+	flags.Var(&f.filter.SourceIP, "source-ip", "from or through these `addresses`")
+	flags.Var(&f.filter.Node, "node", "served by the API servers on these `nodes`")
+}
+
+func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
+	options, done := f.input.parserOptions(cmd)
+	query := requests.Query{Paths: bundlePaths(args), Options: options, Filter: &f.filter, Period: f.period,
+		Done: func(problems []timeline.Problem) {
+			done()
+			f.warn(cmd, problems)
+		}}
+	if max(f.window.since.lacks, f.window.until.lacks, f.inFlight.lacks) <= lacksZone {
+		var err error
+		if query.Fixed, err = f.period(time.Time{}); err != nil {
+			return err
+		}
+	}
+	output := requests.Output{Writer: bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10), Format: f.format.value,
+		JQ: f.jq.program, Scrubber: f.display.scrubber, Zone: f.display.location(), All: f.all}
+
+	var found int
+	var err error
+	none := "No request matches."
+	switch {
+	case f.webhooks:
+		none = "The evidence shows no webhook."
+		found, err = writeWebhooks(cmd, query, output)
+	case len(f.top) > 0:
+		found, err = requests.Top(cmd.Context(), query, f.top, output)
+	default:
+		found, err = requests.List(cmd.Context(), query, output)
+	}
+	if err = cmp.Or(output.Writer.Flush(), err); err == nil && found == 0 {
+		cmd.PrintErrln(none)
+	}
+	return err
+}
+
+func writeWebhooks(cmd *cobra.Command, query requests.Query, output requests.Output) (int, error) {
+	bundle, err := parsers.Read(cmd.Context(), query.Paths, query.Options)
+	if err != nil {
+		query.Done(nil)
+		return 0, err
+	}
+	defer bundle.Close()
+	query.Done(bundle.Evidence.Problems)
+	if err := cmd.Context().Err(); err != nil {
+		return 0, err
+	}
+	return requests.Webhooks(cmd.Context(), bundle.Evidence, output)
+}
+
+func (f *auditFlags) period(end time.Time) (requests.Period, error) {
+	window, err := f.window.resolve(end, f.display.location())
+	return requests.Period{Window: window, InFlightAt: f.inFlight.resolve(end, f.display.location())}, err
+}
+
+func (f *auditFlags) warn(cmd *cobra.Command, problems []timeline.Problem) {
+	for _, problem := range problems {
+		place := problem.File
+		if problem.Line > 0 {
+			place = fmt.Sprintf("%s:%d", place, problem.Line)
+		}
+		if problem.Lost {
+			cmd.PrintErrln(f.display.scrubber.Line("Not read: "+place+": "+problem.Message, 0))
+		}
+	}
+}

@@ -1,0 +1,172 @@
+// Package requests answers questions about the requests in audit logs: it filters, lists and counts them.
+package requests
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Filter selects the requests that pass all of its parts. The zero value selects every one.
+type Filter struct {
+	User, Verb, Subresource, Namespace, Name, ID, Agent, SourceIP, Node Patterns
+
+	Resource   Resources
+	Code       Codes
+	FailedOnly bool
+	SlowerThan time.Duration
+}
+
+func (f *Filter) selects(r parsers.Request) bool {
+	switch {
+	case f.FailedOnly && r.Code() < 400:
+		return false
+	case f.SlowerThan > 0 && (r.Took() <= f.SlowerThan || r.LongRunning()):
+		return false
+	}
+	return f.Verb.allow(r.Verb) && f.Namespace.allow(r.Namespace) && f.Name.allow(r.Name) &&
+		f.Subresource.allow(r.Subresource) && f.ID.allow(r.ID) && f.Agent.allow(r.Agent) && f.Node.allow(r.Host) &&
+		f.Code.allow(func() string { return strconv.Itoa(r.Code()) }) && f.SourceIP.allowAny(r.SourceIPs) &&
+		f.User.allowAny(func() []string { return users(r) }) && f.Resource.allow(r)
+}
+
+func users(r parsers.Request) []string {
+	if impersonated := r.Impersonated(); impersonated != "" {
+		return []string{r.User(), impersonated}
+	}
+	return []string{r.User()}
+}
+
+// Patterns is a flag that takes globs, with commas between or by being repeated. A text passes if it
+// matches one of them, and none of those that start with ! or -.
+type Patterns struct{ wanted, unwanted []pattern }
+
+type pattern struct {
+	text string
+	glob *regexp.Regexp // nil for plain text
+}
+
+// Type implements pflag.Value.
+func (*Patterns) Type() string { return "globs" }
+
+// String implements pflag.Value.
+func (*Patterns) String() string { return "" }
+
+// Set implements pflag.Value.
+func (p *Patterns) Set(list string) error {
+	for text := range strings.SplitSeq(list, ",") {
+		side := &p.wanted
+		if text = strings.TrimSpace(text); strings.HasPrefix(text, "!") || strings.HasPrefix(text, "-") {
+			side, text = &p.unwanted, text[1:]
+		}
+		next := pattern{text: text}
+		if strings.ContainsAny(text, "*?") {
+			// Unlike in a file name, * also matches a slash.
+			var err error
+			if next.glob, err = regexp.Compile("(?s)^" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(text)) + "$"); err != nil {
+				return err
+			}
+		}
+		*side = append(*side, next)
+	}
+	return nil
+}
+
+func (p pattern) matches(text string) bool {
+	if p.glob != nil {
+		return p.glob.MatchString(text)
+	}
+	return text == p.text
+}
+
+func (p *Patterns) unset() bool { return len(p.wanted)+len(p.unwanted) == 0 }
+
+func (p *Patterns) pass(matches func(pattern) bool) bool {
+	return (len(p.wanted) == 0 || slices.ContainsFunc(p.wanted, matches)) && !slices.ContainsFunc(p.unwanted, matches)
+}
+
+// allow takes a function, so that a field is decoded only if it is filtered on.
+func (p *Patterns) allow(field func() string) bool {
+	return p.allowAny(func() []string { return []string{field()} })
+}
+
+func (p *Patterns) allowAny(field func() []string) bool {
+	if p.unset() {
+		return true
+	}
+	texts := field()
+	return p.pass(func(one pattern) bool { return slices.ContainsFunc(texts, one.matches) })
+}
+
+// Codes are patterns for HTTP status codes, in which x stands for any digit.
+type Codes struct{ Patterns }
+
+var codeSyntax = regexp.MustCompile(`^[!-]?([0-9?]{3}|0|[0-9?]*\*)$`)
+
+// Set implements pflag.Value.
+func (c *Codes) Set(list string) error {
+	list = strings.NewReplacer("x", "?", "X", "?", " ", "").Replace(list)
+	for code := range strings.SplitSeq(list, ",") {
+		if !codeSyntax.MatchString(code) {
+			return errors.New("use codes such as 429, 5xx or !404")
+		}
+	}
+	return c.Patterns.Set(list)
+}
+
+// Resources are patterns such as pods, deploy, deployments.apps and pods/eviction. One that names no
+// subresource takes in all of them.
+type Resources struct{ Patterns }
+
+func (p *Resources) allow(r parsers.Request) bool {
+	if p.unset() {
+		return true
+	}
+	resource, group, subresource := r.Resource(), r.Group(), r.Subresource()
+	return p.pass(func(one pattern) bool {
+		if one.glob != nil {
+			return one.matches(resource) || one.matches(joinResource(resource, group, "")) ||
+				one.matches(joinResource(resource, "", subresource)) || one.matches(joinResource(resource, group, subresource))
+		}
+		name, wantedSubresource, hasSubresource := strings.Cut(one.text, "/")
+		name, wantedGroup, hasGroup := strings.Cut(name, ".")
+		return (!hasSubresource || wantedSubresource == subresource) && (!hasGroup || wantedGroup == group) &&
+			(name == resource || timeline.KindOf(name) == timeline.KindOf(resource))
+	})
+}
+
+func joinResource(resource, group, subresource string) string {
+	if group != "" {
+		resource += "." + group
+	}
+	if subresource != "" {
+		resource += "/" + subresource
+	}
+	return resource
+}
+
+// resourceOf returns the resource as RBAC's messages write it, or else the path.
+func resourceOf(r parsers.Request) string {
+	if resource := r.Resource(); resource != "" {
+		return joinResource(resource, r.Group(), r.Subresource())
+	}
+	path, _, _ := strings.Cut(r.URI(), "?")
+	return path
+}
+
+func userOf(r parsers.Request) string {
+	user := r.User()
+	if user == "" {
+		user = "(unauthenticated)"
+	}
+	if impersonated := r.Impersonated(); impersonated != "" {
+		return user + " as " + impersonated
+	}
+	return user
+}

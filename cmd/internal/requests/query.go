@@ -1,0 +1,81 @@
+package requests
+
+import (
+	"context"
+	"iter"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Query says which requests to read.
+type Query struct {
+	Paths   []string
+	Options parsers.Options
+	Filter  *Filter
+
+	// Period completes the times that were asked for, from the end of the audit logs.
+	Period func(end time.Time) (Period, error)
+	// Fixed is the period, if it is known before anything is read. It only saves memory.
+	Fixed Period
+	// Done is called when reading has ended, before anything is written.
+	Done func([]timeline.Problem)
+}
+
+// Period selects requests by time. A part that is zero selects all.
+type Period struct {
+	timeline.Window
+	InFlightAt time.Time
+}
+
+// timing is when a request ran. One is kept for every request, so it is small.
+type timing struct {
+	received, took int64 // microseconds
+}
+
+// unfinished stands for the length of a request whose end is not in the log.
+const unfinished = -1
+
+func timingOf(r parsers.Request) timing {
+	if r.Unfinished() {
+		return timing{r.Received().UnixMicro(), unfinished}
+	}
+	return timing{r.Received().UnixMicro(), r.Took().Microseconds()}
+}
+
+func (p Period) holds(t timing) bool {
+	end := t.received + max(t.took, 0)
+	if at := p.InFlightAt.UnixMicro(); !p.InFlightAt.IsZero() && (t.received > at || end < at && t.took != unfinished) {
+		return false
+	}
+	return (p.Since.IsZero() || end >= p.Since.UnixMicro()) && (p.Until.IsZero() || t.received <= p.Until.UnixMicro())
+}
+
+type picked[T any] struct {
+	timing
+	value T
+}
+
+// read returns what keep makes of each request that the query selects, in order of receipt.
+func read[T any](ctx context.Context, q Query, keep func(parsers.Request) T) (iter.Seq[picked[T]], Period, error) {
+	found, err := parsers.ReadRequests(ctx, q.Paths, q.Options, func(r parsers.Request) (picked[T], bool) {
+		if when := timingOf(r); q.Fixed.holds(when) && q.Filter.selects(r) {
+			return picked[T]{when, keep(r)}, true
+		}
+		return picked[T]{}, false
+	})
+	if err != nil {
+		q.Done(nil)
+		return nil, Period{}, err
+	}
+	q.Done(found.Problems)
+	period, err := q.Period(found.End)
+	return func(yield func(picked[T]) bool) {
+		for request := range found.All {
+			if period.holds(request.timing) && !yield(request) {
+				return
+			}
+		}
+	}, period, err
+}
