@@ -92,6 +92,7 @@ func (t *Timeline) deriveSpans() {
 		t.deriveStops(pod)
 	}
 	t.deriveDrains()
+	t.deriveUpdates()
 	for _, node := range t.OfKind(KindNode) {
 		t.deriveNotReady(node)
 		deriveReboots(node)
