@@ -34,7 +34,7 @@ func (w Window) Touches(start, end time.Time) bool {
 }
 
 // shortStory is the number of entries up to which a story keeps its minor steps.
-const shortStory = 30
+const shortStory = 15
 
 // Story tells what happened to the object.
 func (o *Object) Story(options StoryOptions) *Story {

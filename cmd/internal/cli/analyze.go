@@ -69,6 +69,7 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 		return !f.selection.reports(rule.Rule)
 	})
 	document := view.NewAnalysis(result, timelineCommand(cmd, args), f.output.scrubber)
+	f.output.warnOfLosses(cmd, document.Problems)
 	if err := f.output.write(cmd, document); err != nil && !isClosedPipe(err) {
 		return err
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/aftwake/aftwake/cmd/internal/jq"
 	"github.com/aftwake/aftwake/cmd/internal/report"
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/cmd/internal/view"
 )
 
 // pipeWidth is what text is wrapped to when it does not go to a terminal.
@@ -100,6 +101,14 @@ func (f *outputFlags[Document]) write(cmd *cobra.Command, document *Document) er
 		return fmt.Errorf("cannot write the output: %w", flushErr)
 	}
 	return err
+}
+
+// warnOfLosses keeps damage in the input from going unseen where the output is for a program. Text tells of it itself.
+func (f *outputFlags[Document]) warnOfLosses(cmd *cobra.Command, problems []view.Problem) {
+	lost := slices.DeleteFunc(slices.Clone(problems), func(problem view.Problem) bool { return !problem.Lost })
+	if len(lost) > 0 && (f.jq.program != nil || f.format.value != "text") {
+		warn(cmd, fmt.Sprintf("part of the input could not be read (1 of %d): %s: %s", len(lost), lost[0].File, lost[0].Message))
+	}
 }
 
 func (f *outputFlags[Document]) render(cmd *cobra.Command, w io.Writer, document *Document) error {

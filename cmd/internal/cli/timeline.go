@@ -83,7 +83,9 @@ func (f *timelineFlags) run(cmd *cobra.Command, args []string) error {
 	if err := cmd.Context().Err(); err != nil {
 		return err
 	}
-	return f.output.write(cmd, view.NewTimeline(result, stories, f.output.scrubber))
+	document := view.NewTimeline(result, stories, f.output.scrubber)
+	f.output.warnOfLosses(cmd, document.Problems)
+	return f.output.write(cmd, document)
 }
 
 // find reads the bundle, which the caller must close, and returns the objects that --object means.

@@ -34,8 +34,8 @@ func analysisOf(incidents int) *view.Analysis {
 			return []view.Step{{Rule: rule, Brief: "about " + rule, Findings: []string{id}, Length: view.Length{Seconds: &seconds, Bound: bound}}}
 		}
 		chain := step("drain-slow", 153, "")
-		chain[0].Causes, chain[0].Effects = step("eviction-blocked", 33.9, ""), step("rollout-stuck", 725, view.AtMost)
-		chain[0].Causes[0].Causes = step("pod-pending", 276, view.AtLeast)
+		chain[0].Causes, chain[0].Effects = step("eviction-blocked", 33.9, ""), step("rollout-stuck", 725, "atMost")
+		chain[0].Causes[0].Causes = step("pod-pending", 276, "atLeast")
 		analysis.Findings = append(analysis.Findings, view.Finding{ID: id, Start: start, Explanation: "It waited.", Advice: "Wait less.",
 			Evidence: []view.Evidence{{Time: start, File: "a/b.log", Line: 7, Summary: "drain failed", Text: "Draining failed"}}})
 		analysis.Incidents = append(analysis.Incidents, view.Incident{Title: "Incident " + id, Severity: "warning",

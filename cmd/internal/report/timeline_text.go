@@ -196,6 +196,6 @@ func (p timelinePage) omissions() {
 		omitted += life.Omitted
 	}
 	if omitted > 0 {
-		p.hang("", faint, "--all adds "+count(omitted, "routine entry")+" and the ordinary log lines, and unfolds the rest.")
+		p.hang("", faint, "Not shown (--all): "+count(omitted, "routine entry")+", and each repeat, witness and ordinary log line")
 	}
 }

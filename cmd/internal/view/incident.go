@@ -44,8 +44,8 @@ func subject(incident *analyzer.Incident) timeline.Ref {
 func proof(incident *analyzer.Incident) []*timeline.Entry {
 	var candidates, picked []*timeline.Entry
 	for _, finding := range append(causesOf(incident), incident.Lead) {
-		if i := slices.IndexFunc(finding.Evidence, func(entry *timeline.Entry) bool { return !slices.Contains(framing, entry.Signal) }); i >= 0 {
-			candidates = append(candidates, finding.Evidence[i])
+		if entry := mostTelling(finding); entry != nil {
+			candidates = append(candidates, entry)
 		}
 	}
 	for _, entry := range append(candidates, incident.Lead.Evidence...) {
@@ -57,4 +57,19 @@ func proof(incident *analyzer.Incident) []*timeline.Entry {
 	}
 	slices.SortStableFunc(picked, func(a, b *timeline.Entry) int { return a.Time.Compare(b.Time) })
 	return picked
+}
+
+// mostTelling returns the first line that says what went wrong, of the finding's own object if there is one.
+func mostTelling(finding *analyzer.Finding) *timeline.Entry {
+	var ofAnother *timeline.Entry
+	for _, entry := range finding.Evidence {
+		switch {
+		case slices.Contains(framing, entry.Signal):
+		case entry.Object.String() == finding.Object.Ref.String():
+			return entry
+		case ofAnother == nil:
+			ofAnother = entry
+		}
+	}
+	return ofAnother
 }
