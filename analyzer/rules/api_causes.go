@@ -1,0 +1,62 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// giveUpDelay is how long after its last failed call a program may take to fail in its turn.
+const giveUpDelay = 15 * time.Second
+
+// causedByAPIOutage links a finding to an outage in which its own call to the API failed. The finding
+// must cite the moment of its failure: an exit, a fatal line, a failed sandbox, a condition.
+var causedByAPIOutage = analyzer.Cause{
+	Rules: []string{"apiserver-unavailable"}, Relation: "its own error shows a failed call to the API", Suspects: theAPI,
+	Fits: func(effect, outage *analyzer.Finding) bool {
+		return slices.ContainsFunc(effect.Evidence, func(failure *timeline.Entry) bool {
+			return failedForOutage(effect.Object, failure, outage)
+		})
+	},
+}
+
+// causedByLostLease links a pod's finding to the loss of a lease that made it exit.
+var causedByLostLease = analyzer.Cause{
+	Rules: []string{"leader-lost"}, Relation: "the lease that it held",
+	Suspects: func(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+		return effect.Object.Related(timeline.Holds)
+	},
+	Fits: func(effect, loss *analyzer.Finding) bool {
+		const longestBackOff = 6 * time.Minute
+		return slices.Contains(loss.Related, effect.Object) && effect.Overlaps(loss, longestBackOff) &&
+			(effect.End.IsZero() || !effect.End.Before(loss.Start))
+	},
+}
+
+func theAPI(t *timeline.Timeline, _ *analyzer.Finding) []*timeline.Object {
+	return t.Named(timeline.APIService())
+}
+
+var unansweredCall = regexp.MustCompile(`https://[^/\s]+/(?:api/v1|apis/|(?:api|apis|version)[?"\\])\S*: .*` +
+	`(?:connection refused|i/o timeout|deadline exceeded|Client\.Timeout|handshake timeout|connection lost|connection reset|no route to host|EOF)`)
+
+func failedForOutage(object *timeline.Object, failure *timeline.Entry, outage *analyzer.Finding) bool {
+	if failure.Time.IsZero() || failure.Time.After(outage.End.Add(giveUpDelay)) || failure.Last().Before(outage.Start.Add(-time.Second)) {
+		return false
+	}
+	switch failure.Signal {
+	case timeline.APICallFailed:
+		return true
+	case timeline.ContainerExited, timeline.ContainerCrashed, timeline.PodFailed, timeline.ProbeRestart:
+		calls := object.Between(failure.Time.Add(-giveUpDelay), failure.Time.Add(time.Second), timeline.APICallFailed)
+		if failure.Field("reason") != "OOMKilled" && slices.ContainsFunc(calls, func(call *timeline.Entry) bool {
+			return call.Container == "" || failure.Container == "" || call.Container == failure.Container
+		}) {
+			return true
+		}
+	}
+	return unansweredCall.MatchString(failure.Field("message"))
+}
