@@ -93,7 +93,7 @@ func TestMaskLeavesEvidenceAlone(t *testing.T) {
 		`--token-file=/var/run/token --password-stdin --token --verbose`,
 		`TOKEN=${SA_TOKEN} token=true`,
 		`{"secret":{"secretName":"tls"},"automountServiceAccountToken":false}`,
-		`{"kind":"ConfigMap","data":{"a":"b"}}`,
+		`{"kind":"ConfigMap","data":{"a":"/etc/secrets"}}`,
 		`["--password=","next"]`,
 		`{"authorization.k8s.io/decision":"allow"}`,
 		`pull https://registry:5000/app@sha256:0123456789abcdef`,

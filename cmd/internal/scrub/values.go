@@ -19,7 +19,7 @@ var (
 	assignment = regexp.MustCompile(`^(?:\\*",\s*\\*"value\\*":\s*|\s+value: |(?:\\*"|')?\s?[:=] ?|(\\*",\s*| +))`)
 	// objectName is what a key named just "secret" or "pullSecret" usually holds.
 	objectName = regexp.MustCompile(`^[a-z0-9]+([-./][a-z0-9]+)+$`)
-	harmless   = []string{"true", "false", "null", "nil", "<nil>", "none", redacted}
+	harmless   = []string{"true", "false", "*true", "*false", "null", "nil", "<nil>", "none", redacted}
 )
 
 // namedValues finds the values that follow one of the secretNames.
@@ -125,6 +125,7 @@ func bareAt(text string, at int) stretch {
 }
 
 var (
+	dataKind   = regexp.MustCompile(`kind[\\": ]+(?:Secret|ConfigMap)`)
 	dataObject = regexp.MustCompile(`"(?:data|stringData)\\*"\s*:\s*\{\s*`)
 	dataPatch  = regexp.MustCompile(`"/(?:data|stringData)(?:/[^"]*|\\*)",\s*\\*"value\\*":\s*(\{\s*)?`)
 	dataGoMap  = regexp.MustCompile(`\b(?:[dD]ata|[sS]tringData):\s?map\[(?:string\](?:\[\]\w+|string)\{([^}"\\]*)|([^\]"\\]*))`)
@@ -136,6 +137,10 @@ var (
 // secretData finds the values of a Secret: in the object, in a patch to it, and as Go prints it.
 func secretData(text, lower string) []stretch {
 	if !strings.Contains(lower, "secret") || !strings.Contains(lower, "data") {
+		return nil
+	}
+	// A ConfigMap has data too, and often speaks of secrets. Where no kind is given, it is safer to mask.
+	if kinds := strings.Join(dataKind.FindAllString(text, -1), ""); kinds != "" && !strings.Contains(kinds, "Secret") {
 		return nil
 	}
 	var found []stretch
