@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/aftwake/aftwake/cmd/internal/view"
 )
 
-// chainLines is the most that the default report shows of a chain.
-const chainLines = 9
+const (
+	chainLines  = 9  // the most steps that the default report shows
+	briefColumn = 40 // the least room in which a step's words go beside its rule, rather than below
+)
 
 // branch is a line of the tree that shows a chain.
 type branch struct {
@@ -67,7 +71,13 @@ func (p analysisPage) chain(incident view.Incident) {
 		if i+1 < len(lines) && width(lines[i+1].stem) > width(b.stem) {
 			under += "│"
 		}
-		p.wrap(indent+first, indent+p.paint(faint, pad(under, width(first))), plain, b.step.Brief)
+		if p.room(indent+first) >= briefColumn {
+			p.wrap(indent+first, indent+p.paint(faint, pad(under, width(first))), plain, b.step.Brief)
+		} else {
+			below := indent + p.paint(faint, pad(under, width(b.under)+2))
+			p.line(indent, first)
+			p.wrap(below, below, plain, b.step.Brief)
+		}
 	}
 	if hidden > 0 {
 		p.line(indent, p.paint(faint, fmt.Sprintf("… and %d more steps (--all)", hidden)))
@@ -78,8 +88,13 @@ func (p analysisPage) chain(incident view.Incident) {
 func (p analysisPage) proof(incident view.Incident) {
 	for _, evidence := range incident.Proof {
 		prefix := indent + p.paint(faint, "│ "+suffixed(p.moment(evidence.Time, evidence.Approximate), " "))
+		text := cmp.Or(evidence.Summary, evidence.Text)
 		where := place(shortPath(evidence.File), evidence.Line)
+		// Cut from the left, since the line number and a pod's suffix are what tell most.
+		if over := width(where) - max(p.room(prefix)-width(text)-2, p.room(prefix)*2/5); over > 0 {
+			where = ansi.TruncateLeft(where, over+1, "…")
+		}
 		room := max(p.room(prefix)-width(where)-2, narrowest)
-		p.line(prefix, pad(cut(cmp.Or(evidence.Summary, evidence.Text), room), room), "  ", p.paint(faint, where))
+		p.line(prefix, pad(cut(text, room), room), "  ", p.paint(faint, where))
 	}
 }

@@ -79,20 +79,20 @@ func commonFolder(files []string) string {
 
 // shortPath keeps a file's name and the folder that best tells it from its namesakes: the last with a digit.
 func shortPath(file string) string {
-	const most = 48
+	const most = 24
 	folders := strings.Split(path.Dir(file), "/")
 	base := path.Base(file)
 	if !strings.ContainsAny(base, "0123456789_") {
 		for _, folder := range slices.Backward(folders) {
 			if strings.ContainsAny(folder, "0123456789") && len(folder) < 64 {
-				return cutMiddle(folder, max(most-len(base)-3, 12)) + "/…/" + base
+				return folder + "/…/" + base
 			}
 		}
 	}
-	if width(file) <= most/2 {
+	if width(file) <= most {
 		return file
 	}
-	return cutMiddle(base, most)
+	return base
 }
 
 func place(file string, line int) string {
