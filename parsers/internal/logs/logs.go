@@ -40,7 +40,7 @@ func sniff(head []byte, origin intake.Origin, set *messages.Set) bool {
 		lines++
 		f := frame{text: text}
 		f.peel(false)
-		if f.journal || f.outer.known || readHeader(f.text).inner.known || isJournalNote(text) || sectionStart.Match(text) {
+		if f.journal || f.outer.known || isStamped(f.text) || isJournalNote(text) || sectionStart.Match(text) {
 			logged++
 		} else if saysSomething(f.text, set) {
 			return true
@@ -50,6 +50,12 @@ func sniff(head []byte, origin intake.Origin, set *messages.Set) bool {
 		}
 	}
 	return logged == enough || logged > 0 && logged*share >= lines
+}
+
+// isStamped tells a log's line from a JSON document that merely has a time.
+func isStamped(text []byte) bool {
+	h := readHeader(text)
+	return h.inner.known && (h.syntax != jsonSyntax || bytes.Contains(text, []byte(`"msg":`)) || bytes.Contains(text, []byte(`"message":`)))
 }
 
 // saysSomething tells whether a line with no time is one of a program that prints none.

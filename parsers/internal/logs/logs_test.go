@@ -66,6 +66,8 @@ func TestEveryNestingGivesTheSameEntry(t *testing.T) {
 		{`{"log":"` + klog + `\n","stream":"stderr","time":"2023-03-01T10:00:00.3Z"}`, exact, ""},
 		{"Mar 01 10:00:00 n1 x[1]: " + klog, "03-01T10:00:00.25 local", "n1"},
 		{"Mar  1 10:00:00 n1 x: " + said, "03-01T10:00:00 local", "n1"},
+		{"Mar 01 10:00:00 x[1]: " + klog, "03-01T10:00:00.25 local", ""},
+		{"2023-03-01 10:00:00\t" + klog, exact + " local", ""},
 		{"<6>Mar 1 10:00:00 n1 x: " + said, "03-01T10:00:00 local", "n1"},
 		{"<6>1 2023-03-01T10:00:00.25Z n1 x 1 - - " + said, exact, "n1"},
 		{"2023-03-01T15:30:00.250000+0530 n1 x[1]: " + said, exact, "n1"},
@@ -113,7 +115,7 @@ func TestYearComesFromTheWrapperAcrossNewYear(t *testing.T) {
 }
 
 func TestDocumentsAreNotLogs(t *testing.T) {
-	for _, text := range []string{"", "kind: Pod\nmetadata:\n  name: a\n", `{"a":1}`, "Exiting.\n", strings.Repeat("prose\n", 30) + "2023-03-01 10:00:00 a date\n"} {
+	for _, text := range []string{"", "kind: Pod\nmetadata:\n  name: a\n", `{"timestamp":"2023-03-01T10:00:00Z"}`, "Exiting.\n", strings.Repeat("prose\n", 30) + "2023-03-01 10:00:00 a date\n"} {
 		if sniff([]byte(text), intake.Origin{}, messages.Builtin()) {
 			t.Errorf("%q is taken for a log", text)
 		}

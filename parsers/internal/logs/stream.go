@@ -75,9 +75,8 @@ func (kept *payload) keep(p *payload) {
 	if p.header.syntax > klogSyntax {
 		room += 2 * lineLength
 	}
-	text := append(kept.text[:0], p.text[:min(len(p.text), room)]...)
-	*kept = *p
-	kept.text = text
+	kept.line, kept.at, kept.header = p.line, p.at, p.header
+	kept.text = append(kept.text[:0], p.text[:min(len(p.text), room)]...)
 }
 
 func (s *stream) add(p *payload, outer stamp) {

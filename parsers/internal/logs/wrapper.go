@@ -64,14 +64,15 @@ func (f *frame) note(s stamp) {
 // peelTime takes off the stamp of a CRI file, of --timestamps, or of a journal with full dates.
 func (f *frame) peelTime(inContainer bool) bool {
 	s, rest := readTime(f.text)
-	if !s.known || len(rest) > 0 && rest[0] != ' ' {
+	if !s.known || len(rest) > 0 && rest[0] != ' ' && rest[0] != '\t' {
 		return false
 	}
+	column := len(rest) > 0 && rest[0] == '\t'
 	rest = rest[min(1, len(rest)):]
 	switch {
 	case f.peelStream(rest):
 	case !inContainer && f.peelJournalHeader(rest, false):
-	case !f.outer.known && len(f.text) > 10 && f.text[10] == 'T' && s.lacks == 0:
+	case !column && !f.outer.known && len(f.text) > 10 && f.text[10] == 'T' && s.lacks == 0, readHeader(rest).syntax != plainSyntax:
 		f.text = rest
 	default:
 		return false // the program's own stamp
@@ -112,9 +113,14 @@ func (f *frame) peelSyslog() bool {
 // peelJournalHeader reads "HOST ident[pid]: ". Without a PID that may be any text, unless sure is set.
 func (f *frame) peelJournalHeader(text []byte, sure bool) bool {
 	host, rest, _ := bytes.Cut(text, []byte(" "))
-	tag, rest, _ := bytes.Cut(rest, []byte(" "))
+	tag := host
+	if sure && (bytes.HasSuffix(tag, []byte("]:")) || string(tag) == "kernel:") {
+		host = nil // journalctl --no-hostname
+	} else {
+		tag, rest, _ = bytes.Cut(rest, []byte(" "))
+	}
 	tag, ok := bytes.CutSuffix(tag, []byte(":"))
-	if !ok || len(host) == 0 {
+	if !ok {
 		return false
 	}
 	ident, _, hasPID := bytes.Cut(tag, []byte("["))

@@ -30,6 +30,9 @@ func parseExpression(text string, anchored bool) (*expression, error) {
 		return nil, err
 	}
 	if anchored {
+		if strings.Contains(text, `\Q`) { // left open, it would swallow the bracket
+			text = tree.String()
+		}
 		text = "^(?:" + text + ")"
 	}
 	return &expression{

@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -97,4 +98,19 @@ func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
 		loadBuiltin()
 	}
+}
+
+func FuzzPatternsLoadOrFail(f *testing.F) {
+	f.Add(`a (?P<x>b+)|%{pod}`, `[{x|"y":lower}] z`, "a bb")
+	f.Fuzz(func(t *testing.T, match, summary, message string) {
+		set, err := new(Set).With("f", fmt.Appendf(nil, "- {signal: a.b, match: %q, summary: %q, object: %[2]q}", match, summary))
+		if err != nil {
+			return
+		}
+		for _, found := range set.Match(set.Candidates([]byte(message), "", nil), &Line{Message: message}) {
+			if found.Entry.Signal != "a.b" && found.Entry.Signal != timeline.ObjectEvent {
+				t.Errorf("signal %s", found.Entry.Signal)
+			}
+		}
+	})
 }
