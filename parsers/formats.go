@@ -19,7 +19,7 @@ func formats(set *messages.Set, requests *audit.Collector, zone *time.Location) 
 	)
 }
 
-// auditFormats lists the families that can hold an audit log.
+// auditFormats lists the families that can hold an audit log. With no set, they read nothing else.
 func auditFormats(set *messages.Set, requests *audit.Collector, zone *time.Location) []intake.Format {
 	return []intake.Format{exports.Format(set, requests, zone), requests.Format()}
 }

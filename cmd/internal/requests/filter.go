@@ -131,7 +131,7 @@ func (p *Resources) allow(r parsers.Request) bool {
 	resource, group, subresource := r.Resource(), r.Group(), r.Subresource()
 	return p.pass(func(one pattern) bool {
 		if one.glob != nil {
-			return one.matches(resource) || one.matches(joinResource(resource, group, "")) ||
+			return one.matches(resource) || one.matches(resource+"."+group) ||
 				one.matches(joinResource(resource, "", subresource)) || one.matches(joinResource(resource, group, subresource))
 		}
 		name, wantedSubresource, hasSubresource := strings.Cut(one.text, "/")
