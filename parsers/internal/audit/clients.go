@@ -18,11 +18,17 @@ type success struct {
 }
 
 // access is what RBAC grants or refuses.
-func (r *Record) access() key {
-	if len(r.Resource) == 0 {
-		return keyOf(r.actor(), r.Verb, r.path())
+func (a *analysis) access() key {
+	if len(a.Resource) == 0 {
+		return keyOf(a.actor(), a.Verb, a.path())
 	}
-	return keyOf(r.actor(), r.Verb, r.Group, r.Resource, r.Subresource, r.Namespace)
+	// This runs for every line, and one long hash is quicker than six short ones.
+	text := a.scratch[:0]
+	for _, part := range [...]*[]byte{&a.Verb, &a.Group, &a.Resource, &a.Subresource, &a.Namespace} {
+		text = append(append(text, *part...), '/')
+	}
+	a.scratch = append(text, a.actor()...)
+	return keyOf(a.scratch)
 }
 
 // login tells apart the clients that have no name.

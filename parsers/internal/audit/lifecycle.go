@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
 	"strings"
 	"time"
@@ -54,7 +55,7 @@ func (a *analysis) written() timeline.Ref {
 		return object
 	}
 	if len(a.Subresource) == 0 || string(a.Subresource) == "status" {
-		for name, member := range a.body().get("metadata").members() {
+		for name, member := range a.body().from("metadata").members() {
 			if string(name) == "name" && object.Name == "" {
 				object.Name = a.intern(member.text())
 			} else if string(name) == "uid" {
@@ -63,10 +64,8 @@ func (a *analysis) written() timeline.Ref {
 			}
 		}
 	}
-	for _, uid := range []value{a.details.get("uid"), a.request.get("preconditions", "uid")} {
-		if object.UID == "" && a.does("delete") {
-			object.UID = a.intern(uid.text())
-		}
+	if object.UID == "" && a.does("delete") {
+		object.UID = cmp.Or(a.intern(a.details.get("uid").text()), a.intern(a.request.get("preconditions", "uid").text()))
 	}
 	return object
 }
@@ -110,7 +109,7 @@ type deletion struct {
 
 func (a *analysis) deletionOf(body value) (d deletion) {
 	var finalizers []string
-	for name, member := range body.get("metadata").members() {
+	for name, member := range body.from("metadata").members() {
 		switch string(name) {
 		case "deletionTimestamp":
 			d.due = member.time()
@@ -222,7 +221,7 @@ func clearsFinalizers(patch value) bool {
 func patched(patch value, path ...string) (to value, present bool) {
 	if patch.isObject() {
 		last := len(path) - 1
-		for name, member := range patch.get(path[:last]...).members() {
+		for name, member := range patch.from(path[:last]...).members() {
 			if string(name) == path[last] {
 				return member, true
 			}

@@ -35,12 +35,17 @@ type scanner struct {
 	minute     int64
 }
 
+const usualOpening = `{"kind":"Event","apiVersion":"audit.k8s.io/v1"`
+
 // scan reads the object that text starts with, and returns the offset after it. In a list of events it
 // stops before the first of them instead.
 func (s *scanner) scan(text []byte) int {
 	s.Record = Record{}
 	var legacy time.Time
 	c := cursor{text: text}
+	if n := len(usualOpening); len(text) > n && string(text[:n]) == usualOpening {
+		c.at = n
+	}
 	for c.next() {
 		switch string(c.key) {
 		case "auditID":

@@ -17,8 +17,8 @@ var (
 	errMalformed = errors.New("not valid JSON")
 )
 
-// eventOpening is how an API server starts every event. Reading resumes there after damage.
-var eventOpening = []byte(`{"kind":"Event","apiVersion":"audit.k8s.io/`)
+// eventOpening is how an API server starts every event, v1beta1 too. Reading resumes there after damage.
+var eventOpening = []byte(usualOpening[:len(usualOpening)-1])
 
 // splitter finds the events in a text: one a line, perhaps after a prefix, or joined, indented, or in
 // an array or a list. It holds no more of the text than the longest event needs.

@@ -119,17 +119,22 @@ func (v value) isObject() bool { return len(v) > 0 && v[0] == '{' }
 
 // get returns the value under a path of keys. It reads no further than it must.
 func (v value) get(path ...string) value {
-	if !v.isObject() {
+	if v = v.from(path...); v == nil {
 		return nil
 	}
-	for c := (cursor{text: v}); c.next(); c.take() {
-		if string(c.key) != path[0] {
-			continue
+	c := cursor{text: v}
+	return c.take()
+}
+
+// from is get without the search for the value's end, which members, elements and get do not need.
+func (v value) from(path ...string) value {
+	if len(path) == 0 {
+		return v
+	}
+	for c := (cursor{text: v}); v.isObject() && c.next(); c.take() {
+		if string(c.key) == path[0] {
+			return v[c.at:].from(path[1:]...)
 		}
-		if len(path) == 1 {
-			return c.take()
-		}
-		return v[c.at:].get(path[1:]...)
 	}
 	return nil
 }
