@@ -39,6 +39,7 @@ func TestEntries(t *testing.T) {
 		node   = "/api/v1/nodes/worker-1"
 		budget = "/apis/policy/v1/namespaces/shop/poddisruptionbudgets/api-pdb/status"
 		held   = `{"metadata":{"uid":"u1","deletionTimestamp":"2024-03-01T10:00:00Z","finalizers":["example.com/keep"]}}`
+		owned  = `{"metadata":{"deletionGracePeriodSeconds":30,"ownerReferences":[{"kind":"DaemonSet","name":"api"}]}}`
 		freed  = `{"metadata":{"uid":"u1","deletionTimestamp":"2024-03-01T10:00:00Z"}}`
 	)
 	inTurns := func(data func(turn int) int) []call {
@@ -82,6 +83,10 @@ func TestEntries(t *testing.T) {
 			[]string{"0 object.deleting configmap/shop/rates finalizers=example.com/keep", "75 object.removed configmap/shop/rates actor=bob"}},
 		"a deletion that only a later write shows": {[]call{{at: 5, user: "u", verb: "patch", path: mapPath, returned: held}},
 			[]string{"0 object.deleting configmap/shop/rates actor="}},
+		"who deletes for an owner": {[]call{
+			{user: "system:serviceaccount:kube-system:daemon-set-controller", verb: "delete", path: podPath, returned: owned},
+			{at: 1, user: "system:serviceaccount:kube-system:node-controller", verb: "delete", path: podPath, returned: owned}},
+			[]string{"0 object.deleting pod/shop/api-1 grace=30 owner=daemonset/shop/api", "1 object.deleting pod/shop/api-1 owner="}},
 		"a collection": {[]call{{user: "u", verb: "deletecollection", path: "/apis/example.com/v1/namespaces/shop/databases",
 			returned: `{"items":[{"metadata":{"name":"orders","finalizers":["a"]}}]}`}},
 			[]string{"0 collection.deleted namespace/shop resource=databases", "0 object.deleting database/shop/orders finalizers=a"}},
@@ -90,7 +95,7 @@ func TestEntries(t *testing.T) {
 			[]string{"1 node.cordoned node/worker-1", "3 node.uncordoned node/worker-1"}},
 		"a budget's changes": {every(1, 3, func(at float64) call {
 			return call{at: at, verb: "update", path: budget, sent: fmt.Sprintf(`{"status":{"disruptionsAllowed":%d,"currentHealthy":2}}`, int(at/2))}
-		}), []string{"0 budget.spent poddisruptionbudget/shop/api-pdb healthy=2", "2 budget.available poddisruptionbudget/shop/api-pdb"}},
+		}), []string{"0 budget.spent poddisruptionbudget/shop/api-pdb healthy=2 already=true", "2 budget.available poddisruptionbudget/shop/api-pdb"}},
 		"refusals that clear": {[]call{{user: "u", verb: "list", path: mapPath, code: 403}, {at: 1, user: "u", verb: "get", path: mapPath},
 			{at: 20, user: "u", verb: "list", path: mapPath, code: 403}, {at: 30, user: "u", verb: "list", path: mapPath}, {at: 31, user: "u", verb: "list", path: mapPath}},
 			[]string{"0 request.denied user/u x2..20 resource=configmaps", "30 request.allowed user/u"}},

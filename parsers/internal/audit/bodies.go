@@ -138,9 +138,11 @@ func (a *analysis) noteBudgetWrite(budget timeline.Ref) {
 	if status.get("disruptionsAllowed").number() <= 0 {
 		signal, summary = timeline.BudgetSpent, "allows no disruption"
 	}
+	first := a.states[a.objectKey()] == ""
 	if a.changed(a.objectKey(), string(signal)) {
 		healthy, desired := strconv.Itoa(status.get("currentHealthy").number()), strconv.Itoa(status.get("desiredHealthy").number())
-		a.add(signal, budget, summary+": "+healthy+" healthy, "+desired+" needed", "healthy", healthy, "desired", desired)
+		a.add(signal, budget, summary+": "+healthy+" healthy, "+desired+" needed", "healthy", healthy, "desired", desired,
+			"already", flag(first)) // the file shows no earlier state, so this one may be older
 	}
 }
 

@@ -27,6 +27,9 @@ func (a *analysis) access() key {
 	for _, part := range [...]*[]byte{&a.Verb, &a.Group, &a.Resource, &a.Subresource, &a.Namespace} {
 		text = append(append(text, *part...), '/')
 	}
+	if a.kubelet() != nil { // a node is granted each object separately
+		text = append(text, a.Name...)
+	}
 	a.scratch = append(text, a.actor()...)
 	return keyOf(a.scratch)
 }

@@ -146,10 +146,9 @@ func (a *analysis) noteDelete(object timeline.Ref) {
 	if grace == nil {
 		grace = a.request.get("gracePeriodSeconds")
 	}
-	owner := ""
-	if user := a.client(); user == "system:kube-controller-manager" ||
-		strings.HasPrefix(user, "system:serviceaccount:kube-system:") && strings.HasSuffix(user, "-controller") {
-		owner = a.owner(body, object)
+	owner := a.owner(body, object)
+	if kind, _, _ := strings.Cut(owner, "/"); !a.byController(kind) {
+		owner = ""
 	}
 	a.deleting[a.objectKey()] = struct{}{}
 	// Controllers ask again and again for the deletion of an object that stays.
@@ -165,6 +164,15 @@ func (a *analysis) noteDelete(object timeline.Ref) {
 	if !state.stays() && (body != nil || a.outcome.is("Success")) {
 		a.addRemoved(object, "removed at once")
 	}
+}
+
+// byController reports whether the built-in controller of a kind made the request. Where all of them
+// share one user, the agent names it.
+func (r *Record) byController(kind string) bool {
+	named := func(text []byte) bool {
+		return strings.HasSuffix(strings.ReplaceAll(string(text), "-", ""), kind+"controller")
+	}
+	return named(r.actor()) || string(r.actor()) == "system:kube-controller-manager" && named(r.Agent)
 }
 
 func (a *analysis) addRemoved(object timeline.Ref, summary string, fields ...string) {
@@ -241,13 +249,16 @@ func patched(patch value, path ...string) (to value, present bool) {
 }
 
 func (a *analysis) noteCollection() {
+	if a.kubelet() != nil { // it clears its own resource slices at every start
+		return
+	}
 	holder := a.target()
 	if holder.Namespace != "" {
 		holder = timeline.Ref{Kind: timeline.KindNamespace, Name: holder.Namespace}
 	}
 	// The namespace controller goes through every kind, and does so again until all is gone.
 	burst, what := keyOf(a.Namespace, a.actor()).andText(string(timeline.CollectionDeleted)), "its content"
-	if !strings.HasSuffix(a.client(), ":namespace-controller") && a.client() != "system:kube-controller-manager" {
+	if !a.byController(timeline.KindNamespace) {
 		burst, what = burst.and(a.Resource), string(a.Resource)
 	}
 	a.fold(burst, longPause, func() *note {
