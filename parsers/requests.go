@@ -17,9 +17,9 @@ import (
 type Requests[T any] struct {
 	// All yields one value for each request that was picked, in the order that they were received.
 	// It can be ranged over more than once.
-	All      iter.Seq[T]
-	End      time.Time // of the audit logs
-	Problems []timeline.Problem
+	All        iter.Seq[T]
+	Start, End time.Time // when the first and the last line were written
+	Problems   []timeline.Problem
 }
 
 // ReadRequests reads only the audit logs under the paths, in any wrapper, and keeps what pick makes of
@@ -42,15 +42,22 @@ func ReadRequests[T any](ctx context.Context, paths []string, options Options, p
 	for _, r := range readings {
 		found.Problems = append(found.Problems, r.sheet.Problems...)
 		for _, stream := range r.sheet.Streams {
-			if stream.Source == timeline.SourceAudit && stream.Last.Time.After(found.End) {
-				found.End = stream.Last.Time
-			}
+			found.cover(stream)
 		}
 	}
 	if found.End.IsZero() {
 		return nil, noAuditLog(paths, found.Problems)
 	}
 	return found, nil
+}
+
+func (r *Requests[T]) cover(stream *timeline.Stream) {
+	if r.Start.IsZero() || stream.First.Time.Before(r.Start) {
+		r.Start = stream.First.Time
+	}
+	if stream.Last.Time.After(r.End) {
+		r.End = stream.Last.Time
+	}
 }
 
 func noAuditLog(paths []string, problems []timeline.Problem) error {

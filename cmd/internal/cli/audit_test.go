@@ -45,6 +45,11 @@ func decodeRecorded(t *testing.T) (events []event) {
 func received(e event) time.Time { return e.RequestReceivedTimestamp.Time }
 func took(e event) time.Duration { return e.StageTimestamp.Sub(received(e)) }
 
+func stageRange(events []event) (first, last time.Time) {
+	byStage := func(a, b event) int { return a.StageTimestamp.Compare(b.StageTimestamp.Time) }
+	return slices.MinFunc(events, byStage).StageTimestamp.Time, slices.MaxFunc(events, byStage).StageTimestamp.Time
+}
+
 func runAudit(t *testing.T, args ...string) string {
 	t.Helper()
 	var out, warnings bytes.Buffer
@@ -61,9 +66,8 @@ func runAudit(t *testing.T, args ...string) string {
 func TestAuditFilters(t *testing.T) {
 	events := decodeRecorded(t)
 	middle := received(events[len(events)/2])
-	moment, end := middle.UTC().Format(time.RFC3339Nano), slices.MaxFunc(events, func(a, b event) int {
-		return a.StageTimestamp.Compare(b.StageTimestamp.Time)
-	}).StageTimestamp
+	moment := middle.UTC().Format(time.RFC3339Nano)
+	_, end := stageRange(events)
 	tests := map[string]func(event) bool{
 		"--user system:node:*":      func(e event) bool { return strings.HasPrefix(e.User.Username, "system:node:") },
 		"--user !system:*":          func(e event) bool { return !strings.HasPrefix(e.User.Username, "system:") },
@@ -122,6 +126,7 @@ func TestAuditTop(t *testing.T) {
 		OverTime         []int
 	}
 	events := decodeRecorded(t)
+	start, end := stageRange(events)
 	counted := 0
 	for line := range strings.Lines(runAudit(t, recordedLog, "--top", "verb,code", "--top", "namespace,user-agent", "-o", "json")) {
 		var got row
@@ -141,7 +146,7 @@ func TestAuditTop(t *testing.T) {
 			if e.Verb != "watch" && e.ObjectRef.Subresource != "log" {
 				latencies = append(latencies, float64(took(e).Microseconds())/1e6)
 			}
-			part := received(e).Sub(received(events[0])).Seconds() / received(events[len(events)-1]).Sub(received(events[0])).Seconds()
+			part := received(e).Sub(start).Seconds() / end.Sub(start).Seconds()
 			want.OverTime[min(int(part*20), 19)]++
 		}
 		want.Share, want.ErrorRate = float64(want.Count)/float64(len(events)), float64(want.Errors)/float64(want.Count)

@@ -57,7 +57,8 @@ type picked[T any] struct {
 	value T
 }
 
-// read returns what keep makes of each request that the query selects, in order of receipt.
+// read returns what keep makes of each request that the query selects, in order of receipt, and
+// the part of the period that the logs cover.
 func read[T any](ctx context.Context, q Query, keep func(parsers.Request) T) (iter.Seq[picked[T]], Period, error) {
 	found, err := parsers.ReadRequests(ctx, q.Paths, q.Options, func(r parsers.Request) (picked[T], bool) {
 		if when := timingOf(r); q.Fixed.holds(when) && q.Filter.selects(r) {
@@ -71,11 +72,18 @@ func read[T any](ctx context.Context, q Query, keep func(parsers.Request) T) (it
 	}
 	q.Done(found.Problems)
 	period, err := q.Period(found.End)
+	covered := period
+	if found.Start.After(covered.Since) {
+		covered.Since = found.Start
+	}
+	if covered.Until.IsZero() || found.End.Before(covered.Until) {
+		covered.Until = found.End
+	}
 	return func(yield func(picked[T]) bool) {
 		for request := range found.All {
 			if period.holds(request.timing) && !yield(request) {
 				return
 			}
 		}
-	}, period, err
+	}, covered, err
 }

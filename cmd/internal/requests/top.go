@@ -135,23 +135,21 @@ func Top(ctx context.Context, q Query, by Dimensions, o Output) (int, error) {
 
 func count(ctx context.Context, q Query, by Dimensions) (groups []*group, total int, err error) {
 	index := groupIndex{numbers: map[string]int32{}}
-	requests, _, err := read(ctx, q, func(r parsers.Request) member {
-		key := dimensions[by[0]](r)
-		for _, name := range by[1:] {
-			key += separator + dimensions[name](r)
+	requests, period, err := read(ctx, q, func(r parsers.Request) member {
+		key := make([]string, 0, 4)
+		for _, name := range by {
+			key = append(key, dimensions[name](r))
 		}
-		return member{index.number(key), r.Code() >= 400, r.LongRunning()}
+		return member{index.number(strings.Join(key, separator)), r.Code() >= 400, r.LongRunning()}
 	})
 	if err != nil {
 		return nil, 0, err
 	}
 	groups = make([]*group, len(index.numbers))
 	for key, number := range index.numbers {
-		groups[number] = &group{key: key}
+		groups[number] = &group{key: key, Start: period.Since, End: period.Until}
 	}
-	// The buckets are known only at the end, so the times wait in a list that is in order.
-	var times []int64
-	var members []int32
+	start, length := period.Since.UnixMicro(), max(period.Until.Sub(period.Since).Microseconds(), 1)
 	for request := range requests {
 		g := groups[request.value.group]
 		if g.Count++; request.value.failed {
@@ -160,15 +158,12 @@ func count(ctx context.Context, q Query, by Dimensions) (groups []*group, total 
 		if !request.value.longRunning && request.took != unfinished {
 			g.latencies = append(g.latencies, request.took)
 		}
-		times, members = append(times, request.received), append(members, request.value.group)
-	}
-	total = len(times)
-	for i, at := range times {
-		groups[members[i]].OverTime[(at-times[0])*buckets/(times[total-1]-times[0]+1)]++
+		// A long request may have come in before the period began.
+		g.OverTime[min(max((request.received-start)*buckets/length, 0), buckets-1)]++
+		total++
 	}
 	groups = slices.DeleteFunc(groups, func(g *group) bool { return g.Count == 0 })
 	for _, g := range groups {
-		g.Start, g.End = time.UnixMicro(times[0]).UTC(), time.UnixMicro(times[total-1]).UTC()
 		g.finish(by, total)
 	}
 	slices.SortFunc(groups, func(a, b *group) int { return cmp.Or(b.Count-a.Count, strings.Compare(a.key, b.key)) })

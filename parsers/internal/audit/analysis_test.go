@@ -9,9 +9,9 @@ import (
 	"github.com/aftwake/aftwake/timeline"
 )
 
-func every(step, until float64, make func(at float64) call) (calls []call) {
+func every(step, until float64, callAt func(at float64) call) (calls []call) {
 	for at := 0.0; at <= until; at += step {
-		calls = append(calls, make(at))
+		calls = append(calls, callAt(at))
 	}
 	return calls
 }

@@ -30,8 +30,9 @@ func (a *analysis) access() key {
 	if a.kubelet() != nil { // a node is granted each object separately
 		text = append(text, a.Name...)
 	}
-	a.scratch = append(text, a.actor()...)
-	return keyOf(a.scratch)
+	text = append(text, a.actor()...)
+	a.scratch = text
+	return keyOf(text)
 }
 
 // login tells apart the clients that have no name.

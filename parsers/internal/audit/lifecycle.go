@@ -236,12 +236,12 @@ func patched(patch value, path ...string) (to value, present bool) {
 		}
 		return nil, false
 	}
-	pointer := ""
+	var pointer strings.Builder
 	for _, step := range path {
-		pointer += "/" + strings.ReplaceAll(step, "/", "~1")
+		pointer.WriteString("/" + strings.ReplaceAll(step, "/", "~1"))
 	}
 	for operation := range patch.elements() {
-		if operation.get("path").is(pointer) && !operation.get("op").is("test") {
+		if operation.get("path").is(pointer.String()) && !operation.get("op").is("test") {
 			to, present = operation.get("value"), true
 		}
 	}

@@ -3,6 +3,7 @@ package audit
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
@@ -136,13 +137,7 @@ func (a *analysis) by() string {
 
 // summary reads like "patch status 200 by the kubelet".
 func (a *analysis) summary() string {
-	summary := string(a.Verb)
-	for _, word := range []string{string(a.Subresource), a.code()} {
-		if word != "" {
-			summary += " " + word
-		}
-	}
-	return summary + a.by()
+	return strings.Join(strings.Fields(string(a.Verb)+" "+string(a.Subresource)+" "+a.code()), " ") + a.by()
 }
 
 func (a *analysis) text() string {
