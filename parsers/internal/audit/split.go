@@ -14,6 +14,7 @@ const initialBuffer = 256 << 10 // small enough to stay in the processor's cache
 
 var (
 	errCut       = errors.New("cut short")
+	errLacking   = errors.New("without a verb, or a time such as 2021-11-30T02:09:18Z")
 	errMalformed = errors.New("not valid JSON")
 )
 
@@ -72,6 +73,9 @@ func (s *splitter) next() bool {
 			s.Line, s.Host = s.line, s.host(line[:start])
 		} else if s.JSON != nil {
 			s.noteForeign()
+			if s.ID != nil && s.Stage != nil {
+				s.damaged(s.line, errLacking)
+			}
 		}
 		if spansLines {
 			s.line += bytes.Count(s.rest[:start+end], []byte{'\n'})

@@ -46,6 +46,8 @@ func TestLayouts(t *testing.T) {
 		{"megabytes", huge.json() + "\n" + b, 1, 0},
 		{"NUL bytes", a + "\n\x00\x00\x00" + b, 1, 0},
 		{"starts mid-line", b[200:] + "\n" + a + "\n" + b, 2, 0},
+		{"retyped", strings.NewReplacer(":429", `:"429"`, "01T10", "01 10").Replace(a) + "\n" + strings.NewReplacer(":429", ":429.0", `Z"`, `+0000"`).Replace(b), 1, 0},
+		{"no time", a + "\n" + b + "\n" + strings.ReplaceAll(b, "2024-03-01T", "3/1/24 "), 1, 3},
 		{"last line cut", a + "\n" + b + "\n" + b[:150], 1, 3},
 		{"line cut", a + "\n" + b[:400] + "\n" + b, 1, 2},
 		{"cut, and written on", a + "\n" + b[:150] + b, 1, 2},

@@ -197,12 +197,16 @@ func (v value) strings() (list []string) {
 	return list
 }
 
+// number also reads 200.0 and "200", which log pipelines make of 200.
 func (v value) number() int {
 	if len(v) == 0 {
 		return 0
 	}
-	n, _ := strconv.Atoi(string(v))
-	return n
+	if n, err := strconv.Atoi(string(v)); err == nil {
+		return n
+	}
+	n, _ := strconv.ParseFloat(string(bytes.Trim(v, `"`)), 64)
+	return int(n)
 }
 
 func (v value) time() time.Time { return parseTime(v.text()) }
@@ -212,8 +216,14 @@ func (v value) mentions(word string) bool { return bytes.Contains(v, []byte(word
 
 func parseTime(text []byte) time.Time {
 	var at time.Time
-	if len(text) == 0 || at.UnmarshalText(text) != nil {
-		return time.Time{}
+	if len(text) == 0 || at.UnmarshalText(text) == nil {
+		return at.UTC()
 	}
-	return at.UTC()
+	// Databases and spreadsheets write times in these ways.
+	for _, layout := range []string{"2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z0700"} {
+		if at, err := time.Parse(layout, string(text)); err == nil {
+			return at.UTC()
+		}
+	}
+	return time.Time{}
 }
