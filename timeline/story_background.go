@@ -7,10 +7,16 @@ import (
 
 // background returns the few entries of other objects that explain this one's spans.
 func (o *Object) background() []*Entry {
+	var entries []*Entry
+	if o.Ref.Kind == KindNode {
+		for _, pod := range o.Referrers(DrainedBy) {
+			entries = append(entries, pod.First(EvictionRefused), pod.First(EvictionFailed), pod.First(EvictionOutlasted))
+		}
+		return entries
+	}
 	if o.Ref.Kind != KindPod {
 		return o.podMilestones()
 	}
-	var entries []*Entry
 	for _, span := range o.Spans {
 		start, end := span.Start.Time, span.End.Time
 		if node := o.Node(); node != nil {
@@ -40,7 +46,7 @@ func (o *Object) background() []*Entry {
 func (o *Object) podMilestones() []*Entry {
 	const fewPods = 12
 	pods := o.Pods()
-	if o.Ref.Kind == KindNode || len(pods) > fewPods {
+	if len(pods) > fewPods {
 		return nil
 	}
 	var entries []*Entry

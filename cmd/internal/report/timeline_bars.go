@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -42,10 +43,16 @@ func (p timelinePage) spans(spans []view.Span) {
 			last.end = span.End
 		}
 	}
+	fillOf := map[string]string{}
+	for _, span := range spans {
+		if span.Object != p.Object && fillOf[span.Name] == "" {
+			fillOf[span.Name] = fills[len(fillOf)%len(fills)]
+		}
+	}
 	shown := longest(episodes, p.most(mostEpisodes), episode.length)
 	for _, episode := range shown {
 		p.line()
-		p.chart(episode)
+		p.chart(episode, fillOf)
 	}
 	if hidden := len(episodes) - len(shown); hidden > 0 {
 		p.line(p.paint(faint, "… and "+count(hidden, "shorter episode")+" (--all)"))
@@ -76,8 +83,13 @@ func longest[Item any](items []Item, most int, length func(Item) time.Duration) 
 }
 
 // chart draws a row for each of the object's own phases, and one for each other object.
-func (p timelinePage) chart(e episode) {
-	rows := groupBy(e.spans, p.rowName)
+func (p timelinePage) chart(e episode, fillOf map[string]string) {
+	rows := groupBy(e.spans, func(span view.Span) string {
+		if span.Object == p.Object {
+			return span.Name
+		}
+		return span.Object
+	})
 	shown := longest(rows, p.most(mostRows), func(row []view.Span) time.Duration {
 		if row[0].Object == p.Object {
 			return math.MaxInt64
@@ -100,11 +112,11 @@ func (p timelinePage) chart(e episode) {
 	from, to := p.moment(e.start, false), p.moment(e.end, false)
 	p.line(margin, p.paint(faint, from+" "+strings.Repeat("·", cells-len(from+to)-2)+" "+to))
 	for _, row := range shown {
-		p.line(pad(cutMiddle(p.rowName(row[0]), names), names), "  ", padLeft(rowFigure(row), figures), "  ", p.bar(e, row, cells, phases))
+		p.line(pad(cutMiddle(p.rowName(row[0]), names), names), "  ", padLeft(rowFigure(row), figures), "  ", p.bar(e, row, cells, fillOf))
 	}
 	var legend []string
-	for i, phase := range phases {
-		legend = append(legend, unbroken(fills[i%len(fills)]+" "+phase))
+	for _, phase := range phases {
+		legend = append(legend, unbroken(fillOf[phase]+" "+phase))
 	}
 	if hidden := len(rows) - len(shown); hidden > 0 {
 		legend = append(legend, unbroken(fmt.Sprintf("… and %d shorter (--all)", hidden)))
@@ -118,12 +130,17 @@ func (p timelinePage) rowName(span view.Span) string {
 	if span.Object == p.Object {
 		return span.Name
 	}
-	parts := strings.Split(span.Object, "/")
-	return parts[0] + "/" + parts[len(parts)-1]
+	// A static pod's name ends in its node's, which the header has already given.
+	kind, _, _ := strings.Cut(span.Object, "/")
+	name, endsInOwn := strings.CutSuffix(path.Base(span.Object), "-"+path.Base(p.Object))
+	if endsInOwn {
+		name += "-…"
+	}
+	return kind + "/" + name
 }
 
 // bar draws a row's spans. One that is too short for a cell is a thin line, and covers no other.
-func (p timelinePage) bar(e episode, row []view.Span, cells int, phases []string) string {
+func (p timelinePage) bar(e episode, row []view.Span, cells int, fillOf map[string]string) string {
 	bar := slices.Repeat([]string{" "}, cells)
 	cell := func(t time.Time) int {
 		return int(math.Round(float64(t.Sub(e.start)) / float64(max(e.length(), 1)) * float64(cells)))
@@ -131,7 +148,7 @@ func (p timelinePage) bar(e episode, row []view.Span, cells int, phases []string
 	for _, span := range row {
 		fill := fills[0]
 		if span.Object != p.Object {
-			fill = fills[slices.Index(phases, span.Name)%len(fills)]
+			fill = fillOf[span.Name]
 		}
 		start, end := min(cell(span.Start), cells-1), cell(span.End)
 		if start >= end && bar[start] == " " {

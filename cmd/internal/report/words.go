@@ -55,7 +55,7 @@ func cutMiddle(text string, cells int) string {
 	if width(text) <= cells {
 		return text
 	}
-	head := (cells - 1) / 2
+	head := cells * 2 / 3
 	return ansi.Truncate(text, head, "") + "…" + ansi.TruncateLeft(text, width(text)-(cells-1-head), "")
 }
 
