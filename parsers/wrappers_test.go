@@ -251,7 +251,7 @@ func TestLogWrappers(t *testing.T) {
 		if len(all) != len(lines) || !all[0].Time.Equal(lines[0].at) {
 			t.Fatalf("lines: %v", all)
 		}
-		cited := must(b.Surroundings(t.Context(), []timeline.Place{all[2].Place}, 4))[all[2].Place]
+		cited := must(b.Surroundings(t.Context(), []timeline.Place{all[2].Place}, 0))[all[2].Place]
 		mentions(t, fmt.Sprint(cited), "apiserver is exiting")
 	})
 }

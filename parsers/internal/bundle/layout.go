@@ -34,6 +34,8 @@ type layout struct {
 var placeholders = strings.NewReplacer(
 	"NS", `(?P<ns>[a-z0-9][a-z0-9-]*)`,
 	"POD", `(?P<pod>[a-z0-9][a-zA-Z0-9.-]*)`,
+	// Where a pattern is loose, a pod's name must have a hyphen, as every generated one does.
+	"MADE", `(?P<pod>[a-z0-9][a-zA-Z0-9.]*-[a-zA-Z0-9.-]+?)`,
 	"CTR", `(?P<ctr>[a-z0-9][a-z0-9-]*?)`,
 	"CID", `(?P<cid>[0-9a-f]{12,64})`,
 	"UID", `(?P<uid>[0-9a-f]{32}|[0-9a-f-]{36})`,
@@ -102,6 +104,8 @@ var layouts = []layout{
 	newLayout(`journald/UNIT`, onMachine),
 	newLayout(`(?:systemlogs|systeminfo)/*`, onMachine),
 	newLayout(`(?:rke2|k3s)/(?:agent|server)-logs/UNIT(?:-\d*)?\.log`, onMachine),
+	// The name joins a namespace and a pod with a hyphen, so only the namespaces that are collected by default can be told.
+	newLayout(`podlogs/(?P<ns>kube-(?:system|public)|ingress-nginx|tigera-operator|fleet-(?:default|local)|(?:cattle(?:-[a-z]+)+?|[a-z]+)-system)-MADE(?P<previous>-previous)?`, utc),
 	newLayout(`nodes/*/NODE/logs/UNIT\.log`, 0),
 	newLayout(`nodes/NODE/logs/UNIT\.log`, 0),
 
@@ -110,7 +114,7 @@ var layouts = []layout{
 	newLayout(`(?:kernel|var_log)/(?:dmesg|messages|syslog)*`, onMachine),
 
 	// kubectl cluster-info dump
-	newLayout(`NS/POD/logs\.txt`, utc),
+	newLayout(`NS/MADE/logs\.txt`, utc),
 
 	// Folders that people make by hand, and kind export logs
 	newLayout(`nodes/NODE/(?P<unit>kubelet|containerd|crio)\.log`, 0),
@@ -118,9 +122,9 @@ var layouts = []layout{
 	newLayout(`nodes/NODE/*`, 0),
 	newLayout(`var/log/*`, onMachine),
 	newLayout(`(?:journal|serial|(?P<unit>kubelet|containerd|crio))\.log`, onMachine),
-	newLayout(`NS_POD_CTR(?P<previous>_previous)?\.log`, 0),
+	newLayout(`NS_MADE_CTR(?P<previous>_previous)?\.log`, 0),
 	// Harvester again. Last, since it is the loosest.
-	newLayout(`logs/NS/POD/CTR\.log(?P<previous>\.1)?`, 0),
+	newLayout(`logs/(?P<ns>[a-z][a-z0-9-]*)/MADE/CTR\.log(?P<previous>\.1)?`, 0),
 }
 
 // kinds translates the collectors' folder names that are no plain plural.

@@ -71,7 +71,6 @@ func tableRow(line int, names, cells []string) *row {
 	for i, cell := range cells[:min(len(cells), len(names))] {
 		r.set(names[i], textField(cell))
 	}
-	// A table of kubectl's has a column of messages too, and no time.
-	r.wrapped = r.has(timeKeys...)
+	r.wrapped = true
 	return r
 }

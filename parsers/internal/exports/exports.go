@@ -111,8 +111,8 @@ type router struct {
 	size    int
 	ignored int
 
-	audit  *audit.Reader
-	logs   *logs.Reader
+	audit *audit.Reader
+	logs  *logs.Reader
 }
 
 // maxBatch bounds the memory for sorting. A larger export is sorted piece by piece.

@@ -75,7 +75,7 @@ func (r *row) isExported() bool {
 		return false
 	}
 	ownLine := r.has("level", "severity", "caller", "__realtime_timestamp")
-	return r.wrapped || r.has(streamKeys...) || r.has("line") && r.has("timestamp") && !r.has("message", "msg") ||
+	return r.wrapped && r.has(timeKeys...) || r.has(streamKeys...) || r.has("line") && r.has("timestamp") && !r.has("message", "msg") ||
 		!ownLine && r.has(podKeys...) || !ownLine && r.has("log") && r.has(unitKeys...) || kindOf(r.first(payloadKeys...)) == auditEvent
 }
 

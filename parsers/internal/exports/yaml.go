@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"regexp"
 	"slices"
 
 	"gopkg.in/yaml.v3"
@@ -59,12 +60,17 @@ func startsEntry(line []byte) bool {
 	return found && entryKeys[string(key)]
 }
 
+var payloadLine = regexp.MustCompile(`(?m)^(?:textPayload| {2,4}(?:MESSAGE|message|methodName)):`)
+
 func yamlRow(line int, document []byte) (*row, error) {
 	var entry map[string]any
 	if err := yaml.Unmarshal(document, &entry); err != nil {
 		return nil, err
 	}
 	whole, err := json.Marshal(entry)
+	if at := payloadLine.FindIndex(document); at != nil {
+		line += bytes.Count(document[:at[0]], []byte{'\n'})
+	}
 	r := newRow(line, nil)
 	r.whole = whole
 	r.setMembers("", whole)
