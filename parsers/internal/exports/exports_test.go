@@ -29,7 +29,7 @@ const fluent = `{"date":1709546400.5,"log":"%s","kubernetes":{"pod_name":"api-1"
 
 var samples = map[string][2]string{
 	"a record that is cut": {
-		fmt.Sprintf(fluent+"\n"+fluent[:29]+"\n"+fluent+"\n", "a", "b", "c"),
+		fmt.Sprintf(fluent+"\n"+fluent[:30]+"\n"+fluent+"\n", "a", "b", "c"),
 		"1 10:00:00 api-1: a\n3 10:00:00 api-1: c\n2 record is cut short or not valid JSON",
 	},
 	"an envelope that is cut": {
