@@ -63,6 +63,7 @@ func TestWhatIsNoEvidenceIsAccountedFor(t *testing.T) {
 		"nodes/n/audit.gz":  {gzipped("type=SYSCALL msg=audit(1709546400.100:7): arch=c000003e\n"), "auditd"},
 		"parser_test.go":    {"package p\n\nconst log = `\n" + kubeletJournal + "`\n", "source code"},
 		"README.md":         {"# Example\n\n```\n" + kubeletJournal + "```\n", "documentation"},
+		"report.txt":        {"OpenShift · 2024-03-04 10:00–10:09 UTC · 1 incident\n\n" + kubeletJournal, "own output"},
 		"report.json":       {"{\n  \"schemaVersion\": 1,\n  \"findings\": []\n}\n", "own output"},
 	}
 	files := folder{"kubelet.log": kubeletJournal}

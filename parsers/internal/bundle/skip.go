@@ -40,6 +40,8 @@ var strangers = []struct {
 }{
 	{ownOutput, regexp.MustCompile(`^[\[{\s]*"(?:schemaVersion"\s*:\s*1\s*,|traceEvents"|displayTimeUnit")`)},
 	{ownOutput, regexp.MustCompile(`^\{\s*"items"\s*:\s*\[\s*\{[^{]*"source"\s*:\s*"Aftwake"`)},
+	// The title of a text report: its parts are joined by dots, and one is a range of times or a count.
+	{ownOutput, regexp.MustCompile(`^(?:[\w#][^\n"]{0,300} · (?:[^\n]*\d\d:\d\d(?:–| [A-Z+-])|\w+ incidents?\b|\d+ read\b)|\w+ incidents?\r?\n\r?\n)`)},
 	{"a web page or XML", regexp.MustCompile(`^(?i)<(?:!doctype|html|\?xml|testsuite|svg)`)},
 	{"metrics", regexp.MustCompile(`^(?:#.*\n)*# (?:HELP|TYPE) \w`)},
 	{"Linux auditd's log, not the Kubernetes audit log", regexp.MustCompile(`^(?:\S+ )?type=[A-Z_]+ msg=audit\(`)},
