@@ -60,8 +60,7 @@ func wasKilled(run *timeline.Span) bool {
 	case run.First(timeline.ContainerOOM) != nil:
 		return false
 	case run.First(timeline.ContainerSigkill) != nil:
-		return length > time.Second && (exit == nil || exit.Field("code") == "" || exit.Field("code") == killedCode) &&
-			(ranOut || run.First(timeline.ContainerSigkill).Source != timeline.SourceRuntime)
+		return length > time.Second && (ranOut || run.First(timeline.ContainerSigkill).Source != timeline.SourceRuntime)
 	case exit != nil:
 		return exitedOnSigkill(exit) && ranOut && run.Bound == timeline.Exact
 	}
