@@ -64,7 +64,9 @@ func (t *Timeline) Story(options StoryOptions) *Story {
 			continue
 		}
 		for _, entry := range object.Entries {
-			if !entry.Time.IsZero() {
+			// A lease's holder or a clock's offset is news only where it begins.
+			isStanding := entry.Signal == LeaseHolder || entry.Signal == NodeClockOffset || entry.Signal == WebhookCalled
+			if !entry.Time.IsZero() && (options.All || !isStanding || !entry.Time.Before(options.Window.Since)) {
 				entries = append(entries, entry)
 			}
 		}

@@ -95,3 +95,13 @@ func TestStoryDropsMinorStepsOnlyWhenLong(t *testing.T) {
 		t.Errorf("got %s, with %d omitted", outline(story), story.Omitted)
 	}
 }
+
+func TestClusterStoryLeavesOutWhatMerelyWentOn(t *testing.T) {
+	lease := &Object{Ref: Ref{Kind: KindLease, Name: "scheduler"}}
+	storyEntry(lease, 1, LeaseHolder).LastTime = storySecond(20)
+	storyEntry(lease, 25, LeaseHolder)
+	cluster := Timeline{Objects: []*Object{lease}}
+	if got := outline(cluster.Story(StoryOptions{Window: Window{Since: storySecond(10)}})); got != "25 lease.holder" {
+		t.Error(got)
+	}
+}
