@@ -16,9 +16,10 @@ func Correlate(evidence Evidence) *Timeline {
 		t.byFile[stream.First.File] = append(t.byFile[stream.First.File], stream)
 	}
 	slices.SortStableFunc(evidence.Entries, CompareEntries)
-	t.measure(&evidence)
 
 	identify(&evidence)
+	t.alignClocks(&evidence)
+	t.measure(&evidence)
 	t.separateLives(&evidence)
 	for _, object := range t.Objects {
 		object.Entries = mergeWitnesses(object)

@@ -21,10 +21,22 @@ func All() []analyzer.Rule {
 		// Starting and running
 		podPending,
 		startupSlow,
+		imagePullFailed,
+		volumeStuck,
+		sandboxFailed,
+		crashLoop,
+		oomKilled,
+		probeKilled,
+		podFailed,
+		rolloutStuck,
 
 		// Nodes
 		nodeNotReady,
 		nodeReboot,
+		nodePressure,
+		nodeRemoved,
+		plegUnhealthy,
+		clockSkew,
 
 		// The API and etcd
 

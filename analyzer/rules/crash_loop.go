@@ -1,0 +1,188 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var crashLoop = analyzer.Rule{
+	ID:     "crash-loop",
+	Object: timeline.KindPod,
+	Doc:    "A container keeps exiting, and its restart is backed off. It is routine when it cleared within 2 minutes, or during an install or upgrade.",
+	Noun:   analyzer.Noun{One: "crash loop", Many: "crash loops"},
+	Harm:   5,
+	Needs:  needsPodStates,
+	Causes: []analyzer.Cause{{
+		Rules: []string{"oom-killed", "probe-killed"}, Relation: "the same container", Suspects: itself,
+		Fits: func(effect, cause *analyzer.Finding) bool {
+			return sameContainer(effect, cause) && effect.Overlaps(cause, noticeableDelay)
+		},
+	}, causedByLostLease, causedByAPIOutage},
+	Run: func(p *analyzer.Pass) {
+		for _, pod := range p.Timeline.OfKind(timeline.KindPod) {
+			if f, looping := findLoop(p.Timeline, pod); looping {
+				p.Report(explainLoop(p.Timeline, f))
+			}
+		}
+	},
+	Conclude: concludeLoop,
+}
+
+const (
+	// backOffReset is how long a container must run for the kubelet to forget its failures.
+	backOffReset = 10 * time.Minute
+	// loopRestarts is how many restarts make a loop, where no input shows the back-off itself.
+	loopRestarts = 3
+)
+
+func sameContainer(a, b *analyzer.Finding) bool {
+	return a.Container == "" || b.Container == "" || a.Container == b.Container
+}
+
+// findLoop begins the finding about the pod's container that loops now, or else was held back last.
+func findLoop(t *timeline.Timeline, pod *timeline.Object) (analyzer.Finding, bool) {
+	f := analyzer.Finding{Object: pod}
+	backOffs := pod.With(timeline.ContainerBackOff)
+	waiting := waitingFor(pod, "CrashLoopBackOff")
+	if waiting == nil {
+		waiting = caughtBetweenCrashes(t, pod)
+	}
+	if waiting == nil && len(backOffs) == 0 {
+		return f, false
+	}
+	if waiting != nil {
+		f.Container, f.Ongoing = waiting.Name, isCollected(pod) && pod.State.Deleting.IsZero()
+	}
+	if named := slices.DeleteFunc(slices.Clone(backOffs), func(entry *timeline.Entry) bool { return entry.Container == "" }); f.Container == "" && len(named) > 0 {
+		f.Container = lastOf(named).Container
+	}
+	if f.Container == "" && pod.State != nil && pod.State.Pod != nil && len(pod.State.Pod.Containers) > 0 {
+		f.Container = slices.MaxFunc(pod.State.Pod.Containers, func(a, b timeline.ContainerState) int { return a.Restarts - b.Restarts }).Name
+	}
+	if backOffs = ofContainer(backOffs, f.Container); len(backOffs) > 0 {
+		last := lastOf(backOffs)
+		f.Start, f.End, f.Evidence = backOffs[0].Time, last.Last(), []*timeline.Entry{backOffs[0], last}
+		f.Ongoing = f.Ongoing || isRecent(t, last) && toldToStop(pod) == nil && !hasRecovered(t, pod, f.Container, last)
+	}
+	if waiting != nil {
+		f.Evidence = append(f.Evidence, analyzer.CiteState(pod, fmt.Sprintf("%s after %s", containerName(f.Container), counted(waiting.Restarts, "restart"))))
+	}
+	return f, true
+}
+
+// caughtBetweenCrashes returns a container that a dump shows in one of the short runs of a loop, or just after it.
+func caughtBetweenCrashes(t *timeline.Timeline, pod *timeline.Object) *timeline.ContainerState {
+	if !isCollected(pod) || pod.State.Pod == nil || hasEnded(pod) || !pod.State.Deleting.IsZero() {
+		return nil
+	}
+	for i, state := range pod.State.Pod.Containers {
+		if state.Restarts < loopRestarts || state.Ready {
+			continue
+		}
+		exit := lastExit(pod, state.Name)
+		if ran, known := runLength(exit); known && ran < backOffReset && isRecent(t, exit) && (!state.Init || exit.Field("code") != "0") {
+			return &pod.State.Pod.Containers[i]
+		}
+	}
+	return nil
+}
+
+// runLength returns how long the container had run when it exited.
+func runLength(exit *timeline.Entry) (time.Duration, bool) {
+	if exit == nil || exit.Time.IsZero() {
+		return 0, false
+	}
+	started, err := time.Parse(time.RFC3339, exit.Field("startedAt"))
+	return max(exit.Time.Sub(started), 0), err == nil && started.Unix() > 0
+}
+
+// hasRecovered reports whether the container came up after its last back-off, and stayed up.
+func hasRecovered(t *timeline.Timeline, pod *timeline.Object, container string, backOff *timeline.Entry) bool {
+	if state := pod.Container(container); isCollected(pod) && state != nil {
+		return state.Ready || hasEnded(pod)
+	}
+	since := ofContainer(pod.Between(backOff.Last(), t.End, timeline.ContainerStarted, timeline.ContainerExited, timeline.PodReady), container)
+	return len(since) > 0 && lastOf(since).Signal != timeline.ContainerExited
+}
+
+func explainLoop(t *timeline.Timeline, f analyzer.Finding) analyzer.Finding {
+	pod := f.Object
+	f.Facts, f.Related = analyzer.Facts{}, []*timeline.Object{pod.Node()}
+	exit := lastExit(pod, f.Container)
+	if exit != nil && !f.Ongoing && !f.End.IsZero() && exit.Time.Sub(f.End) > backOffReset {
+		exit = nil // of a later run, which had nothing to do with the loop
+	}
+	if exit != nil && f.Start.IsZero() {
+		f.Start, f.End = exit.Time, exit.Time
+	}
+	f.Summary = fmt.Sprintf("%s was in a crash loop: %s kept exiting", pod.Ref, containerName(f.Container))
+	f.Brief = fmt.Sprintf("%s of %s kept exiting", containerName(f.Container), pod.Ref.Name)
+	switch {
+	case f.Ongoing:
+		if !f.Start.IsZero() {
+			f.End = t.End
+		}
+		f.Severity = analyzer.Error
+		f.Summary = fmt.Sprintf("%s is in a crash loop: %s keeps exiting", pod.Ref, containerName(f.Container))
+		f.Brief = fmt.Sprintf("%s of %s keeps exiting", containerName(f.Container), pod.Ref.Name)
+	case f.End.Sub(f.Start) > noticeableDelay && !t.Updating(f.Start):
+		f.Severity = analyzer.Warning
+	}
+
+	var text prose
+	restarts := ""
+	if state := pod.Container(f.Container); isCollected(pod) && state != nil && state.Restarts > 0 {
+		f.Facts["restarts"] = analyzer.Number(state.Restarts)
+		restarts = "has had " + counted(state.Restarts, "restart") + ", and "
+	}
+	if exit == nil {
+		text.say("It %sno input gives its exit code.", cmp.Or(restarts, "was backed off, and "))
+	} else {
+		f.Evidence, f.Facts["exitCode"] = append(f.Evidence, exit), analyzer.Text(exit.Field("code"))
+		after := ""
+		if ran, known := runLength(exit); known {
+			after = " after " + figure(ran)
+		}
+		text.say("It %slast exited with %s%s.", restarts, exitCode(exit), after)
+	}
+	if exit == nil || exit.Field("code") != "137" {
+		tellLastError(&f, &text, exit)
+	}
+	f.Explanation = text.String()
+	return f
+}
+
+func concludeLoop(_ *timeline.Timeline, f *analyzer.Finding) {
+	text := prose{f.Explanation}
+	code, _ := f.Facts["exitCode"].(analyzer.Text)
+	memory, probe, lease := causeOf(f, "oom-killed"), causeOf(f, "probe-killed"), causeOf(f, "leader-lost")
+	f.Advice = fmt.Sprintf("Read the end of its last run: %s.", logsCommand(f, "--previous"))
+	switch {
+	case memory != nil:
+		f.Likeness, f.Advice = "killed for memory", memory.Advice
+		text.say("It is killed for memory.")
+	case probe != nil:
+		f.Likeness, f.Advice = "killed by a probe", probe.Advice
+		text.say("The kubelet kills it, because a probe fails.")
+	case lease != nil:
+		f.Likeness, f.Advice = "after losing a lease", lease.Advice
+		text.say("It exits on purpose when it loses its lease, %s.", lease.Object.Ref.Name)
+	case f.Object.First(timeline.LeadershipEnded) == nil && code == "0":
+		text.say("It ends without an error, but the pod's restart policy starts it again.")
+		f.Advice = "Keep its main process in the foreground, or run it as a Job."
+	case code == "137":
+		text.say("The input does not show who killed it: that code alone does not prove a lack of memory.")
+		f.Advice = "Look for a failed liveness probe in its events, and for an OOM kill in the kernel's log on its node."
+	case f.Facts["lastError"] != nil:
+		f.Advice = fmt.Sprintf("Mend what that error names; %s shows what led to it.", logsCommand(f, "--previous"))
+	}
+	if state := f.Object.Container(f.Container); memory == nil && code != "" && code != "137" && state != nil && state.MemoryLimit != "" {
+		text.say("Its memory limit (%s) is not the cause: it was not killed for memory.", state.MemoryLimit)
+	}
+	f.Explanation = text.String()
+}

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// diagnosis is one kind of error. Its name has no names or figures, and reads well after "because".
+type diagnosis struct {
+	name, advice string
+	wording      *regexp.Regexp
+}
+
+func errorLike(wording, name, advice string) diagnosis {
+	return diagnosis{name, advice, regexp.MustCompile(`(?is)` + wording)}
+}
+
+// diagnoses are tried in order, so the most particular comes first.
+type diagnoses []diagnosis
+
+// of returns the kind of error that most of the entries tell of, and the last that does. Where none is
+// of a known kind, it returns no diagnosis, and the entry that says most.
+func (d diagnoses) of(entries []*timeline.Entry) (diagnosis, *timeline.Entry) {
+	counts, lasts := make([]int, len(d)), make([]*timeline.Entry, len(d))
+	for _, entry := range entries {
+		if i := d.index(errorOf(entry)); i >= 0 {
+			counts[i], lasts[i] = counts[i]+entry.Times(), entry
+		}
+	}
+	if i := slices.Index(counts, slices.Max(counts)); lasts[i] != nil {
+		return d[i], lasts[i]
+	}
+	return diagnosis{}, slices.MaxFunc(entries, func(a, b *timeline.Entry) int { return len(errorOf(a)) - len(errorOf(b)) })
+}
+
+// because writes ", because ...", or nothing without a diagnosis.
+func (d diagnosis) because() string {
+	if d.name == "" {
+		return ""
+	}
+	return ", because " + d.name
+}
+
+// likeness is what findings with this diagnosis share.
+func (d diagnosis) likeness() string { return strings.TrimPrefix(d.because(), ", ") }
+
+// errorOf returns the error that an entry reports.
+func errorOf(entry *timeline.Entry) string {
+	if cause := entry.Field("cause"); cause != "" {
+		return cause
+	}
+	return entry.Field("message")
+}
+
+// gist quotes the end of a chain of wrapped errors, where the reason stands.
+func gist(message string) string {
+	const enough = 160
+	message = strings.Join(strings.Fields(message), " ")
+	if _, inner, wrapped := strings.Cut(message, " desc = "); wrapped {
+		message = inner
+	}
+	cut := ""
+	for len(message) > enough {
+		outer, inner, wrapped := strings.Cut(message, ": ")
+		if !wrapped || len(inner) < enough/4 || namesSecret.MatchString(outer) {
+			break
+		}
+		message, cut = inner, "… "
+	}
+	return quoted(cut + message)
+}
+
+// namesSecret finds a label by which the mask on the way out knows a credential, and which must stay with it.
+var namesSecret = regexp.MustCompile(`(?i)(?:pass\w*|pwd|token|secret|key|auth|authorization|credentials?|cookie)\W*$`)
+
+// matching returns the first diagnosis that fits the message, or none.
+func (d diagnoses) matching(message string) diagnosis {
+	if i := d.index(message); i >= 0 {
+		return d[i]
+	}
+	return diagnosis{}
+}
+
+func (d diagnoses) index(message string) int {
+	return slices.IndexFunc(d, func(kind diagnosis) bool { return kind.wording.MatchString(message) })
+}

@@ -1,0 +1,145 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var imagePullFailed = analyzer.Rule{
+	ID:     "image-pull-failed",
+	Object: timeline.KindPod,
+	Doc:    "An image could not be pulled. It is routine when it hit few pods and cleared within 2 minutes, or during an install or upgrade.",
+	Noun:   analyzer.Noun{One: "pod that could not pull an image", Many: "pods that could not pull an image"},
+	Harm:   5,
+	Needs:  needsPodStates,
+	Causes: []analyzer.Cause{{
+		Rules: []string{"certificate-invalid"}, Relation: "the same error", Suspects: itself,
+		Fits: func(effect, cause *analyzer.Finding) bool {
+			return effect.Likeness == badCertificate.likeness() && effect.Overlaps(cause, blip)
+		},
+	}},
+	Run: func(p *analyzer.Pass) {
+		var findings []*analyzer.Finding
+		for _, pod := range p.Timeline.OfKind(timeline.KindPod) {
+			if failures := pullFailures(pod); len(failures) > 0 {
+				findings = append(findings, explainPull(p.Timeline, pod, failures))
+			}
+		}
+		for _, wave := range wavesByNode(findings) {
+			blameNode(wave)
+		}
+		for _, f := range findings {
+			p.Report(*f)
+		}
+	},
+}
+
+// manyPods is how many pods must fail together on one node for the node to be the story.
+const manyPods = 5
+
+var (
+	pullStates = []string{"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError"}
+
+	pulling = step{done: func(entry *timeline.Entry, failures []*timeline.Entry) bool {
+		last := lastOf(failures)
+		return entry.Signal == timeline.ImagePulled && slices.Contains(fieldValues(failures, "image"), entry.Field("image")) ||
+			entry.Signal == timeline.ContainerStarted && entry.Container == last.Container
+	}}
+
+	badCertificate = errorLike(`x509: `, "the registry's certificate was rejected", "Check the registry's certificate, and that node's clock and trusted authorities.")
+	pullErrors     = diagnoses{
+		badCertificate,
+		errorLike(`pull QPS exceeded`, "the kubelet's own limit on pulls was reached", "It clears by itself; raise the kubelet's registryPullQPS if it recurs."),
+		errorLike(`toomanyrequests|429 Too Many|rate limit`, "the registry limited the rate", "Pull with an account, or through a mirror."),
+		errorLike(`no space left on device`, "the node had no space left", "Free disk space on that node."),
+		errorLike(`no such host|server misbehaving|lookup \S+ on |name resolution`, "the registry's name did not resolve", "Check the registry's name in the image, and that node's DNS."),
+		errorLike(`unauthorized|authentication required|access denied|denied: |403 Forbidden|no basic auth`, "the registry refused access",
+			"Check the pod's pull secret, and that the repository exists: registries answer alike to both."),
+		errorLike(`no match for platform|no matching manifest|no image found in`, "the image is not built for the node's platform", "Build the image for that architecture, or keep the pod off such nodes."),
+		errorLike(`manifest unknown|name unknown|: not found|NotFound`, "the image does not exist", "Correct the image's name or tag, or push it."),
+		errorLike(`invalid reference format|InvalidImageName|parse image`, "the image's name is not valid", "Correct the image's name."),
+		errorLike(`pull policy of Never|ErrImageNeverPull`, "it is not on the node and may not be pulled", "Load the image onto the node, or change imagePullPolicy."),
+		errorLike(`\b50[0234] [A-Z]`, "the registry answered with an error", "Check the registry's health at that time."),
+		errorLike(`timeout|deadline exceeded|connection (?:refused|reset)|no route to host|unreachable|\bEOF\b`, "the registry could not be reached",
+			"Check that node's way to the registry: routes, firewall and proxy."),
+	}
+)
+
+// pullFailures returns the failed pulls, with the one that a dump shows.
+func pullFailures(pod *timeline.Object) []*timeline.Entry {
+	failures := pod.With(timeline.ImagePullFailed)
+	if waiting := waitingFor(pod, pullStates...); waiting != nil {
+		state := analyzer.CiteState(pod, "waiting: "+waiting.Waiting)
+		state.Container = waiting.Name
+		state.Fields = state.Fields.With("image", waiting.Image).With("message", cmp.Or(waiting.Message, waiting.Waiting))
+		failures = append(failures, state)
+	}
+	return failures
+}
+
+func explainPull(t *timeline.Timeline, pod *timeline.Object, failures []*timeline.Entry) *analyzer.Finding {
+	b := pulling.follow(pod, failures)
+	f := b.finding(t, pulling)
+	if !f.Ongoing && b.success == nil && isCollected(pod) && waitingFor(pod, pullStates...) != nil {
+		f.Ongoing = true
+	}
+	if f.Ongoing && waitingFor(pod, pullStates...) != nil {
+		f.Severity = severityOfBroken(&f)
+	}
+	kind, telling := pullErrors.of(failures)
+	images := fieldValues(append([]*timeline.Entry{telling}, failures...), "image")
+	f.Length, f.Container, f.Facts["images"] = nil, telling.Container, analyzer.List(images)
+	f.Summary = fmt.Sprintf("%s %s pull its image%s", pod.Ref, could(&f), kind.because())
+	f.Brief = fmt.Sprintf("%s %s pull its image%s", pod.Ref.Name, could(&f), kind.because())
+	text := b.tell(&f, telling)
+	if len(images) > 0 {
+		text = slices.Insert(text, 0, "It needs "+images[0]+".")
+	}
+	f.Likeness, f.Explanation = kind.likeness(), text.String()
+	f.Advice = cmp.Or(kind.advice, "The first failure holds the registry's answer: see the pod's events, or the kubelet's log on its node.")
+	return &f
+}
+
+// wavesByNode returns the groups of many findings whose pods failed on one node at about one time.
+func wavesByNode(findings []*analyzer.Finding) [][]*analyzer.Finding {
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f *analyzer.Finding) bool { return f.Object.Node() == nil || f.Start.IsZero() })
+	slices.SortStableFunc(findings, func(a, b *analyzer.Finding) int {
+		return cmp.Or(cmp.Compare(a.Object.Node().Ref.Name, b.Object.Node().Ref.Name), a.Start.Compare(b.Start))
+	})
+	var waves [][]*analyzer.Finding
+	for len(findings) > 0 {
+		n := 1
+		for n < len(findings) && findings[n].Object.Node() == findings[0].Object.Node() && findings[n].Start.Sub(findings[n-1].Start) < 2*time.Minute {
+			n++
+		}
+		if n >= manyPods {
+			waves = append(waves, findings[:n])
+		}
+		findings = findings[n:]
+	}
+	return waves
+}
+
+// blameNode makes one story of a wave. Findings whose own error was lost take the one that the others share.
+func blameNode(wave []*analyzer.Finding) {
+	counts := map[string]int{}
+	usual := wave[0]
+	for _, f := range wave {
+		if f.Likeness != "" {
+			counts[f.Likeness]++
+		}
+		if counts[f.Likeness] > counts[usual.Likeness] {
+			usual = f
+		}
+	}
+	likeness := cmp.Or(usual.Likeness, "at the same time")
+	for _, f := range wave {
+		f.Severity, f.Likeness = max(f.Severity, analyzer.Warning), cmp.Or(f.Likeness, likeness)
+		f.Explanation += fmt.Sprintf(" Pulls failed for %d pods on %s at that time.", len(wave), f.Object.Node().Ref.Name)
+	}
+}

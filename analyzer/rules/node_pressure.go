@@ -1,0 +1,154 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var nodePressure = analyzer.Rule{
+	ID:     "node-pressure",
+	Object: timeline.KindNode,
+	Doc: "A node was short of memory, disk or process IDs, or its kubelet evicted pods for that. " +
+		"A pod that is evicted for its own storage limit does not count.",
+	Noun:    analyzer.Noun{One: "node under pressure", Many: "nodes under pressure"},
+	Harm:    6,
+	Absorbs: true,
+	Needs:   analyzer.Need{Met: either(needsNodes.Met, hasDump(timeline.KindPod)), Missing: needsNodes.Missing, Collect: needsNodes.Collect},
+	Run: func(p *analyzer.Pass) {
+		for _, node := range p.Timeline.OfKind(timeline.KindNode) {
+			signs := pressureSigns(node)
+			for _, short := range shortages {
+				own := slices.DeleteFunc(slices.Clone(signs), func(entry *timeline.Entry) bool { return !short.shownBy(entry) })
+				for _, run := range runsOf(own, pressureGap) {
+					p.Report(explainPressure(p.Timeline, node, short, run))
+				}
+			}
+		}
+	},
+}
+
+// pressureGap is how long a node must be free of a shortage for the next to be another.
+const pressureGap = 30 * time.Minute
+
+// shortage is a resource that a node can run out of.
+type shortage struct {
+	resource, name, condition, advice string
+	eviction                                 *regexp.Regexp
+}
+
+var shortages = []shortage{
+	{"memory", "memory", "MemoryPressure",
+		"Set memory requests that match what its pods use, and limits on those that grow.",
+		regexp.MustCompile(`low on resource: memory|had condition: \[[^\]]*MemoryPressure`)},
+	{"disk", "disk space", "DiskPressure",
+		"Find what fills its disk (images, logs, emptyDir volumes), and set ephemeral-storage limits.",
+		regexp.MustCompile(`low on resource: (?:ephemeral-storage|inodes|nodefs|imagefs)|had condition: \[[^\]]*DiskPressure`)},
+	{"pid", "process IDs", "PIDPressure",
+		"Find the pod that leaks processes, and set the kubelet's podPidsLimit.",
+		regexp.MustCompile(`low on resource: pids|had condition: \[[^\]]*PIDPressure`)},
+}
+
+func (s shortage) shownBy(entry *timeline.Entry) bool {
+	switch entry.Signal {
+	case timeline.NodePressure:
+		return entry.Field("resource") == s.resource
+	case timeline.ContainerOOM:
+		return s.resource == "memory"
+	}
+	return entry.Field("condition") == s.condition || s.eviction.MatchString(entry.Field("message"))
+}
+
+// pressureSigns returns what may show a shortage on the node: its own words, and the fate of its pods.
+func pressureSigns(node *timeline.Object) []*timeline.Entry {
+	signs := slices.DeleteFunc(node.With(timeline.NodePressure, timeline.ObjectCondition), func(entry *timeline.Entry) bool {
+		return entry.Signal == timeline.ObjectCondition && entry.Field("status") != "True"
+	})
+	var ownLimits []*timeline.Entry
+	for _, pod := range node.Pods() {
+		signs = append(signs, failureSigns(pod)...)
+		for _, kill := range pod.With(timeline.ContainerOOM) {
+			if kill.Field("scope") == "node" {
+				signs = append(signs, kill)
+			} else if kill.Field("scope") == "container" {
+				ownLimits = append(ownLimits, kill)
+			}
+		}
+	}
+	// Some kubelets report a container that reached its own limit as a system OOM.
+	for _, kill := range node.With(timeline.ContainerOOM) {
+		if !slices.ContainsFunc(ownLimits, func(own *timeline.Entry) bool { return own.Time.Sub(kill.Time).Abs() < blip }) {
+			signs = append(signs, kill)
+		}
+	}
+	for _, short := range shortages {
+		if condition := node.State.Condition(short.condition); condition != nil && condition.Status == "True" {
+			shown := citeCondition(node, condition)
+			shown.Fields = shown.Fields.With("condition", short.condition)
+			signs = append(signs, shown)
+		}
+	}
+	slices.SortStableFunc(signs, timeline.CompareEntries)
+	return signs
+}
+
+// relief returns the first sign after the time that the shortage was over, or nil.
+func (s shortage) relief(node *timeline.Object, after time.Time) *timeline.Entry {
+	for _, entry := range node.With(timeline.NodePressureOver, timeline.ObjectCondition) {
+		if entry.Last().After(after) && (entry.Field("resource") == s.resource || entry.Field("condition") == s.condition && entry.Field("status") == "False") {
+			return entry
+		}
+	}
+	return nil
+}
+
+func explainPressure(t *timeline.Timeline, node *timeline.Object, short shortage, signs []*timeline.Entry) analyzer.Finding {
+	last := lastOf(signs)
+	f := analyzer.Finding{
+		Object: node, Severity: analyzer.Warning, Start: signs[0].Time, End: last.Last(), Evidence: []*timeline.Entry{signs[0], last},
+		Facts: analyzer.Facts{"resource": analyzer.Text(short.resource)}, Likeness: "short of " + short.name, Advice: short.advice,
+	}
+	var text prose
+	condition := node.State.Condition(short.condition)
+	if f.Ongoing = condition != nil && condition.Status == "True" && isCollected(node) && !f.End.Before(condition.Since); f.Ongoing {
+		f.Severity, f.End = analyzer.Error, t.SeenAt(node.State)
+		text.say("It still reports %s, which keeps new pods off it.", short.condition)
+	} else if over := short.relief(node, f.End); over != nil && over.Last().Sub(f.End) < pressureGap && !f.Start.IsZero() {
+		f.End, f.Evidence = over.Last(), append(f.Evidence, over)
+		text.say("It was over after %s.", figure(f.End.Sub(f.Start)))
+	}
+	if f.Related = evictedFor(node, short, &f); len(f.Related) > 0 {
+		f.Facts["evicted"] = analyzer.Number(len(f.Related))
+		text.say("Its kubelet evicted or turned away %s.", listed(names(f.Related)))
+	} else {
+		text.say("The input shows no pod evicted for it.")
+	}
+	if kills := having(signs, timeline.ContainerOOM); len(kills) > 0 {
+		text.say("The kernel ran out, and killed %s.", cmp.Or(listed(fieldValues(kills, "process")), "a process"))
+	}
+	verb := "was"
+	if f.Ongoing {
+		verb = "is"
+	}
+	f.Summary, f.Brief = fmt.Sprintf("%s %s short of %s", node.Ref, verb, short.name), fmt.Sprintf("%s %s short of %s", node.Ref.Name, verb, short.name)
+	f.Explanation = text.String()
+	return f
+}
+
+// evictedFor returns the pods that the node evicted during the shortage. The kubelet's log does not say for what.
+func evictedFor(node *timeline.Object, short shortage, f *analyzer.Finding) []*timeline.Object {
+	return slices.DeleteFunc(node.Pods(), func(pod *timeline.Object) bool {
+		signs := failureSigns(pod)
+		if len(signs) == 0 {
+			return true
+		}
+		at, message := signs[0].Time, anyField(signs, "message")
+		during := at.IsZero() || f.Start.IsZero() || !at.Before(f.Start.Add(-blip)) && !at.After(f.End.Add(noticeDelay))
+		return !during || !short.eviction.MatchString(message) && (message != "" || signs[0].Signal != timeline.PodEvicted)
+	})
+}

@@ -1,0 +1,93 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var plegUnhealthy = analyzer.Rule{
+	ID:     "pleg-unhealthy",
+	Object: timeline.KindNode,
+	Doc: "A kubelet reported its container runtime down, or PLEG, its loop that lists containers, unhealthy. " +
+		"What every kubelet prints as it starts does not count.",
+	Noun:  analyzer.Noun{One: "node whose runtime did not answer", Many: "nodes whose runtime did not answer"},
+	Harm:  6,
+	Needs: needsKubeletLog,
+	Run: func(p *analyzer.Pass) {
+		for _, node := range p.Timeline.OfKind(timeline.KindNode) {
+			signs := slices.DeleteFunc(node.With(timeline.RuntimeUnhealthy, timeline.NodeNotReady), func(entry *timeline.Entry) bool {
+				return entry.Signal == timeline.NodeNotReady && !blamesRuntime.MatchString(entry.Field("message"))
+			})
+			for _, run := range runsOf(signs, harmfulWait) {
+				p.Report(explainRuntime(p.Timeline, node, run))
+			}
+		}
+	},
+}
+
+// blamesRuntime finds the runtime in the message of a node's Ready condition, and how long PLEG had stalled.
+var blamesRuntime = regexp.MustCompile(`pleg was last seen active (\S+) ago|container runtime is down`)
+
+// stalledFor returns how long PLEG had been inactive at the entry, or 0 when it blames the runtime itself.
+func stalledFor(entry *timeline.Entry) time.Duration {
+	const never = 365 * 24 * time.Hour // old kubelets count from the zero time as they start
+	stalled, ok := entry.Duration("stalled")
+	if match := blamesRuntime.FindStringSubmatch(entry.Field("message")); !ok && match != nil {
+		stalled, _ = time.ParseDuration(match[1])
+	}
+	if stalled > never {
+		return 0
+	}
+	return stalled
+}
+
+func explainRuntime(t *timeline.Timeline, node *timeline.Object, signs []*timeline.Entry) analyzer.Finding {
+	first, last := signs[0], lastOf(signs)
+	f := analyzer.Finding{
+		Object: node, Severity: analyzer.Warning, Start: first.Time, End: last.Last(), Evidence: []*timeline.Entry{first, last}, Facts: analyzer.Facts{},
+		Summary: fmt.Sprintf("The container runtime of %s was down", node.Ref), Brief: "the container runtime of " + node.Ref.Name + " was down",
+		Advice: fmt.Sprintf("Read the runtime's journal on %s, and check its disk and load; restarting the runtime usually frees it.", node.Ref.Name),
+	}
+	ready := node.State.Condition("Ready")
+	if f.Ongoing = isCollected(node) && ready != nil && blamesRuntime.MatchString(ready.Message) && !f.End.Before(ready.Since); f.Ongoing {
+		f.Severity, f.End = analyzer.Error, t.SeenAt(node.State)
+	}
+	var text prose
+	if stalled := stalledFor(slices.MaxFunc(signs, func(a, b *timeline.Entry) int { return cmp.Compare(stalledFor(a), stalledFor(b)) })); stalled > 0 {
+		f.Summary = fmt.Sprintf("The container runtime of %s stopped answering (PLEG is not healthy)", node.Ref)
+		f.Brief, f.Likeness = "the container runtime of "+node.Ref.Name+" stopped answering", "with PLEG unhealthy"
+		f.Facts["stalledSeconds"] = seconds(stalled)
+		text.say("Its kubelet could not finish listing containers for at least %s, and stops starting and stopping pods after 3 minutes of that.", figure(stalled))
+		if !f.Start.IsZero() {
+			f.Start = f.Start.Add(-stalledFor(first))
+		}
+	} else {
+		text.say("Its kubelet could not reach the runtime, so it started and stopped no pods.")
+		if len(node.Between(f.Start.Add(-noticeDelay), f.End.Add(noticeDelay), timeline.NodeRebooting, timeline.NodeBooted, timeline.KubeletStarted)) > 0 &&
+			f.End.Sub(f.Start) < noticeDelay && !f.Ongoing {
+			f.Severity = analyzer.Info
+			text.say("The node or its kubelet was restarting.")
+		}
+	}
+	for _, pod := range node.Pods() {
+		if calls := pod.Between(f.Start, f.End, timeline.RuntimeCallFailed); len(calls) > 0 {
+			if f.Related = append(f.Related, pod); len(f.Related) == 1 {
+				f.Evidence = append(f.Evidence, calls[0])
+			}
+		}
+	}
+	if len(f.Related) > 0 {
+		text.say("Calls about %s timed out.", listed(names(f.Related)))
+	}
+	if len(f.Related) == 1 {
+		f.Advice = fmt.Sprintf("One hung container can stall the whole loop: look at those of %s on %s, then at the runtime's journal.", f.Related[0].Ref.Name, node.Ref.Name)
+	}
+	f.Explanation = text.String()
+	return f
+}

@@ -1,0 +1,185 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var rolloutStuck = analyzer.Rule{
+	ID:     "rollout-stuck",
+	Object: "workload",
+	Doc: "A Deployment, StatefulSet or DaemonSet passed its progress deadline, or cannot create pods. " +
+		"It is routine when pods could be created again within 2 minutes, or during an install or upgrade.",
+	Noun: analyzer.Noun{One: "workload that could not roll out", Many: "workloads that could not roll out"},
+	Harm: 5,
+	Needs: analyzer.Need{
+		Met: either(hasDump("deployment"), hasSource(timeline.SourceEvent)), Missing: "workloads or events",
+		Collect: "kubectl get deployments,statefulsets,daemonsets,events -A -o yaml",
+	},
+	Causes: []analyzer.Cause{{
+		Rules:    []string{"pod-pending", "startup-slow", "crash-loop", "image-pull-failed", "sandbox-failed", "volume-stuck"},
+		Relation: "a pod of the workload",
+		Suspects: func(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+			if effect.Facts["pastDeadline"] == nil {
+				return nil
+			}
+			return effect.Object.Pods()
+		},
+		Fits: func(effect, cause *analyzer.Finding) bool { return cause.Ongoing || !effect.Start.IsZero() && effect.Overlaps(cause, 0) },
+	}, {
+		Rules: []string{"webhook-failing"}, Relation: "a webhook that its error names",
+		Suspects: func(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+			message, _ := effect.Facts["error"].(analyzer.Text)
+			_, rest, _ := strings.Cut(string(message), `failed calling webhook "`)
+			name, _, _ := strings.Cut(rest, `"`)
+			return t.Named(timeline.Ref{Kind: timeline.KindWebhook, Name: name})
+		},
+		Fits: func(effect, cause *analyzer.Finding) bool { return effect.Overlaps(cause, noticeDelay) },
+	}},
+	Run: func(p *analyzer.Pass) {
+		for _, kind := range []string{"deployment", "statefulset", "daemonset", "replicaset", "replicationcontroller"} {
+			for _, workload := range p.Timeline.OfKind(kind) {
+				if workload.Workload() != workload {
+					continue
+				}
+				if refusals, overdue := creationFailures(workload), pastDeadline(workload); len(refusals) > 0 || overdue != nil {
+					p.Report(explainRollout(p.Timeline, workload, refusals, overdue))
+				}
+			}
+		}
+	},
+	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
+		switch {
+		case len(f.Causes) > 0:
+			f.Advice = f.Root().Advice
+		case f.Facts["error"] == nil:
+			f.Explanation += " The input does not show what holds its pods up."
+		}
+	},
+}
+
+var creationErrors = diagnoses{
+	errorLike(`failed calling webhook`, "an admission webhook failed", "Mend the webhook, or remove its configuration if its service is gone."),
+	errorLike(`denied the request|denied request`, "an admission policy denied them", "Change the pod template as the denial asks."),
+	errorLike(`exceeded quota|failed quota`, "a resource quota refused them", "Raise the namespace's quota, or change the pods' requests and limits."),
+	errorLike(`violates PodSecurity|security context constraint|pod ?security ?policy`, "the security policy did not admit them",
+		"Change the pods' security context, or grant their service account what they need."),
+	errorLike(`service ?account`, "their service account was not there", "Create the service account."),
+	errorLike(`no PriorityClass|RuntimeClass`, "a class that they name does not exist", "Create the class, or correct its name."),
+	errorLike(`usage per (?:Container|Pod)`, "a limit range refused them", "Bring the pods' requests and limits within the namespace's LimitRange."),
+	errorLike(` is invalid`, "the pod template is not valid", "Correct the field that the error names."),
+}
+
+// citeCondition returns a condition of the object's state as evidence.
+func citeCondition(object *timeline.Object, condition *timeline.Condition) *timeline.Entry {
+	entry := analyzer.CiteState(object, strings.TrimSpace(fmt.Sprintf("%s=%s %s %s", condition.Type, condition.Status, condition.Reason, condition.Message)))
+	entry.Time, entry.Line = condition.Since, cmp.Or(condition.Line, entry.Line)
+	entry.Fields = entry.Fields.With("message", condition.Message)
+	return entry
+}
+
+// creationFailures returns the failures of a workload, and of its replica sets, to create pods.
+func creationFailures(workload *timeline.Object) []*timeline.Entry {
+	var failures []*timeline.Entry
+	for _, object := range append(workload.Referrers(timeline.OwnedBy), workload) {
+		failures = append(failures, object.With(timeline.PodCreationFailed)...)
+		if condition := object.State.Condition("ReplicaFailure"); condition != nil && condition.Status == "True" && condition.Reason != "FailedDelete" {
+			failures = append(failures, citeCondition(object, condition))
+		}
+	}
+	slices.SortStableFunc(failures, timeline.CompareEntries)
+	return failures
+}
+
+func pastDeadline(workload *timeline.Object) *timeline.Entry {
+	if condition := workload.State.Condition("Progressing"); condition != nil && condition.Reason == "ProgressDeadlineExceeded" {
+		return citeCondition(workload, condition)
+	}
+	return workload.Last(timeline.RolloutOverdue)
+}
+
+// createdAfter returns the first creation of one of the workload's pods from that time on, or nil.
+func createdAfter(workload *timeline.Object, since time.Time) *timeline.Entry {
+	var first *timeline.Entry
+	for _, pod := range workload.Pods() {
+		created := pod.First(timeline.ObjectCreated, timeline.PodScheduled)
+		if created != nil && !since.IsZero() && !created.Time.Before(since.Add(-created.Precision)) && (first == nil || created.Time.Before(first.Time)) {
+			first = created
+		}
+	}
+	return first
+}
+
+// isShortOfPods reports whether the workload still cannot create pods. Its controller waits up to 17 minutes between tries.
+func isShortOfPods(t *timeline.Timeline, workload *timeline.Object, refusals []*timeline.Entry) bool {
+	const longestRetry = 20 * time.Minute
+	last := lastOf(refusals)
+	switch {
+	case slices.ContainsFunc(refusals, func(entry *timeline.Entry) bool { return entry.Signal == timeline.ObjectState && isCollected(workload) }):
+		return true
+	case createdAfter(workload, last.Last()) != nil, toldToStop(workload) != nil, isCollected(workload) && workload.State.Condition("Progressing") != nil:
+		return false
+	}
+	return last.Time.IsZero() || t.End.Sub(last.Last()) < longestRetry
+}
+
+func explainRollout(t *timeline.Timeline, workload *timeline.Object, refusals []*timeline.Entry, overdue *timeline.Entry) analyzer.Finding {
+	f := analyzer.Finding{Object: workload, Facts: analyzer.Facts{}}
+	var text prose
+	short := len(refusals) > 0 && isShortOfPods(t, workload, refusals)
+	if overdue != nil {
+		f.Start, f.End, f.Evidence, f.Facts["pastDeadline"] = overdue.Time, overdue.Time, []*timeline.Entry{overdue}, analyzer.Flag(true)
+		f.Severity = analyzer.Warning
+		if f.Ongoing = overdue.Signal == timeline.ObjectState || workload.State.Condition("Progressing") == nil; f.Ongoing {
+			f.Severity = analyzer.Error
+		}
+		f.Summary = fmt.Sprintf("Rollout of %s passed its progress deadline", workload.Ref)
+		f.Brief = fmt.Sprintf("rollout of %s passed its deadline", workload.Ref.Name)
+		f.Advice = fmt.Sprintf("See why its new pods are not ready, or go back with %s.", command("rollout undo", workload))
+		text.say("Its new pods did not become ready in time%s.", replicaCounts(workload))
+	}
+	if short || overdue == nil {
+		kind, telling := creationErrors.of(refusals)
+		f.Start, f.End, f.Ongoing = refusals[0].Time, lastOf(refusals).Last(), short
+		f.Evidence, f.Facts["error"] = append(f.Evidence, refusals[0], telling), analyzer.Text(errorOf(telling))
+		f.Summary = fmt.Sprintf("%s %s create pods%s", workload.Ref, could(&f), kind.because())
+		f.Brief = fmt.Sprintf("%s %s create pods%s", workload.Ref.Name, could(&f), kind.because())
+		f.Likeness, f.Advice = kind.likeness(), cmp.Or(kind.advice, fmt.Sprintf("Read the events of its controller: %s.", command("describe", workload)))
+		text = prose{"The input does not hold the error."}
+		if message := errorOf(telling); message != "" {
+			text = prose{fmt.Sprintf("The API answered %s.", quoted(message))}
+		}
+		switch created := createdAfter(workload, f.End); {
+		case short:
+			f.Severity = analyzer.Error
+		case created != nil:
+			f.Evidence = append(f.Evidence, created)
+			text.say("It created a pod %s after the first refusal.", figure(max(created.Time.Sub(f.Start), 0)))
+			fallthrough
+		default:
+			if f.End.Sub(f.Start) > noticeableDelay && !t.Updating(f.Start) {
+				f.Severity = analyzer.Warning
+			}
+		}
+	}
+	if f.Ongoing && !f.Start.IsZero() {
+		f.End = t.End
+	}
+	f.Explanation = text.String()
+	return f
+}
+
+func replicaCounts(workload *timeline.Object) string {
+	state := workload.State
+	if state == nil || state.Fields.Get("spec.replicas") == "" {
+		return ""
+	}
+	return fmt.Sprintf(": it wants %d, and has %d updated and %d available, old ones included",
+		state.Int("spec.replicas"), state.Int("status.updatedReplicas"), state.Int("status.availableReplicas"))
+}
