@@ -39,7 +39,7 @@ const pressureGap = 30 * time.Minute
 // shortage is a resource that a node can run out of.
 type shortage struct {
 	resource, name, condition, advice string
-	eviction                                 *regexp.Regexp
+	eviction                          *regexp.Regexp
 }
 
 var shortages = []shortage{

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -43,12 +44,13 @@ var podPending = analyzer.Rule{
 			}
 			return effect.Overlaps(cause, 0) && (effect.Ongoing && cause.Ongoing || endedWith(effect, left, schedulerRetry))
 		},
-	}},
+	}, causedByRemovedNode, causedByPressureTaint},
 	Run: func(p *analyzer.Pass) {
+		rollouts := rollouts{}
 		for pending := range spansOf(p.Timeline, timeline.KindPod, timeline.PhasePending) {
 			f := about(pending)
 			if f.Length.Over(p.Threshold(longWait)) || pending.Open && len(pending.Entries) > 0 && pending.End.Witness == nil {
-				p.Report(explainPending(f, pending))
+				p.Report(explainPending(p.Timeline, f, pending, rollouts))
 			}
 		}
 	},
@@ -87,7 +89,7 @@ func placeHolders(pod *timeline.Object) []*timeline.Object {
 	return slices.DeleteFunc(node.Pods(), func(other *timeline.Object) bool { return other == pod || other.Workload() != workload })
 }
 
-func explainPending(f analyzer.Finding, pending *timeline.Span) analyzer.Finding {
+func explainPending(t *timeline.Timeline, f analyzer.Finding, pending *timeline.Span, rollouts rollouts) analyzer.Finding {
 	pod := pending.Object
 	f.Related = append(pod.Referrers(timeline.ReplacedBy), pod.Node())
 	who := pod.Ref.Name
@@ -103,7 +105,7 @@ func explainPending(f analyzer.Finding, pending *timeline.Span) analyzer.Finding
 		f.Severity = analyzer.Warning
 		if f.Length.Over(3 * harmfulWait) {
 			f.Severity = analyzer.Error
-		} else if !f.Length.Over(harmfulWait) && isRollingOut(pod) {
+		} else if !f.Length.Over(harmfulWait) && rollouts.underWay(pod.Workload()) {
 			f.Severity, f.Ongoing = analyzer.Info, false
 		}
 	case f.Length.Over(harmfulWait):
@@ -123,7 +125,10 @@ func explainPending(f analyzer.Finding, pending *timeline.Span) analyzer.Finding
 				break
 			}
 		}
+	} else {
+		tellMissingVerdict(t, &f, &text, pending)
 	}
+	tellScaleUp(&f, &text, pending)
 	if pending.Open {
 		f.Evidence = append(f.Evidence, analyzer.CiteState(pod, "Pending, with no node"))
 	}
@@ -138,11 +143,17 @@ func lengthBefore(length *analyzer.Length) string {
 	return " " + length.InWords()
 }
 
-// isRollingOut reports whether a pod of the same workload was on its way out at collection, so that the wait was about to end.
-func isRollingOut(pod *timeline.Object) bool {
-	return slices.ContainsFunc(pod.Workload().Pods(), func(other *timeline.Object) bool {
-		return other.State != nil && !other.State.Deleting.IsZero()
-	})
+// rollouts remembers its answer for each workload.
+type rollouts map[*timeline.Object]bool
+
+// underWay reports whether a pod of the workload was on its way out at collection, so that a wait was about to end.
+func (r rollouts) underWay(workload *timeline.Object) bool {
+	if _, known := r[workload]; !known {
+		r[workload] = slices.ContainsFunc(workload.Pods(), func(pod *timeline.Object) bool {
+			return pod.State != nil && !pod.State.Deleting.IsZero()
+		})
+	}
+	return r[workload]
 }
 
 // schedulerVerdict returns the scheduler's refusal that held longest, or nil.
@@ -166,13 +177,17 @@ func schedulerVerdict(pending *timeline.Span) *timeline.Entry {
 	return verdict
 }
 
-func concludePending(_ *timeline.Timeline, f *analyzer.Finding) {
+func concludePending(t *timeline.Timeline, f *analyzer.Finding) {
 	text := prose{f.Explanation}
 	reason, _ := f.Facts["reason"].(analyzer.Text)
-	if reason == "" {
-		text = prose{"No input holds the scheduler's reason."}
-	}
+	removed, pressed := causeOf(f, "node-removed"), causeOf(f, "node-pressure")
 	switch node, holder := causeOf(f, "node-not-ready"), causeOf(f, "shutdown-slow", "shutdown-killed", "prestop-slow", "deletion-stuck"); {
+	case removed != nil:
+		text.say("It needed another node, because %s.", removed.Brief)
+		f.Advice = "Keep spare room for it, or let it run on more kinds of node."
+	case pressed != nil:
+		text.say("%s was tainted, as it was %s.", pressed.Object.Ref.Name, pressed.Likeness)
+		f.Advice = pressed.Advice
 	case node != nil && f.Ongoing:
 		text.say("The pod that it replaces was on %s, which is not ready.", node.Object.Ref.Name)
 		f.Advice = fmt.Sprintf("Bring %s back, or add a node that the pod fits.", node.Object.Ref.Name)
@@ -184,7 +199,8 @@ func concludePending(_ *timeline.Timeline, f *analyzer.Finding) {
 		text.say("It needed the place of %s, which was slow to leave.", holder.Object.Ref.Name)
 		f.Advice = "Shorten the old pod's shutdown: each step of a rollout waits for it."
 	default:
-		f.Advice = schedulingAdvice(mainObstacle(string(reason)))
+		tellPreemptions(t, f, &text)
+		f.Advice = cmp.Or(f.Advice, schedulingAdvice(mainObstacle(string(reason))))
 	}
 	f.Explanation = text.String()
 }

@@ -45,7 +45,9 @@ func explainProbeKill(pod *timeline.Object, restarts []*timeline.Entry) analyzer
 		Facts: analyzer.Facts{"probe": analyzer.Text(probe), "restarts": analyzer.Number(restartCount(restarts))},
 	}
 	failures := slices.DeleteFunc(ofContainer(pod.Between(f.Start.Add(-noticeableDelay), f.End.Add(blip), timeline.ProbeFailed), f.Container),
-		func(entry *timeline.Entry) bool { return entry.Field("probe") != last.Field("probe") || errorOf(entry) == "" })
+		func(entry *timeline.Entry) bool {
+			return entry.Field("probe") != last.Field("probe") || errorOf(entry) == ""
+		})
 	var text prose
 	var kind diagnosis
 	if len(failures) > 0 {

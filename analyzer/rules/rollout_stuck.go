@@ -31,7 +31,9 @@ var rolloutStuck = analyzer.Rule{
 			}
 			return effect.Object.Pods()
 		},
-		Fits: func(effect, cause *analyzer.Finding) bool { return cause.Ongoing || !effect.Start.IsZero() && effect.Overlaps(cause, 0) },
+		Fits: func(effect, cause *analyzer.Finding) bool {
+			return cause.Ongoing || !effect.Start.IsZero() && effect.Overlaps(cause, 0)
+		},
 	}, {
 		Rules: []string{"webhook-failing"}, Relation: "a webhook that its error names",
 		Suspects: func(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {

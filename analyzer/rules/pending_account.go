@@ -1,0 +1,156 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var causedByRemovedNode = analyzer.Cause{
+	Rules: []string{"node-removed"}, Relation: "the node of the pod that it replaces, or the only nodes that it fits",
+	Suspects: func(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+		return append(nodesOf(effect.Object.Referrers(timeline.ReplacedBy)), onlyFittingNodes(t, effect)...)
+	},
+	Fits: func(effect, cause *analyzer.Finding) bool {
+		return effect.Overlaps(cause, harmfulWait) && (effect.Start.IsZero() || cause.Start.Before(effect.Start.Add(noticeableDelay)))
+	},
+}
+
+var causedByPressureTaint = analyzer.Cause{
+	Rules: []string{"node-pressure"}, Relation: "a node whose pressure taint the scheduler names",
+	Suspects: func(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+		if reason, _ := effect.Facts["reason"].(analyzer.Text); !strings.Contains(string(reason), "-pressure") {
+			return nil
+		}
+		return selectedNodes(t, effect.Object)
+	},
+	Fits: func(effect, cause *analyzer.Finding) bool {
+		reason, _ := effect.Facts["reason"].(analyzer.Text)
+		resource, _ := cause.Facts["resource"].(analyzer.Text)
+		// The taint outlasts the shortage by five minutes.
+		return strings.Contains(string(reason), string(resource)+"-pressure") && effect.Overlaps(cause, retryPause)
+	},
+}
+
+func nodeSelector(pod *timeline.Object) labels.Set {
+	if model := pod.Model(); model != nil && model.Pod != nil {
+		return model.Pod.NodeSelector
+	}
+	return nil
+}
+
+// selectedNodes returns the nodes that the pod's node selector does not rule out.
+func selectedNodes(t *timeline.Timeline, pod *timeline.Object) []*timeline.Object {
+	selector := nodeSelector(pod).AsSelectorPreValidated()
+	return slices.DeleteFunc(slices.Clone(t.OfKind(timeline.KindNode)), func(node *timeline.Object) bool {
+		return node.State != nil && len(node.State.Labels) > 0 && !selector.Matches(labels.Set(node.State.Labels))
+	})
+}
+
+// onlyFittingNodes returns the nodes that the pod selects, if all that it had to choose from are known to have gone.
+func onlyFittingNodes(t *timeline.Timeline, wait *analyzer.Finding) []*timeline.Object {
+	if len(nodeSelector(wait.Object)) == 0 {
+		return nil
+	}
+	var gone []*timeline.Object
+	for _, node := range selectedNodes(t, wait.Object) {
+		switch created := node.First(timeline.ObjectCreated); {
+		case created != nil && created.Time.After(wait.Start):
+		case len(removalSigns(node)) == 0:
+			return nil
+		case node.State != nil && len(node.State.Labels) > 0:
+			gone = append(gone, node)
+		}
+	}
+	return gone
+}
+
+// eventLife returns how long the cluster keeps an event, unless it was set otherwise.
+func eventLife(t *timeline.Timeline) (time.Duration, string) {
+	if len(t.OfKind(timeline.KindClusterVersion)) > 0 {
+		return 3 * time.Hour, "3 hours"
+	}
+	return time.Hour, "an hour"
+}
+
+// tellMissingVerdict says what is known of the scheduler's part when no input holds its reason.
+func tellMissingVerdict(t *timeline.Timeline, f *analyzer.Finding, text *prose, pending *timeline.Span) {
+	pod := pending.Object
+	condition := pod.State.Condition("PodScheduled")
+	switch {
+	case condition != nil && condition.Reason == "SchedulingGated":
+		f.Facts["reason"], f.Likeness = analyzer.Text("scheduling gates"), "held by scheduling gates"
+		text.say("It has scheduling gates, so no scheduler tries to place it.")
+		return
+	case len(pending.Entries) > 0 || condition != nil && condition.Status == "False":
+		f.Facts["schedulerLooked"], f.Likeness = analyzer.Flag(true), "refused for a reason that the input does not hold"
+		f.Advice = fmt.Sprintf("The message of its PodScheduled condition has the reason while it waits: %s.", strings.TrimSuffix(command("get", pod), "`")+" -o yaml`")
+		text.say("A scheduler did look at it and found no node, but no input holds its reason.")
+	case pending.Open && condition == nil && showsConditions(pod):
+		scheduler := cmp.Or(pod.State.Pod.Scheduler, "its scheduler")
+		f.Facts["schedulerLooked"], f.Likeness = analyzer.Flag(false), "never looked at by a scheduler"
+		f.Advice = fmt.Sprintf("Check that %s is running and holds its lease, and that spec.schedulerName is right.", scheduler)
+		text.say("No scheduler has looked at it: %s would have set a PodScheduled condition, and it has none.", scheduler)
+		return
+	default:
+		text.say("No input holds the scheduler's reason, or shows whether it tried earlier.")
+	}
+	hasEvents := slices.ContainsFunc(pod.Entries, func(entry *timeline.Entry) bool { return entry.From(timeline.SourceEvent) != nil })
+	if life, inWords := eventLife(t); !hasEvents && !f.Start.IsZero() && t.End.Sub(f.Start) > life {
+		f.Facts["eventsExpired"] = analyzer.Flag(true)
+		text.say("Events are kept for %s by default and its wait began %s before the input ends, so those of that time have expired.", inWords, figure(t.End.Sub(f.Start).Round(time.Second)))
+	}
+	if selector := nodeSelector(pod); len(selector) > 0 {
+		text.say("It runs only on nodes with %s.", selector)
+	}
+}
+
+// showsConditions tells a dump or a description from a table row, which shows no conditions whether or not there are any.
+func showsConditions(pod *timeline.Object) bool {
+	return isCollected(pod) && pod.State.Pod != nil &&
+		slices.ContainsFunc(pod.State.Pod.Containers, func(state timeline.ContainerState) bool { return state.Image != "" })
+}
+
+// tellScaleUp says what an autoscaler did about the wait, and whether a new node ended it.
+func tellScaleUp(f *analyzer.Finding, text *prose, pending *timeline.Span) {
+	pod := pending.Object
+	if answers := pod.With(timeline.ScaleUpTriggered, timeline.ScaleUpDeclined); len(answers) > 0 {
+		answer := lastOf(answers)
+		if triggered := having(answers, timeline.ScaleUpTriggered); !pending.Open && len(triggered) > 0 {
+			answer = lastOf(triggered)
+		}
+		f.Evidence, f.Facts["scaleUp"] = append(f.Evidence, answer), analyzer.Flag(answer.Signal == timeline.ScaleUpTriggered)
+		if answer.Signal == timeline.ScaleUpDeclined {
+			f.Advice = "Remove what stops the autoscaler, or add a node that the pod fits."
+			text.say("The autoscaler added no node for it: %s.", quoted(answer.Field("message")))
+		} else {
+			f.Advice = "The wait is the time that a new node takes: keep spare room if that is too long."
+			text.say("The autoscaler was adding a node for it.")
+		}
+	}
+	if node := pod.Node(); node != nil {
+		if joined := node.First(timeline.ObjectCreated); joined != nil && joined.Time.After(f.Start) && !joined.Time.After(f.End) {
+			f.Evidence = append(f.Evidence, joined)
+			text.say("It went to %s, a new node that joined %s into the wait.", node.Ref.Name, figure(joined.Time.Sub(f.Start).Round(time.Second)))
+		}
+	}
+}
+
+// tellPreemptions names nodes that were lost as the wait began, though nothing shows that the pod needed them.
+func tellPreemptions(t *timeline.Timeline, f *analyzer.Finding, text *prose) {
+	lost := slices.DeleteFunc(slices.Clone(t.With(timeline.NodeRemoving)), func(node *timeline.Object) bool {
+		signs := node.Between(f.Start.Add(-harmfulWait), f.Start.Add(noticeDelay), timeline.NodeRemoving)
+		return len(signs) == 0 || anyField(signs, "how") == "scaled-down"
+	})
+	if len(lost) > 0 {
+		f.Related = append(f.Related, lost...)
+		text.say("At about the same time the cluster lost %s; the input does not show whether the pod fitted there.", listed(names(lost)))
+	}
+}
