@@ -160,6 +160,19 @@ var auditWrappers = map[string]func([]logged) string{
 		return asJSON(tree{"hits": tree{"hits": mapped(lines, func(l logged) tree { return tree{"_source": json.RawMessage(l.text)} })}})
 	},
 	"GKE": func(lines []logged) string { return asJSON(mapped(lines, gkeEntry)) },
+	"GKE CSV": func(lines []logged) string {
+		const header = "timestamp,insertId,protoPayload.methodName,protoPayload.resourceName," +
+			"protoPayload.authenticationInfo.principalEmail,protoPayload.status.code,protoPayload.status.message"
+		return table(header, lines, func(l logged) []string {
+			log := gkeEntry(l)["protoPayload"].(tree)
+			status := log["status"].(tree)
+			message, _ := status["message"].(string)
+			return []string{
+				l.iso(), fmt.Sprint(l.decoded()["auditID"]), fmt.Sprint(log["methodName"]), fmt.Sprint(log["resourceName"]),
+				fmt.Sprint(log["authenticationInfo"].(tree)["principalEmail"]), fmt.Sprint(status["code"]), message,
+			}
+		})
+	},
 	"GKE YAML": func(lines []logged) string {
 		return joined(lines, func(l logged) string { return "---\n" + string(must(yaml.Marshal(gkeEntry(l)))) })
 	},

@@ -45,7 +45,10 @@ func (a *archive) member(name string, size int64) layer {
 	return member
 }
 
-func inside(name string) string { return path.Clean("/" + name)[1:] }
+// maxPath is the longest path that a file system takes.
+const maxPath = 4096
+
+func inside(name string) string { return path.Clean("/" + name[:min(len(name), maxPath)])[1:] }
 
 // shares reports whether members may be read beside the archive.
 func (a *archive) shares() bool { return !a.alone && a.walk.Workers > 1 }
@@ -105,6 +108,10 @@ const maxHeld = 8 << 20
 
 func (a *archive) openTarMember(header *tar.Header, content io.Reader) {
 	member := a.member(header.Name, header.Size)
+	// The holes of a sparse file cost nothing to store, and as much as any byte to read.
+	if header.Typeflag == tar.TypeGNUSparse || header.PAXRecords["GNU.sparse.size"]+header.PAXRecords["GNU.sparse.realsize"] != "" {
+		content = &inflater{a.walk, content, "tar archive"}
+	}
 	member.content = content
 	switch {
 	case !a.walk.wants(member.Name):
@@ -171,7 +178,7 @@ func (w *walk) unzip(l layer) error {
 }
 
 func (w *walk) openZipMember(member layer, entry *zip.File) {
-	const encrypted, maxPath = 1, 4096
+	const encrypted = 1
 	if entry.Flags&encrypted != 0 {
 		w.fail(member.File, errors.New("zip member is encrypted; unpack it first"))
 		return

@@ -40,14 +40,16 @@ var strangers = []struct {
 }{
 	{ownOutput, regexp.MustCompile(`^[\[{\s]*"(?:schemaVersion"\s*:\s*1\s*,|traceEvents"|displayTimeUnit")`)},
 	{ownOutput, regexp.MustCompile(`^\{\s*"items"\s*:\s*\[\s*\{[^{]*"source"\s*:\s*"Aftwake"`)},
-	// The title of a text report: its parts are joined by dots, and one is a range of times or a count.
-	{ownOutput, regexp.MustCompile(`^(?:[\w#][^\n"]{0,300} · (?:[^\n]*\d\d:\d\d(?:–| [A-Z+-])|\w+ incidents?\b|\d+ read\b)|\w+ incidents?\r?\n\r?\n)`)},
+	{ownOutput, regexp.MustCompile(`^\d{4}-\S+  +\S+ +\S+  [a-z]+ +\S[^\n]*  by \S`)}, // the audit command's list
 	{"a web page or XML", regexp.MustCompile(`^(?i)<(?:!doctype|html|\?xml|testsuite|svg)`)},
 	{"metrics", regexp.MustCompile(`^(?:#.*\n)*# (?:HELP|TYPE) \w`)},
 	{"Linux auditd's log, not the Kubernetes audit log", regexp.MustCompile(`^(?:\S+ )?type=[A-Z_]+ msg=audit\(`)},
 	{"a script", regexp.MustCompile(`^#!/`)},
 	{"a binary journal; export it with journalctl --file", regexp.MustCompile(`^LPKSHHRH`)},
 }
+
+// reportTitle is the first line of a text report: parts joined by dots, of which one is a time or a count.
+var reportTitle = regexp.MustCompile(`^[\w#][^"]* · (?:.*\d\d:\d\d(?:–| [A-Z+-])|\w+ incidents?\b|\d+ read\b)`)
 
 const ownOutput = "aftwake's own output"
 
@@ -59,6 +61,9 @@ func Foreign(head []byte) string {
 		return "empty"
 	}
 	start = start[:min(len(start), startSize)]
+	if title, _, _ := bytes.Cut(start, []byte{'\n'}); bytes.Contains(title, []byte(" · ")) && reportTitle.Match(title) {
+		return ownOutput
+	}
 	for _, stranger := range strangers {
 		if stranger.start.Match(start) {
 			return stranger.reason

@@ -3,6 +3,7 @@ package exports
 import (
 	"cmp"
 	"path"
+	"strconv"
 	"strings"
 	"time"
 
@@ -107,7 +108,9 @@ type objectRef struct {
 // cloudLoggingEvent returns nil for an entry that is not of the Kubernetes API, such as a resize of a node pool.
 func cloudLoggingEvent(r *row, at time.Time) []byte {
 	var log auditLog
-	if json.Unmarshal(r.first("protopayload"), &log, lenient) != nil {
+	if !r.has("protopayload") {
+		log = flatAuditLog(r)
+	} else if json.Unmarshal(r.first("protopayload"), &log, lenient) != nil {
 		return nil
 	}
 	ref, uri, ok := parseResourceName(log.ResourceName)
@@ -122,7 +125,7 @@ func cloudLoggingEvent(r *row, at time.Time) []byte {
 	_ = json.Unmarshal(r.first("operation"), &operation, lenient) // without it, the entry is the whole request
 	verb := strings.TrimPrefix(path.Ext(log.MethodName), ".")
 	e := event{
-		Level: "Metadata", AuditID: cmp.Or(operation.ID, r.get("insertid")), Stage: "ResponseComplete", RequestURI: uri, Verb: verb,
+		Level: "Metadata", AuditID: cmp.Or(operation.ID, r.get("operation.id", "insertid")), Stage: "ResponseComplete", RequestURI: uri, Verb: verb,
 		User:      encode(map[string]string{"username": log.AuthenticationInfo.PrincipalEmail}),
 		SourceIPs: encode([]string{log.RequestMetadata.CallerIP}), UserAgent: log.RequestMetadata.UserAgent,
 		ObjectRef: encode(ref), ResponseStatus: encode(log.status(verb)), RequestObject: log.Request, ResponseObject: log.Response,
@@ -137,6 +140,20 @@ func cloudLoggingEvent(r *row, at time.Time) []byte {
 		e.Stage = "ResponseStarted"
 	}
 	return e.encode()
+}
+
+// cloudAuditKeys mark an audit entry of Cloud Logging, as JSON and as the console's CSV.
+var cloudAuditKeys = []string{"protopayload", "protopayload.methodname"}
+
+// flatAuditLog reads the columns of the console's CSV, which leaves the bodies in too many pieces to join.
+func flatAuditLog(r *row) (log auditLog) {
+	log.MethodName, log.ResourceName = r.get("protopayload.methodname"), r.get("protopayload.resourcename")
+	log.AuthenticationInfo.PrincipalEmail = r.get("protopayload.authenticationinfo.principalemail")
+	log.RequestMetadata.CallerIP = r.get("protopayload.requestmetadata.callerip")
+	log.RequestMetadata.UserAgent = r.get("protopayload.requestmetadata.callersupplieduseragent")
+	log.Status.Code, _ = strconv.Atoi(r.get("protopayload.status.code")) // an empty cell is success
+	log.Status.Message = r.get("protopayload.status.message")
+	return log
 }
 
 // statusByCode translates gRPC's codes.

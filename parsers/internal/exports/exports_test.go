@@ -36,6 +36,9 @@ var samples = map[string][2]string{
 		"$ aws logs filter-log-events\n{\"events\": [\n{\"timestamp\": 1709546400000,\n\"message\": \"a\"},\n{\"mess",
 		"4 10:00:00 : a\n5 record is cut short or not valid JSON",
 	},
+	"Loki's labels after its lines": {
+		"{\"result\": [{\n\"values\": [\n[\"1709546400000000000\",\n\"a\"]\n],\n\"stream\": {\"pod\": \"api-1\"}}]}", "4 10:00:00 api-1: a",
+	},
 	"a merged JSON line": {
 		`{"msg":"hi","time":"2024-03-04T10:00:00Z","kubernetes":{"pod_name":"api-1"}}`,
 		`1 10:00:00 api-1: {"msg":"hi","time":"2024-03-04T10:00:00Z","kubernetes":{"pod_name":"api-1"}}`,

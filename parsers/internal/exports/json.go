@@ -117,15 +117,20 @@ func (s *splitter) object(outer map[string]field, key string) error {
 	}
 	r, rowsBefore := newRow(s.line(), outer), s.rows
 	r.wrapped, r.whole = key != "", []byte{'{'}
+	valuesLine := 0 // of Loki's lines, if they stand before their labels and have to wait for them
 	for s.decoder.PeekKind() != '}' {
 		token, err := s.decoder.ReadToken()
 		if err != nil {
 			return err
 		}
 		name, kind := token.String(), s.decoder.PeekKind()
-		if (kind == '{' || kind == '[') && envelopes[keyOf(name)] && !r.has(payloadKeys...) && !r.has("kind") {
+		switch {
+		case name == "values" && !r.has("stream"):
+			err = s.member(r, name)
+			valuesLine = s.line() - bytes.Count(r.fields[name].data, []byte{'\n'})
+		case (kind == '{' || kind == '[') && envelopes[keyOf(name)] && !r.has(payloadKeys...) && !r.has("kind"):
 			err = s.value(r.fields, name)
-		} else {
+		default:
 			err = s.member(r, name)
 		}
 		if err != nil {
@@ -134,6 +139,11 @@ func (s *splitter) object(outer map[string]field, key string) error {
 	}
 	if _, err := s.decoder.ReadToken(); err != nil || s.rows > rowsBefore {
 		return err
+	}
+	if valuesLine > 0 && r.has("stream") && !r.has(payloadKeys...) {
+		text := newCounter(&intake.Sheet{Limits: s.text.sheet.Limits}, bytes.NewReader(r.fields["values"].data))
+		text.passed = valuesLine - 1
+		return (&splitter{decoder: newDecoder(text), text: text, yield: s.take}).value(r.fields, "values")
 	}
 	r.whole = append(bytes.TrimSuffix(r.whole, []byte{','}), '}')
 	return s.emit(r)
@@ -199,10 +209,14 @@ func columnsOf(envelope map[string]field) (names []string) {
 	return names
 }
 
-func (s *splitter) emit(r *row) error {
+func (s *splitter) take(r *row) bool {
 	s.rows++
 	s.text.endRow()
-	if !s.yield(r) {
+	return s.yield(r)
+}
+
+func (s *splitter) emit(r *row) error {
+	if !s.take(r) {
 		return errEnough
 	}
 	return nil

@@ -65,7 +65,7 @@ func labelKeys(names string) (keys []string) {
 // isExported tells a service's record from the JSON that a program, Docker or kubectl writes.
 func (r *row) isExported() bool {
 	switch {
-	case r.has("protopayload", "jsonpayload"), r.has(servicePayloadKeys...), r.isAuditTable():
+	case r.has(cloudAuditKeys...), r.has("jsonpayload"), r.has(servicePayloadKeys...), r.isAuditTable():
 		return true
 	case r.isAuditEvent(), r.isClusterEvent() && r.has("metadata"):
 		return r.wrapped
@@ -83,6 +83,8 @@ func (r *row) isAuditEvent() bool {
 	return r.has("auditid") && r.has("verb") && r.whole != nil && !r.isAuditTable()
 }
 func (r *row) isClusterEvent() bool { return r.has("involvedobject", "regarding") && r.whole != nil }
+
+func (r *row) isJournalRecord() bool { return r.has("message") && r.has(unitKeys...) }
 
 // isRoutedEvent reports whether the row is as eventrouter writes an event.
 func (r *row) isRoutedEvent() bool {
@@ -115,7 +117,7 @@ func (u *unwrapper) record(r *row) (record, bool) {
 	at, local := r.time(timeKeys, u.zone)
 	result.time = at
 	switch {
-	case r.has("protopayload"):
+	case r.has(cloudAuditKeys...):
 		result.kind, result.payload = auditEvent, cloudLoggingEvent(r, at)
 	case r.isAuditTable():
 		result.kind, result.payload = auditEvent, azureTableEvent(r, u.zone)
@@ -164,7 +166,7 @@ func (r *row) inner(outer *record) *row {
 	}
 	inner := newRow(r.line, nil)
 	inner.whole = outer.payload
-	if !inner.setMembers("", outer.payload) || !inner.isExported() && !(inner.has("message") && inner.has(unitKeys...)) {
+	if !inner.setMembers("", outer.payload) || !inner.isExported() && !inner.isJournalRecord() {
 		return nil
 	}
 	for key, value := range r.fields {
