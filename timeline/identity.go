@@ -150,6 +150,12 @@ func (k *identities) completeEntry(entry *Entry) {
 			speakOfSandbox(entry)
 		}
 	}
+	if entry.Signal == RequestConflict && entry.Object.Namespace == "" {
+		// The error names no namespace, but the line may, if it is about the same object.
+		if subject := ParseRef("/" + entry.Fields.Get("subject")); subject.Name == entry.Object.Name {
+			entry.Object.Namespace = subject.Namespace
+		}
+	}
 	entry.Object = k.complete(entry.Object)
 	if entry.Object.Kind == KindPod && entry.Object.Name == "" {
 		// Nothing says whose container it is, so it is one of its node's.

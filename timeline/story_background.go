@@ -15,7 +15,7 @@ func (o *Object) background() []*Entry {
 		return entries
 	}
 	if o.Ref.Kind != KindPod {
-		return o.podMilestones()
+		return append(o.podMilestones(), o.updateMilestones()...)
 	}
 	for _, span := range o.Spans {
 		start, end := span.Start.Time, span.End.Time
