@@ -78,8 +78,7 @@
     CannotCreateExternalResource, CannotUpdateExternalResource, CannotDeleteExternalResource, CannotPublishConnectionDetails,
     ComposeResources, SelectComposition, ResolveDependencies, InstallPackageRevision, UnpackPackage, ParsePackage, LintPackage,
     SyncPackage, ReconcileError, ReconcileFailed, ReconcilerError, ReconciliationError, FailedReconcile, SyncLoadBalancerFailed]
-  where: {type: ^Warning$}
-  unless: *conflict
+  unless: {type: ^Normal$, text: the object has been modified}
   summary: *fails
   samples:
     - {event: 'CannotDeleteExternalResource subnet/s delete failed: in use', want: {object: subnet/s, message: 'delete failed: in use'}}
