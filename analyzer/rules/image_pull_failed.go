@@ -25,10 +25,8 @@ var imagePullFailed = analyzer.Rule{
 	}},
 	Run: func(p *analyzer.Pass) {
 		var findings []*analyzer.Finding
-		for _, pod := range p.Timeline.OfKind(timeline.KindPod) {
-			if failures := pullFailures(pod); len(failures) > 0 {
-				findings = append(findings, explainPull(p.Timeline, pod, failures))
-			}
+		for _, pod := range p.Timeline.With(timeline.ImagePullFailed) {
+			findings = append(findings, explainPull(p.Timeline, pod, pod.With(timeline.ImagePullFailed)))
 		}
 		for _, wave := range wavesByNode(findings) {
 			blameNode(wave)
@@ -70,26 +68,11 @@ var (
 	}
 )
 
-// pullFailures returns the failed pulls, with the one that a dump shows.
-func pullFailures(pod *timeline.Object) []*timeline.Entry {
-	failures := pod.With(timeline.ImagePullFailed)
-	if waiting := waitingFor(pod, pullStates...); waiting != nil {
-		state := analyzer.CiteState(pod, "waiting: "+waiting.Waiting)
-		state.Container = waiting.Name
-		state.Fields = state.Fields.With("image", waiting.Image).With("message", cmp.Or(waiting.Message, waiting.Waiting))
-		failures = append(failures, state)
-	}
-	return failures
-}
-
 func explainPull(t *timeline.Timeline, pod *timeline.Object, failures []*timeline.Entry) *analyzer.Finding {
 	b := pulling.follow(pod, failures)
 	f := b.finding(t, pulling)
-	if !f.Ongoing && b.success == nil && isCollected(pod) && waitingFor(pod, pullStates...) != nil {
-		f.Ongoing = true
-	}
-	if f.Ongoing && waitingFor(pod, pullStates...) != nil {
-		f.Severity = severityOfBroken(&f)
+	if isCollected(pod) && pod.State.Deleting.IsZero() && waitingFor(pod, pullStates...) != nil {
+		f.Ongoing, f.Severity = true, severityOfBroken(&f)
 	}
 	kind, telling := pullErrors.of(failures)
 	images := fieldValues(append([]*timeline.Entry{telling}, failures...), "image")

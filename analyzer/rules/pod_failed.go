@@ -69,7 +69,7 @@ func failureSigns(pod *timeline.Object) []*timeline.Entry {
 		shown.Fields = shown.Fields.With("reason", state.Pod.Reason).With("message", state.Pod.Message)
 		signs = append(signs, shown)
 	}
-	if len(signs) == 0 || signs[0].Signal == timeline.PodEvicted || anyField(signs, "reason") != "" && anyField(signs, "message") != "" {
+	if len(signs) == 0 || pod.First(timeline.PodEvicted) != nil || anyField(signs, "reason") != "" && anyField(signs, "message") != "" {
 		return signs
 	}
 	if stop := toldToStop(pod); stop != nil && (signs[0].Time.IsZero() || !stop.Time.After(signs[0].Time.Add(signs[0].Precision))) {

@@ -152,7 +152,11 @@ func (b setback) finding(t *timeline.Timeline, s step) analyzer.Finding {
 	f := about(span)
 	f.Spans, f.Related = nil, []*timeline.Object{b.pod.Node()}
 	f.Facts["failures"] = analyzer.Number(occurrences(b.failures))
-	switch delay := last.Last().Sub(first.Time); {
+	delay := f.End.Sub(f.Start)
+	if span.Bound == timeline.AtMost {
+		delay = last.Last().Sub(first.Time)
+	}
+	switch {
 	case f.Ongoing && (f.Length.Over(blip) || first.Time.IsZero() || occurrences(b.failures) > 1):
 		f.Severity = severityOfBroken(&f)
 	case !b.harmless && delay > noticeableDelay && !t.Updating(f.Start):

@@ -36,7 +36,7 @@ var startupSlow = analyzer.Rule{
 
 // explainsStart leaves out a failure that cleared at once: it does not account for minutes.
 func explainsStart(effect, cause *analyzer.Finding) bool {
-	brief := cause.Length != nil && cause.Length.Value < effect.Length.Value/10 && cause.Length.Bound == timeline.Exact
+	brief := cause.Length != nil && cause.Length.Value < effect.Length.Value/10 && cause.Length.Bound != timeline.AtLeast
 	return effect.Overlaps(cause, 2*time.Second) && !brief
 }
 
