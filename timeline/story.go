@@ -40,7 +40,7 @@ const shortStory = 15
 func (o *Object) Story(options StoryOptions) *Story {
 	story := &Story{Object: o, Silences: map[*Entry]time.Duration{}}
 	story.tell(o.Entries, options)
-	story.Entries = append(story.Entries, o.background()...)
+	story.Entries = distinct(append(story.Entries, o.background()...))
 	story.Spans = slices.Concat(o.Spans, o.innerSpans())
 	if options.Related {
 		for _, relative := range o.Relatives() {

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// background returns the few entries of other objects that explain this one's spans.
+// background returns the few entries of other objects that explain this one's spans. Some may be nil.
 func (o *Object) background() []*Entry {
 	var entries []*Entry
 	if o.Ref.Kind == KindNode {

@@ -105,3 +105,12 @@ func TestClusterStoryLeavesOutWhatMerelyWentOn(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestNodeStoryHoldsWhatHeldUpItsDrain(t *testing.T) {
+	pod := drainedPod()
+	storyEntry(pod, 6, EvictionRefused)
+	story := pod.Node().Story(StoryOptions{Window: Window{Until: storySecond(100)}})
+	if got := outline(story); got != "5 drain.started, 6 eviction.refused, 90 drain.finished" || len(story.Spans) != 2 {
+		t.Errorf("got %s, with %d spans", got, len(story.Spans))
+	}
+}
