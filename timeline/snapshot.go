@@ -12,6 +12,8 @@ type Snapshot struct {
 	Object Ref
 	Source Source    // SourceObject or SourceAudit
 	Seen   time.Time // when it was so; zero for "at collection"
+	// Sparse marks a table's row, which leaves most things out: an empty value there means "not shown".
+	Sparse bool
 
 	Created     time.Time
 	Deleting    time.Time // when its deletion was asked for

@@ -1,15 +1,29 @@
-// Package kubectl reads what people paste from a terminal: descriptions, tables and whole sessions.
+// Package kubectl reads what kubectl prints: dumps, descriptions, tables and whole terminal sessions.
 package kubectl
 
 import (
 	"io"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/messages"
+	"github.com/aftwake/aftwake/parsers/internal/objects"
 )
 
 // Format reads kubectl's output.
-var Format = intake.Format{
-	Name:  "kubectl output",
-	Sniff: func([]byte, intake.Origin) bool { return false },
-	Read:  func(*intake.Sheet, io.Reader) error { return nil },
+func Format(set *messages.Set) intake.Format {
+	return intake.Format{
+		Name:  "objects",
+		Sniff: func(head []byte, origin intake.Origin) bool { return origin.Container == "" && objects.Sniff(head) },
+		Read: func(sheet *intake.Sheet, text io.Reader) error {
+			reader := objects.NewReader(sheet, set)
+			defer reader.Close()
+			lines := sheet.ReadLines(text)
+			for lines.Next() {
+				if reader.Line(lines.Number(), lines.Bytes()) {
+					sheet.Understood++
+				}
+			}
+			return lines.Err()
+		},
+	}
 }

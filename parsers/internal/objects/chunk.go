@@ -1,0 +1,41 @@
+package objects
+
+// chunk gathers the text of one document, or of one item of a list, so that memory follows the largest
+// object and a damaged one costs no other.
+type chunk struct {
+	text     []byte // its lines, each with a line feed
+	lines    []chunkLine
+	tooLarge bool
+}
+
+type chunkLine struct {
+	number     int // in the file
+	start, end int // in the chunk's text
+	indent     int
+}
+
+// add appends text from a line of the file.
+func (c *chunk) add(number int, text []byte, indent, limit int) {
+	if len(c.lines) > 0 && (c.tooLarge || len(c.text)+len(text) > limit) {
+		c.tooLarge = true
+		return
+	}
+	start := len(c.text)
+	c.text = append(append(c.text, text...), '\n')
+	c.lines = append(c.lines, chunkLine{number, start, start + len(text), indent})
+	c.tooLarge = len(text) > limit
+}
+
+func (c *chunk) reset() { c.text, c.lines, c.tooLarge = c.text[:0], c.lines[:0], false }
+
+// number returns the file's number for a line of the chunk, counted from 0.
+func (c *chunk) number(index int) int { return c.lines[min(max(index, 0), len(c.lines)-1)].number }
+
+func indentOf(line []byte) int {
+	for i, c := range line {
+		if c != ' ' {
+			return i
+		}
+	}
+	return len(line)
+}

@@ -1,0 +1,102 @@
+package objects
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+func (o object) readConditions() {
+	items := o.items("status.conditions")
+	o.state.Conditions = make([]timeline.Condition, 0, len(items)) // never moved, as ages are settled in place
+	for _, item := range items {
+		condition := timeline.Condition{
+			Type: item.Get("type"), Status: conditionStatus(item.Get("status")),
+			Reason: item.Get("reason"), Message: item.Get("message"), Line: item.Line,
+		}
+		if condition.Type == "" || condition.Status == "" && o.carrier.Patch {
+			continue // a patch repeats only what changed, and a heartbeat changes nothing
+		}
+		condition.Status = cmp.Or(condition.Status, "True")
+		since := item.moment("lastTransitionTime")
+		if !since.IsZero() {
+			condition.Line = item.At("lastTransitionTime").Line
+		}
+		o.state.Conditions = append(o.state.Conditions, condition)
+		o.setTime(&o.state.Conditions[len(o.state.Conditions)-1].Since, since)
+		if entry := o.conditionEntry(condition); !since.IsZero() || o.isNewsWithoutTime(entry.Signal) {
+			o.tell(entry, since, condition.Line)
+		}
+	}
+}
+
+// conditionStatus restores the capital of a status that was written as a YAML boolean.
+func conditionStatus(text string) string {
+	if text == "true" || text == "false" {
+		return strings.ToUpper(text[:1]) + text[1:]
+	}
+	return text
+}
+
+// isNewsWithoutTime keeps good health that cannot be dated out of the timeline; the snapshot has it.
+func (o object) isNewsWithoutTime(signal timeline.Signal) bool {
+	switch signal {
+	case timeline.PodScheduled, timeline.PodReady, timeline.PodNotReady, timeline.NodeReady, timeline.BudgetAvailable:
+		return o.carrier.Patch
+	case timeline.ObjectCondition:
+		return o.state.Object.Kind != timeline.KindPod
+	}
+	return true
+}
+
+func (o object) conditionEntry(c timeline.Condition) *timeline.Entry {
+	state := c.Type + "=" + c.Status
+	entry := &timeline.Entry{
+		Signal:  timeline.ObjectCondition,
+		Summary: state + inBrackets(c.Reason),
+		Text:    joined(": ", joined(" ", state, c.Reason), c.Message),
+		Fields:  fieldsOf("condition", c.Type, "status", c.Status, "reason", c.Reason, "message", c.Message),
+	}
+	holds := c.Status == "True"
+	switch kind := o.state.Object.Kind; {
+	case kind == timeline.KindPod:
+		o.namePodCondition(entry, c)
+	case kind == timeline.KindNode && c.Type == "Ready" && holds:
+		entry.Signal, entry.Summary = timeline.NodeReady, "became Ready"
+	case kind == timeline.KindNode && c.Type == "Ready":
+		entry.Signal, entry.Summary = timeline.NodeNotReady, "became NotReady"+inBrackets(c.Reason)
+	case kind == timeline.KindBudget && c.Type == "DisruptionAllowed" && holds:
+		entry.Signal, entry.Summary = timeline.BudgetAvailable, "allows a disruption"
+	case kind == timeline.KindBudget && c.Type == "DisruptionAllowed":
+		entry.Signal, entry.Summary = timeline.BudgetSpent, "allows no disruption"
+		entry.Fields = entry.Fields.With("healthy", o.Get("status.currentHealthy")).With("desired", o.Get("status.desiredHealthy"))
+	}
+	return entry
+}
+
+func (o object) namePodCondition(entry *timeline.Entry, c timeline.Condition) {
+	switch holds := c.Status == "True"; {
+	case c.Type == "PodScheduled" && holds:
+		node := o.Get("spec.nodeName")
+		entry.Signal, entry.Summary = timeline.PodScheduled, joined(" to ", "scheduled", node)
+		entry.Fields = entry.Fields.With("node", node)
+	case c.Type == "PodScheduled" && c.Reason != "SchedulingGated":
+		entry.Signal, entry.Summary = timeline.PodUnschedulable, "fits on no node"
+	case c.Type == "Ready" && holds:
+		entry.Signal, entry.Summary = timeline.PodReady, "became ready"
+	case c.Type == "Ready":
+		entry.Signal, entry.Summary = timeline.PodNotReady, "not ready"+inBrackets(c.Reason)
+	case c.Type == "DisruptionTarget" && holds && c.Reason == "EvictionByEvictionAPI":
+		entry.Signal, entry.Summary = timeline.EvictionAccepted, "eviction accepted"
+	case c.Type == "DisruptionTarget" && holds:
+		entry.Signal, entry.Summary = timeline.PodDisrupted, "marked for termination"+inBrackets(c.Reason)
+	}
+}
+
+func inBrackets(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " (" + text + ")"
+}

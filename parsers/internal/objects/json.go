@@ -1,0 +1,115 @@
+package objects
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+var errCutShort = errors.New("it is cut short")
+
+// jsonDecoder keeps the wanted parts of a JSON text. It is used again for each, to spare its buffers.
+type jsonDecoder struct {
+	tokens  jsontext.Decoder
+	text    []byte
+	number  func(index int) int
+	counted int // how far line feeds have been counted
+	feeds   int
+}
+
+func (d *jsonDecoder) decode(text []byte, number func(index int) int) (Value, error) {
+	d.text, d.number, d.counted, d.feeds = text, number, 0, 0
+	d.tokens.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	value, _, err := d.value(objectShape)
+	var syntax *jsontext.SyntacticError
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		err = errCutShort
+	case errors.As(err, &syntax):
+		err = syntax.Err
+	}
+	return value, err
+}
+
+// line returns that of the token just read.
+func (d *jsonDecoder) line() int {
+	offset := int(d.tokens.InputOffset())
+	d.feeds += bytes.Count(d.text[d.counted:offset], []byte("\n"))
+	d.counted = offset
+	return d.number(d.feeds)
+}
+
+func (d *jsonDecoder) value(wanted *shape) (value Value, present bool, err error) {
+	token, err := d.tokens.ReadToken()
+	if err != nil {
+		return value, false, err
+	}
+	value.Line = d.line()
+	switch token.Kind() {
+	case '{':
+		value.Parts, err = d.object(wanted)
+	case '[':
+		value.List = true
+		value.Parts, err = d.array(wanted)
+	default:
+		value.Text = token.String()
+	}
+	return value, !isNull(value.Text), err
+}
+
+func (d *jsonDecoder) object(wanted *shape) ([]Value, error) {
+	var parts []Value
+	for d.tokens.PeekKind() != '}' {
+		key, err := d.tokens.ReadValue()
+		if err != nil {
+			return nil, err
+		}
+		partShape, name := wanted.part(unquote(key))
+		if partShape == nil {
+			if _, err := d.tokens.ReadValue(); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		part, present, err := d.value(partShape)
+		if err != nil {
+			return nil, err
+		}
+		if part.Key = name; present {
+			parts = append(parts, part)
+		}
+	}
+	_, err := d.tokens.ReadToken()
+	return parts, err
+}
+
+func (d *jsonDecoder) array(wanted *shape) ([]Value, error) {
+	var parts []Value
+	for d.tokens.PeekKind() != ']' {
+		if d.tokens.PeekKind() == '[' {
+			if _, err := d.tokens.ReadValue(); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		part, present, err := d.value(wanted)
+		if err != nil {
+			return nil, err
+		}
+		if present {
+			parts = append(parts, part)
+		}
+	}
+	_, err := d.tokens.ReadToken()
+	return parts, err
+}
+
+func unquote(key []byte) []byte {
+	if bytes.IndexByte(key, '\\') < 0 {
+		return key[1 : len(key)-1]
+	}
+	unquoted, _ := jsontext.AppendUnquote(nil, key)
+	return unquoted
+}

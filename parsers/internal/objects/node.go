@@ -1,0 +1,44 @@
+package objects
+
+import (
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+const (
+	cordonTaint      = "node.kubernetes.io/unschedulable"
+	updateFailureKey = "machineconfiguration.openshift.io/reason"
+)
+
+var overdueDrain = regexp.MustCompile(`failed to drain node.* after (\d{1,4}) hours?`)
+
+func (o object) readNode() {
+	node := &timeline.NodeState{
+		Unschedulable:  o.isTrue("spec.unschedulable"),
+		KubeletVersion: o.Get("status.nodeInfo.kubeletVersion"), BootID: o.Get("status.nodeInfo.bootID"),
+	}
+	o.state.Node = node
+	for _, address := range o.items("status.addresses") {
+		node.Addresses = append(node.Addresses, address.Get("address"))
+	}
+	for _, item := range o.items("spec.taints") {
+		added := item.moment("timeAdded")
+		taint := timeline.Taint{Key: item.Get("key"), Value: item.Get("value"), Effect: item.Get("effect"), Added: added.exact()}
+		node.Taints = append(node.Taints, taint)
+		if taint.Key == cordonTaint && !added.IsZero() {
+			text := "taint " + cordonTaint + ", timeAdded: " + item.Get("timeAdded")
+			o.tell(&timeline.Entry{Signal: timeline.NodeCordoned, Summary: "cordoned", Text: text}, added, item.At("timeAdded").Line)
+		}
+	}
+	reason := o.At("metadata.annotations").child(updateFailureKey)
+	if match := overdueDrain.FindStringSubmatch(reason.text()); match != nil {
+		hours, _ := strconv.Atoi(match[1])
+		o.tellOf(&timeline.Entry{
+			Signal: timeline.DrainOverdue, Summary: "its drain was not done after " + match[1] + "h",
+			Fields: fieldsOf("limit", (time.Duration(hours) * time.Hour).String(), "message", reason.Text),
+		}, moment{}, reason)
+	}
+}

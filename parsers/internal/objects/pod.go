@@ -1,0 +1,179 @@
+package objects
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/timeline"
+)
+
+func (o object) readPod() {
+	spec, status := o.At("spec"), o.At("status")
+	pod := &timeline.PodState{
+		Node: spec.Get("nodeName"), IP: status.Get("podIP"),
+		StaticUID:      o.state.Annotations["kubernetes.io/config.mirror"],
+		ServiceAccount: spec.Get("serviceAccountName"), Scheduler: spec.Get("schedulerName"),
+		RestartPolicy: spec.Get("restartPolicy"), Reason: status.Get("reason"), Message: status.Get("message"),
+		GracePeriod:  spec.seconds("terminationGracePeriodSeconds"),
+		NodeSelector: spec.At("nodeSelector").textMap(anyKey),
+	}
+	o.state.Pod = pod
+	for _, volume := range spec.items("volumes") {
+		if claim := volume.Get("persistentVolumeClaim.claimName"); claim != "" {
+			pod.Claims = append(pod.Claims, claim)
+		}
+	}
+	// A mirror pod's start time may be that of an earlier revision.
+	if admitted := status.moment("startTime"); !admitted.IsZero() && pod.StaticUID == "" {
+		o.tellOf(&timeline.Entry{Signal: timeline.PodAdmitted, Summary: "taken on by its kubelet"}, admitted, status.At("startTime"))
+	}
+	o.readContainers(spec.items("initContainers"), status.items("initContainerStatuses"), true)
+	o.readContainers(spec.items("containers"), status.items("containerStatuses"), false)
+	o.readOutcome()
+}
+
+func (o object) readContainers(specs, statuses []Value, isInit bool) {
+	pod := o.state.Pod
+	first := len(pod.Containers)
+	for _, spec := range specs {
+		pod.Containers = append(pod.Containers, timeline.ContainerState{
+			Name: spec.Get("name"), Image: spec.Get("image"),
+			Init:        isInit && spec.Get("restartPolicy") != "Always",
+			MemoryLimit: spec.Get("resources.limits.memory"), PreStop: spec.At("lifecycle.preStop") != nil,
+			ShutdownDelay: shutdownDelay(append(spec.texts("command"), spec.texts("args")...)...),
+		})
+	}
+	for _, status := range statuses {
+		name := status.Get("name")
+		i := slices.IndexFunc(pod.Containers[first:], func(c timeline.ContainerState) bool { return c.Name == name })
+		if i < 0 {
+			i = len(pod.Containers) - first
+			pod.Containers = append(pod.Containers, timeline.ContainerState{Name: name, Init: isInit})
+		}
+		container := &pod.Containers[first+i]
+		container.ID, container.Ready = bareID(status.Get("containerID")), status.isTrue("ready")
+		container.Restarts = status.int("restartCount")
+		container.Waiting, container.Message = status.Get("state.waiting.reason"), status.Get("state.waiting.message")
+
+		lastID := ""
+		if container.Waiting != "" {
+			lastID = container.ID // until the next one starts
+		}
+		o.readRun(status.At("lastState.terminated"), name, lastID)
+		o.readRun(status.first("state.running", "state.terminated"), name, container.ID)
+		o.readWait(status.At("state.waiting"), container)
+	}
+}
+
+func bareID(id string) string { return id[strings.LastIndexByte(id, '/')+1:] }
+
+var delayOption = regexp.MustCompile(`shutdown-delay-duration["'\\]*[=: ][\s"'\\\[-]*((?:[\d.]+(?:ms|[hms]))+)`)
+
+// shutdownDelay finds the option in a command, a script, or a configuration in JSON or YAML.
+func shutdownDelay(words ...string) time.Duration {
+	text := strings.Join(words, " ")
+	if match := delayOption.FindStringSubmatch(text); match != nil {
+		delay, _ := time.ParseDuration(match[1])
+		return delay
+	}
+	return 0
+}
+
+// readRun notes the start of a container's run and, if it is over, its end.
+func (o object) readRun(run *Value, container, id string) {
+	if run == nil {
+		return
+	}
+	id = cmp.Or(bareID(run.Get("containerID")), id)
+	about := func(signal timeline.Signal, summary string) *timeline.Entry {
+		return &timeline.Entry{Signal: signal, Summary: summary, Container: container, ContainerID: id}
+	}
+	name := joined(" ", "container", container)
+	started := run.moment("startedAt")
+	if !started.IsZero() {
+		o.tellOf(about(timeline.ContainerStarted, name+" started"), started, run.At("startedAt"))
+	}
+	code, reason := run.Get("exitCode"), run.Get("reason")
+	// The kubelet makes up an exit for a container that it cannot find.
+	if run.Key != "terminated" || reason == "ContainerStatusUnknown" {
+		return
+	}
+	finished, line := run.moment("finishedAt"), cmp.Or(run.At("finishedAt"), run).Line
+	exit := about(timeline.ContainerExited, joined(" with code ", name+" exited", code)+inBrackets(reason))
+	exit.Fields = fieldsOf("code", code, "reason", reason, "message", run.Get("message"))
+	if !started.exact().IsZero() {
+		exit.Fields = exit.Fields.With("startedAt", started.Format(time.RFC3339))
+	}
+	exit.Text = joined(": ", name+" terminated", joined(", exit code ", reason, code), run.Get("message"))
+	o.tell(exit, finished, line)
+	if reason == "OOMKilled" {
+		kill := about(timeline.ContainerOOM, name+" was killed for memory")
+		kill.Text = exit.Text
+		o.tell(kill, finished, cmp.Or(run.At("reason"), run).Line)
+	}
+}
+
+// readWait notes why a container waits. A dump does not say since when.
+func (o object) readWait(wait *Value, container *timeline.ContainerState) {
+	name := joined(" ", "container", container.Name)
+	entry := &timeline.Entry{
+		Container: container.Name,
+		Text:      joined(": ", name+" waiting", container.Waiting, container.Message),
+		Fields:    fieldsOf("reason", container.Waiting, "message", container.Message),
+	}
+	switch container.Waiting {
+	case "CrashLoopBackOff":
+		entry.Signal, entry.Summary = timeline.ContainerBackOff, name+" is in CrashLoopBackOff"
+	case "ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError",
+		"RegistryUnavailable", "SignatureValidationFailed":
+		entry.Signal, entry.Summary = timeline.ImagePullFailed, "cannot pull "+cmp.Or(container.Image, "its image")
+		entry.Fields = entry.Fields.With("image", container.Image)
+	default:
+		return
+	}
+	o.tell(entry, moment{}, wait.At("reason").Line)
+}
+
+var shortResource = regexp.MustCompile(`low on resource: ([\w-]+)|had condition: \[?(\w+)`)
+
+// readOutcome notes a final phase, which has no time of its own: it takes that of the last exit.
+func (o object) readOutcome() {
+	pod, phase := o.state.Pod, o.state.Phase
+	if phase != "Failed" && phase != "Succeeded" {
+		return
+	}
+	at, line := o.lastExit(), o.At("status.phase").Line
+	text := joined(": ", "phase "+phase, pod.Reason, pod.Message)
+	if phase == "Succeeded" {
+		o.tell(&timeline.Entry{Signal: timeline.PodSucceeded, Summary: "completed", Text: text}, at, line)
+		return
+	}
+	fields := fieldsOf("reason", pod.Reason, "message", pod.Message)
+	if pod.Reason == "Evicted" {
+		evicted := &timeline.Entry{Signal: timeline.PodEvicted, Summary: "evicted by its kubelet", Text: text, Fields: fields}
+		if match := shortResource.FindStringSubmatch(pod.Message); match != nil {
+			evicted.Fields = fields.With("resource", match[1]+match[2])
+		}
+		o.tell(evicted, at, line)
+	}
+	o.tell(&timeline.Entry{Signal: timeline.PodFailed, Summary: "failed" + inBrackets(pod.Reason), Text: text, Fields: fields}, at, line)
+}
+
+// lastExit falls back on the conditions, for a pod whose containers left no exit.
+func (o object) lastExit() moment {
+	var last moment
+	for _, status := range slices.Concat(o.items("status.initContainerStatuses"), o.items("status.containerStatuses")) {
+		if at := status.moment("state.terminated.finishedAt"); at.After(last.Time) {
+			last = at
+		}
+	}
+	for _, conditionType := range []string{"DisruptionTarget", "Ready"} {
+		if condition := o.state.Condition(conditionType); last.IsZero() && condition != nil && !condition.Since.IsZero() {
+			last = moment{Time: condition.Since, precision: time.Second}
+		}
+	}
+	return last
+}

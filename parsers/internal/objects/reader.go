@@ -1,0 +1,146 @@
+// Package objects reads Kubernetes objects and events into snapshots and entries.
+//
+// A dump is cut into items as its lines arrive (split_*.go). Each item is decoded into a [Value] that
+// holds only what shape.go lists. The other files say what a Value means, whatever form it came in.
+package objects
+
+import (
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/messages"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Reader notes objects on a sheet.
+type Reader struct {
+	sheet    *intake.Sheet
+	messages *messages.Set
+
+	yaml           yamlSplitter
+	json           jsonSplitter
+	decoder        jsonDecoder
+	document, item chunk   // the document is all but its list's items
+	kindless       []Value // items that wait for their list's kind
+
+	dump   *timeline.Stream
+	events map[eventScope]*timeline.Stream
+	told   map[fact]bool
+}
+
+// NewReader returns a reader that writes to sheet. It must be closed.
+func NewReader(sheet *intake.Sheet, set *messages.Set) *Reader {
+	return &Reader{sheet: sheet, messages: set, events: map[eventScope]*timeline.Stream{}, told: map[fact]bool{}}
+}
+
+// Carrier says where an object was found, and what is known of it from there.
+type Carrier struct {
+	Line   int             // of the record, of an audit log or an export, that holds it
+	Source timeline.Source // SourceAudit for a request's body; else empty
+	Time   time.Time       // when the object was so; zero for "at collection"
+	Object timeline.Ref    // supplies what the object leaves out
+	Actor  string
+	Patch  bool // it is a part of the object, so it gives entries but no snapshot
+	Sparse bool // it is a table's row, or one of the events of a single object
+}
+
+// Line takes the next line of a dump in YAML or JSON, and tells whether it is part of one.
+func (r *Reader) Line(number int, line []byte) bool {
+	indent := indentOf(line)
+	if r.json.depth == 0 {
+		if r.yaml.open && indent > r.yaml.indent || !opensJSON(line[indent:]) {
+			return r.yamlLine(number, line, indent)
+		}
+		r.endYAML()
+	}
+	r.jsonLine(number, line, indent)
+	return true
+}
+
+// Within tells whether a document has begun and not yet ended.
+func (r *Reader) Within() bool { return r.yaml.open || r.json.depth > 0 }
+
+// Flush ends the dump that [Reader.Line] was given. Another may follow.
+func (r *Reader) Flush() {
+	r.endYAML()
+	r.endJSON()
+}
+
+// Body notes one object, event, list or status patch, in JSON. All that it yields cites the carrier's
+// line. What an earlier body told already is not told again.
+func (r *Reader) Body(json []byte, carrier Carrier) error {
+	value, err := r.decoder.decode(json, func(int) int { return carrier.Line })
+	if err == nil {
+		r.Note(&value, carrier)
+	}
+	return err
+}
+
+// Close notes what is still pending.
+func (r *Reader) Close() { r.Flush() }
+
+func (r *Reader) gather(isItem bool, number int, text []byte, indent int) {
+	target := &r.document
+	if isItem {
+		target = &r.item
+	}
+	target.add(number, text, indent, r.sheet.Limits.MaxDocument())
+}
+
+type decodeFunc func(*chunk) (Value, error)
+
+// take decodes a chunk and empties it.
+func (r *Reader) take(c *chunk, decode decodeFunc) (value Value) {
+	if len(c.lines) == 0 {
+		return value
+	}
+	defer c.reset()
+	err := r.sheet.Limits.DocumentError()
+	if !c.tooLarge {
+		value, err = decode(c)
+	}
+	if err != nil {
+		r.sheet.Lose(c.lines[0].number, "the object or list that starts here cannot be read: %v", err)
+		return Value{}
+	}
+	return value
+}
+
+func (r *Reader) endItem(decode decodeFunc) {
+	value := r.take(&r.item, decode)
+	items := []Value{value}
+	if value.List {
+		items = value.Parts
+	}
+	for i, item := range items {
+		if item.Get("kind") == "" {
+			r.kindless = append(r.kindless, item)
+		} else {
+			r.Note(&items[i], Carrier{})
+		}
+	}
+}
+
+func (r *Reader) endDocument(decode decodeFunc) {
+	r.endItem(decode)
+	document := r.take(&r.document, decode)
+	r.noteItems(&document, r.kindless, Carrier{})
+	r.kindless = nil
+	if len(document.Parts) > 0 {
+		r.Note(&document, Carrier{})
+	}
+}
+
+// noteItems notes a list's items, which may leave their kind to it.
+func (r *Reader) noteItems(list *Value, items []Value, carrier Carrier) {
+	if kind, isList := strings.CutSuffix(list.Get("kind"), "List"); isList && kind != "" {
+		carrier.Object = NewRef(list.Get("apiVersion"), kind)
+	}
+	if carrier.Object.Kind == kindEvent && carrier.Source == "" {
+		r.ExpectEvents(carrier)
+	}
+	for i := range items {
+		r.Note(&items[i], carrier)
+	}
+}

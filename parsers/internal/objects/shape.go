@@ -1,0 +1,126 @@
+package objects
+
+import (
+	"slices"
+	"strings"
+)
+
+// shape says which parts of a value are read; the decoders skip all others, which is most of a dump.
+// A list has the shape of its items. One shape serves all kinds, as the kind may come last.
+type shape struct {
+	key    string
+	parts  map[string]*shape
+	others func(key string) bool // which further keys to read, as scalars
+}
+
+var scalarShape = &shape{}
+
+// part returns the shape under a key, or nil if that is not read.
+func (s *shape) part(key []byte) (*shape, string) {
+	if part := s.parts[string(key)]; part != nil {
+		return part, part.key
+	}
+	if s.others != nil {
+		if name := string(key); s.others(name) {
+			return scalarShape, name
+		}
+	}
+	return nil, ""
+}
+
+func (s *shape) add(keys ...string) *shape {
+	for _, key := range keys {
+		if s.parts == nil {
+			s.parts = map[string]*shape{}
+		}
+		if s.parts[key] == nil {
+			s.parts[key] = &shape{key: key}
+		}
+		s = s.parts[key]
+	}
+	return s
+}
+
+func (s *shape) addPath(path string) *shape { return s.add(strings.Split(path, ".")...) }
+
+const (
+	referenceKeys = "apiVersion kind namespace name uid fieldPath"
+	stateKeys     = "running.startedAt waiting.reason waiting.message terminated.exitCode terminated.reason " +
+		"terminated.message terminated.startedAt terminated.finishedAt terminated.containerID"
+)
+
+// readPaths pairs parents with the paths that are read under each, besides [fieldPaths].
+var readPaths = [][2]string{
+	{"", "apiVersion kind namespace type reason message note count eventTime firstTimestamp lastTimestamp " +
+		"deprecatedCount deprecatedFirstTimestamp deprecatedLastTimestamp series.count series.lastObservedTime " +
+		"reportingComponent reportingController reportingInstance"},
+	{"source deprecatedSource", "component host"},
+	{"involvedObject regarding metadata.ownerReferences spec.dependsOn status.resources endpoints.targetRef " +
+		"subsets.addresses.targetRef subsets.notReadyAddresses.targetRef", referenceKeys},
+	{"metadata", "name namespace uid generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds " +
+		"finalizers ownerReferences.controller"},
+	{"spec", "finalizers serviceAccountName schedulerName restartPolicy terminationGracePeriodSeconds " +
+		"volumes.persistentVolumeClaim.claimName unschedulable minAvailable maxUnavailable conversion.strategy"},
+	{"spec.containers spec.initContainers", "name image command args restartPolicy resources.limits.memory lifecycle.preStop"},
+	{"spec.taints", "key value effect timeAdded"},
+	{"status", "phase observedGeneration podIP startTime nodeInfo.kubeletVersion nodeInfo.bootID addresses.address " +
+		"disruptionsAllowed currentHealthy desiredHealthy expectedPods versions.name versions.version " +
+		"inventory.entries.id resources.group"},
+	{"status.conditions", "type status reason message lastTransitionTime"},
+	{"status.history", "version chartVersion state status startedTime completionTime lastDeployed"},
+	{"status.containerStatuses status.initContainerStatuses", "name containerID ready restartCount"},
+	{"status.containerStatuses.state status.containerStatuses.lastState " +
+		"status.initContainerStatuses.state status.initContainerStatuses.lastState", stateKeys},
+	{"endpoints", "conditions.ready"},
+	{"webhooks", "name failurePolicy timeoutSeconds rules.operations rules.apiGroups rules.resources"},
+	{"webhooks.clientConfig spec.conversion.webhook.clientConfig spec.conversion.webhookClientConfig",
+		"url service.namespace service.name"},
+}
+
+// objectShape is that of an object, or of a list of them.
+var objectShape = func() *shape {
+	list := newObjectShape()
+	list.add("items").parts = newObjectShape().parts
+	return list
+}()
+
+func newObjectShape() *shape {
+	object := &shape{}
+	for _, paths := range readPaths {
+		parents := strings.Split(paths[0], " ")
+		for _, parent := range parents {
+			for path := range strings.FieldsSeq(paths[1]) {
+				object.addPath(strings.TrimPrefix(parent+"."+path, "."))
+			}
+		}
+	}
+	for _, path := range fieldPaths {
+		object.addPath(path)
+	}
+	for _, path := range []string{"spec.selector", "spec.nodeSelector", "webhooks.namespaceSelector", "webhooks.objectSelector"} {
+		selector := object.addPath(path)
+		selector.others = anyKey
+		selector.add("matchLabels").others = anyKey
+		for _, key := range []string{"key", "operator", "values"} {
+			selector.add("matchExpressions", key)
+		}
+	}
+	object.add("metadata", "labels").others = anyKey
+	object.add("metadata", "annotations").others = isReadAnnotation
+	object.add("data", serverConfigKey)
+	return object
+}
+
+func anyKey(string) bool { return true }
+
+// readAnnotations are prefixes. Other annotations can be huge, and can hold a Secret's data.
+var readAnnotations = []string{
+	"kubernetes.io/config.", "deployment.kubernetes.io/revision", "cluster-autoscaler.kubernetes.io/",
+	"volume.kubernetes.io/selected-node", "control-plane.alpha.kubernetes.io/leader", "karpenter.sh/do-not-",
+	"machineconfiguration.openshift.io/", "machine.openshift.io/machine", "meta.helm.sh/", "helm.sh/hook",
+	"kustomize.toolkit.fluxcd.io/", "helm.toolkit.fluxcd.io/", "argocd.argoproj.io/tracking-id", "crossplane.io/paused",
+}
+
+func isReadAnnotation(key string) bool {
+	return slices.ContainsFunc(readAnnotations, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+}
