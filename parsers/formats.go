@@ -14,7 +14,7 @@ import (
 // formats lists the families in the order that a file is tried against them: the most particular first.
 func formats(set *messages.Set, requests *audit.Collector, zone *time.Location) []intake.Format {
 	return append(auditFormats(set, requests, zone),
-		kubectl.Format,
+		kubectl.Format(set),
 		logs.Format(set),
 	)
 }

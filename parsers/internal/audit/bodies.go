@@ -45,7 +45,7 @@ func (a *analysis) readBody(object timeline.Ref) *intake.Sheet {
 	if !body.isObject() {
 		return found
 	}
-	if err := objects.ReadBody(found, body, carrier); err != nil && a.changed(key(0).andText("unreadable body"), "reported") {
+	if err := objects.NewReader(found, a.collector.messages).Body(body, carrier); err != nil && a.changed(key(0).andText("unreadable body"), "reported") {
 		a.sheet.Lose(a.Line, "the body of this request, and perhaps of later ones, cannot be read: %v", err)
 	}
 	return found

@@ -111,8 +111,9 @@ type router struct {
 	size    int
 	ignored int
 
-	audit *audit.Reader
-	logs  *logs.Reader
+	audit  *audit.Reader
+	logs   *logs.Reader
+	events *objects.Reader
 }
 
 // maxBatch bounds the memory for sorting. A larger export is sorted piece by piece.
@@ -150,7 +151,10 @@ func (r *router) route(record record) bool {
 	case r.set == nil && r.logs == nil: // only the requests are wanted
 		return true
 	case record.kind == clusterEvent:
-		err := objects.ReadBody(r.sheet, record.payload, objects.Carrier{Line: record.line, Time: record.time})
+		if r.events == nil {
+			r.events = objects.NewReader(r.sheet, r.set)
+		}
+		err := r.events.Body(record.payload, objects.Carrier{Line: record.line, Time: record.time})
 		if err != nil {
 			r.sheet.Lose(record.line, "event cannot be read: %v", err)
 		}

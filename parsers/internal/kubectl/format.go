@@ -16,7 +16,7 @@ func Format(set *messages.Set) intake.Format {
 		Sniff: func(head []byte, origin intake.Origin) bool { return origin.Container == "" && objects.Sniff(head) },
 		Read: func(sheet *intake.Sheet, text io.Reader) error {
 			reader := objects.NewReader(sheet, set)
-			defer reader.Close()
+			defer reader.Flush()
 			lines := sheet.ReadLines(text)
 			for lines.Next() {
 				if reader.Line(lines.Number(), lines.Bytes()) {

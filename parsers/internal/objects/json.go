@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
 var errCutShort = errors.New("it is cut short")
 
-// jsonDecoder keeps the wanted parts of a JSON text. It is used again for each, to spare its buffers.
+// jsonDecoder keeps the wanted parts of a JSON text.
 type jsonDecoder struct {
 	tokens  jsontext.Decoder
 	text    []byte
@@ -19,7 +20,11 @@ type jsonDecoder struct {
 	feeds   int
 }
 
-func (d *jsonDecoder) decode(text []byte, number func(index int) int) (Value, error) {
+var jsonDecoders = sync.Pool{New: func() any { return new(jsonDecoder) }}
+
+func decodeJSON(text []byte, number func(index int) int) (Value, error) {
+	d, _ := jsonDecoders.Get().(*jsonDecoder)
+	defer jsonDecoders.Put(d)
 	d.text, d.number, d.counted, d.feeds = text, number, 0, 0
 	d.tokens.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	value, _, err := d.value(objectShape)

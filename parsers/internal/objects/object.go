@@ -169,14 +169,6 @@ func (o object) setTime(target *time.Time, at moment) {
 	o.sheet.Settle(target, at.lacks, o.Value.Line, "")
 }
 
-// fact is what makes two entries from the bodies in one file the same.
-type fact struct {
-	object             timeline.Ref
-	signal             timeline.Signal
-	container, summary string
-	second             int64
-}
-
 // tellOf notes an entry that one scalar bears out.
 func (o object) tellOf(entry *timeline.Entry, at moment, proof *Value) {
 	entry.Text = proof.Key + ": " + proof.Text
@@ -188,13 +180,6 @@ func (o object) tellOf(entry *timeline.Entry, at moment, proof *Value) {
 
 // tell notes an entry about the object.
 func (o object) tell(entry *timeline.Entry, at moment, line int) {
-	if !o.carrier.Time.IsZero() {
-		key := fact{o.state.Object, entry.Signal, entry.Container, entry.Summary, at.Unix()}
-		if o.told[key] {
-			return
-		}
-		o.told[key] = true
-	}
 	if at.IsZero() {
 		at.Time = o.carrier.Time
 	}

@@ -20,18 +20,16 @@ type Reader struct {
 
 	yaml           yamlSplitter
 	json           jsonSplitter
-	decoder        jsonDecoder
 	document, item chunk   // the document is all but its list's items
 	kindless       []Value // items that wait for their list's kind
 
 	dump   *timeline.Stream
 	events map[eventScope]*timeline.Stream
-	told   map[fact]bool
 }
 
-// NewReader returns a reader that writes to sheet. It must be closed.
+// NewReader returns a reader that writes to sheet.
 func NewReader(sheet *intake.Sheet, set *messages.Set) *Reader {
-	return &Reader{sheet: sheet, messages: set, events: map[eventScope]*timeline.Stream{}, told: map[fact]bool{}}
+	return &Reader{sheet: sheet, messages: set, events: map[eventScope]*timeline.Stream{}}
 }
 
 // Carrier says where an object was found, and what is known of it from there.
@@ -67,18 +65,14 @@ func (r *Reader) Flush() {
 	r.endJSON()
 }
 
-// Body notes one object, event, list or status patch, in JSON. All that it yields cites the carrier's
-// line. What an earlier body told already is not told again.
+// Body notes one object, event, list or status patch, in JSON. All that it yields cites the carrier's line.
 func (r *Reader) Body(json []byte, carrier Carrier) error {
-	value, err := r.decoder.decode(json, func(int) int { return carrier.Line })
+	value, err := decodeJSON(json, func(int) int { return carrier.Line })
 	if err == nil {
 		r.Note(&value, carrier)
 	}
 	return err
 }
-
-// Close notes what is still pending.
-func (r *Reader) Close() { r.Flush() }
 
 func (r *Reader) gather(isItem bool, number int, text []byte, indent int) {
 	target := &r.document

@@ -56,7 +56,7 @@ func (r *Reader) jsonLine(number int, line []byte, indent int) {
 			switch j.depth = max(j.depth-1, 0); {
 			case j.listDepth > 0 && j.depth == j.listDepth:
 				gather(i+1, true)
-				r.endItem(r.decodeJSON)
+				r.endItem(decodeJSONChunk)
 			case j.depth < j.listDepth:
 				from, j.listDepth = i, 0
 			}
@@ -78,7 +78,7 @@ func (r *Reader) resumeJSON(line []byte, indent int) {
 	switch {
 	case j.depth == 0 || indent == len(line) || line[indent] != '{':
 	case j.inItem() && indent == j.itemIndent && indent > j.indent:
-		r.endItem(r.decodeJSON)
+		r.endItem(decodeJSONChunk)
 		j.depth = j.listDepth
 	case indent == j.indent && j.listDepth == 0 && (j.last != '[' && j.last != ',' || len(r.document.lines) == 1):
 		r.endJSON()
@@ -86,11 +86,11 @@ func (r *Reader) resumeJSON(line []byte, indent int) {
 }
 
 func (r *Reader) endJSON() {
-	r.endDocument(r.decodeJSON)
+	r.endDocument(decodeJSONChunk)
 	r.json = jsonSplitter{}
 }
 
-func (r *Reader) decodeJSON(c *chunk) (Value, error) { return r.decoder.decode(c.text, c.number) }
+func decodeJSONChunk(c *chunk) (Value, error) { return decodeJSON(c.text, c.number) }
 
 func isItemsKey(before []byte) bool {
 	const longest = 32
