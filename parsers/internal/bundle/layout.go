@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline"
 )
 
 // Setting is what a file's path says.
@@ -68,9 +69,14 @@ var layouts = []layout{
 	newLayout(`config/pod/NS/logs/POD/*\.log`, utc|partial),
 	newLayout(`config/node/logs/NODE\.log`, utc|partial),
 	newLayout(`namespaces/NS/pods/POD/containers/CTR/logs(?P<previous>-previous)?/*\.log`, utc|partial),
-	newLayout(`config/(?P<kind>clusteroperator|node|machineconfigpools|persistentvolumes)/*\.json`, 0),
-	newLayout(`config/(?P<kind>pdbs|pod)/NS/*\.json`, 0),
-	newLayout(`config/(?P<kind>version)\.json`, 0),
+	newLayout(`config/clusteroperator/*/KIND/*\.json`, 0),
+	newLayout(`config/storage/KIND/*\.json`, 0),
+	newLayout(`config/KIND/NS/*\.json`, 0),
+	newLayout(`config/KIND/*\.json`, 0),
+	newLayout(`config/KIND\.json`, 0),
+	newLayout(`config/(?P<kind>configmaps)/NS/*/*`, 0),
+	newLayout(`cluster-scoped-resources/*/KIND/*\.json`, 0),
+	newLayout(`conditional/namespaces/NS/KIND/*\.json`, 0),
 
 	// troubleshoot.sh
 	newLayout(`cluster-resources/pods/logs/NS/POD/CTR(?P<previous>-previous)?\.log`, utc),
@@ -129,9 +135,7 @@ var layouts = []layout{
 
 // kinds translates the collectors' folder names that are no plain plural.
 var kinds = map[string]string{
-	"pdbs": "poddisruptionbudget", "version": "clusterversion", "pvs": "persistentvolume",
-	"pvcs": "persistentvolumeclaim", "storage-classes": "storageclass", "ingress": "ingress",
-	"network-policy": "networkpolicy", "endpoints": "endpoints",
+	"pdbs": timeline.KindBudget, "version": "clusterversion", "pvs": "persistentvolume", "pvcs": "persistentvolumeclaim",
 }
 
 // Locate returns what the file's path says, also the part of it that is above the path that was given.
@@ -178,7 +182,7 @@ func kindOf(folder string) string {
 	if kind, ok := kinds[folder]; ok {
 		return kind
 	}
-	return strings.ReplaceAll(strings.TrimSuffix(folder, "s"), "-", "")
+	return timeline.KindOf(strings.ReplaceAll(folder, "-", ""))
 }
 
 func trimCompression(name string) string {

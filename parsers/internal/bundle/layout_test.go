@@ -49,6 +49,8 @@ func TestLocate(t *testing.T) {
 		{"conditional/namespaces/my-shop/pods/api-1/containers/web-app/logs/last-50-lines.log", api + " Partial UTC"},
 		{"config/node/logs/n.log", "Node=n Partial UTC"},
 		{"config/pdbs/my-shop/api.json", "Namespace=my-shop Kind=poddisruptionbudget"},
+		{"config/storage/storageclasses/fast.json", "Kind=storageclass"},
+		{"config/validatingwebhookconfigurations/a.b.json", "Kind=validatingwebhookconfiguration"},
 		{"config/version.json", "Kind=clusterversion"},
 		{"cluster-resources/pods/logs/my-shop/api-1/web-app-previous.log", api + " Previous UTC"},
 		{"cluster-resources/pod-disruption-budgets/my-shop.json", "Namespace=my-shop Kind=poddisruptionbudget"},
