@@ -93,6 +93,8 @@ func (t *Timeline) deriveSpans() {
 		t.deriveStops(pod)
 	}
 	t.deriveDrains()
+	t.deriveOutages()
+	t.deriveRequests()
 	t.deriveUpdates()
 	for _, node := range t.OfKind(KindNode) {
 		t.deriveNotReady(node)

@@ -21,6 +21,8 @@ func (t *Timeline) relate() {
 	}
 	t.shareModels()
 	t.linkBudgets(pods)
+	t.linkLeases(pods)
+	t.linkWebhooks()
 	t.linkReplacements(pods)
 }
 

@@ -2,24 +2,22 @@ package timeline
 
 // Signals about a client's view of the API. The object is the pod or node that called.
 const (
-	// APICallFailed is a call that got no answer from the API: failure (refused, timeout, unreachable,
-	// dropped), and server (host and port). On an event, it is about the event's object.
+	// APICallFailed is a call that got no answer from the API: failure (the error's last words) and
+	// server (host and port). From an event it is about [APIService], with client (the event's object).
 	APICallFailed Signal = "api.call-failed"
-	// ClientThrottled says that a client held a request back by its own rate limit: took, request.
+	// ClientThrottled says that a client held a request back by its own rate limit: took.
 	ClientThrottled Signal = "client.throttled"
 )
 
-// Signals from the API server's log.
-const (
-	// RequestAborted is about the object asked for. Either the server's time limit passed or the client hung up: verb.
-	RequestAborted Signal = "request.aborted"
-	// WebhookTimed is one call of a webhook in a trace: took, configuration, type, resource.
-	WebhookTimed Signal = "webhook.timed"
-)
+// RequestAborted is from the API server's log, about the object asked for. Either the server's time limit
+// passed or the client hung up: verb.
+//
+// Logs also yield the signals of requests and webhooks that an audit log does. Their time is then the
+// end of the request or call, where the audit log's is the start of the request.
+const RequestAborted Signal = "request.aborted"
 
 // Signals about a lease, from the log of a pod that wants it, which is the entry's reporter.
 const (
-	LeaseSought   Signal = "lease.sought"
 	LeaseAcquired Signal = "lease.acquired" // holder, from an event
 	LeaseLost     Signal = "lease.lost"     // its leader gave up renewing it: message
 	LeaseLeft     Signal = "lease.left"     // the event "stopped leading", which an orderly shutdown writes too: holder
@@ -29,8 +27,8 @@ const (
 
 // Signals about etcd. The object is the member that logged it, or else whoever reports it.
 const (
-	EtcdSlow          Signal = "etcd.slow"           // over 1 s: took, operation (request, sync, heartbeat)
-	EtcdLeaderElected Signal = "etcd.leader-elected" // leader, term
+	EtcdSlow          Signal = "etcd.slow"           // over 1 s: took, operation (request, disk sync)
+	EtcdLeaderElected Signal = "etcd.leader-elected" // leader, term, previous
 	EtcdLeaderMoving  Signal = "etcd.leader-moving"  // a leader hands over on purpose
 	EtcdNoLeader      Signal = "etcd.no-leader"      // a member lost its leader, or a client was told that there is none
 	EtcdRequestFailed Signal = "etcd.request-failed" // what a client of etcd was told: message
@@ -40,11 +38,12 @@ const (
 )
 
 // CertificateRejected is about the pod or node that met the certificate, or the webhook that presented it:
-// problem (expired, not yet valid, not trusted, for another name), limit (the time at which it ends or
-// begins), server, and image when a pull met it.
+// problem (in Go's words), limit (the end of its validity that the clock was beyond), side (before, after),
+// server, and pull ("true" when an image pull met it).
 const CertificateRejected Signal = "certificate.rejected"
 
-// PhaseUnavailable is a stretch in which the API, as [APIService], served nobody or not everybody.
+// PhaseUnavailable is an outage of [APIService], or the time from the stop of an API server or an etcd
+// member to its next start. An outage has the servers' spans as its parts if they left none serving.
 const PhaseUnavailable Phase = "unavailable"
 
 // APIService names the service that stands for the API as a whole.

@@ -1,6 +1,7 @@
 package logs
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func (r *Reader) note(w *writer, match messages.Match, lacks intake.Lack) {
 	}
 	if match.Fold {
 		key := foldKey(w.stream, entry, lacks)
-		if first := r.folds[key]; first != nil && entry.Time.Sub(first.Last()).Abs() < foldGap {
+		if first := r.folds[key]; first != nil && entry.Time.Sub(first.Last()).Abs() < cmp.Or(match.Pause, foldGap) {
 			r.repeat(first, entry, lacks)
 			return
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/timeline"
@@ -22,8 +23,9 @@ type Line struct {
 // Match is an entry that a pattern yields, and how its repeats are to be treated.
 type Match struct {
 	Entry *timeline.Entry
-	Fold  bool // repeats that are close in time become one entry
-	Once  bool // the lines that follow it at once only restate it
+	Fold  bool          // repeats that are close in time become one entry
+	Pause time.Duration // what close means, if the pattern says
+	Once  bool          // the lines that follow it at once only restate it
 }
 
 // Candidates appends the patterns that a line may match, judging by its raw text. Most lines have none.
@@ -158,7 +160,7 @@ func (p *pattern) yield(values *scope, matches []Match) []Match {
 	values.captures = append(values.captures, timeline.Field{Key: "container", Value: entry.Container})
 	summary, _ := p.summary.render(values)
 	entry.Signal, entry.Source, entry.Summary = p.signal, cmp.Or(p.source, entry.Source), intake.Quote(summary)
-	return append(matches, Match{Entry: &entry, Fold: p.fold, Once: p.once})
+	return append(matches, Match{Entry: &entry, Fold: p.fold || p.foldWithin > 0, Pause: p.foldWithin, Once: p.once})
 }
 
 // aim points the entry at the object that the pattern names, and tells whether the line names one.

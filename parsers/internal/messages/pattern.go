@@ -37,6 +37,7 @@ type pattern struct {
 	fields     []keyed[template]
 	source     timeline.Source
 	fold, once bool
+	foldWithin time.Duration
 
 	samples, rejects *yaml.Node
 }
@@ -148,6 +149,8 @@ func (p *pattern) set(key string, node *yaml.Node) (err error) {
 		p.source, err = scalar(node, parseSource[timeline.Source])
 	case "fold":
 		err = node.Decode(&p.fold)
+	case "foldWithin":
+		p.foldWithin, err = scalar(node, time.ParseDuration)
 	case "once":
 		err = node.Decode(&p.once)
 	case "samples":

@@ -1,0 +1,162 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var outageLength = analyzer.Threshold{Name: "length", Default: 10 * time.Second, Doc: "how long the API must be away"}
+
+var apiServerUnavailable = analyzer.Rule{
+	ID:         "apiserver-unavailable",
+	Object:     "service",
+	Doc:        "No API server was serving, or several clients at once could not reach the API. Graceful shutdowns cause this too.",
+	Seconds:    "from the first witness to the last",
+	Noun:       analyzer.Noun{One: "outage of the API", Many: "outages of the API"},
+	Harm:       9,
+	Absorbs:    true,
+	Thresholds: []analyzer.Threshold{outageLength},
+	Needs:      needsClientLogs,
+	Causes: []analyzer.Cause{{
+		Rules: []string{"etcd-slow", "etcd-unhealthy"}, Relation: "the API depends on etcd", Suspects: etcdWitnesses,
+		Fits: func(effect, cause *analyzer.Finding) bool {
+			return effect.Facts["servers"] == nil && effect.Facts["refused"] == nil && etcdHeldUp(cause, effect.Start.Add(-10*time.Second), effect.End)
+		},
+	}, {
+		Rules: []string{"apiserver-ungraceful"}, Relation: "the last server that was serving",
+		Suspects: func(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object { return effect.Related },
+	}},
+	Run: func(p *analyzer.Pass) {
+		for span := range spansOf(p.Timeline, timeline.APIService().Kind, timeline.PhaseUnavailable) {
+			if analyzer.LengthOf(span).Over(p.Threshold(outageLength)) {
+				p.Report(explainOutage(p.Timeline, span))
+			}
+		}
+	},
+	Conclude: concludeOutage,
+}
+
+var needsClientLogs = analyzer.Need{
+	Met: hasSource(timeline.SourceContainer, timeline.SourceKubelet, timeline.SourceAudit), Missing: needsContainerLogs.Missing,
+	Collect: needsContainerLogs.Collect,
+}
+
+func explainOutage(t *timeline.Timeline, span *timeline.Span) analyzer.Finding {
+	f := about(span)
+	f.Severity = analyzer.Warning
+	f.Summary, f.Brief = "The API was unavailable"+lasting(f.Length), "the API was unavailable"
+	if span.Open {
+		f.Severity, f.Summary = analyzer.Error, "The API has been unavailable"+lasting(f.Length)
+	}
+	var text prose
+	tellClients(t, span, &f, &text)
+	if span.Start.Witness.Source == timeline.SourceAudit || span.End.Witness != nil && span.End.Witness.Source == timeline.SourceAudit {
+		text.say("The audit log is silent for that time.")
+	}
+	tellServers(span, &f, &text)
+	f.Explanation = text.String()
+	return f
+}
+
+func tellClients(t *timeline.Timeline, span *timeline.Span, f *analyzer.Finding, text *prose) {
+	clients, nodes, failures := map[timeline.Ref]bool{}, map[string]bool{}, map[string]int{}
+	for _, call := range span.Entries {
+		client := call.Object
+		if named := call.Field("client"); named != "" {
+			client = timeline.ParseRef(named)
+		}
+		client.UID = ""
+		node := call.Host
+		if pod := t.Writer(call); pod != nil && pod.Node() != nil {
+			node = pod.Node().Ref.Name
+		}
+		clients[client], nodes[node] = true, true
+		failures[call.Field("failure")] += call.Times()
+	}
+	if len(clients) == 0 {
+		return
+	}
+	commonest := slices.MaxFunc(slices.Sorted(maps.Keys(failures)), func(a, b string) int { return cmp.Compare(failures[a], failures[b]) })
+	f.Facts["clients"] = analyzer.Number(len(clients))
+	if commonest == "connection refused" {
+		f.Facts["refused"] = analyzer.Flag(true)
+	}
+	text.say("Calls by %s failed, most with %s.", counted(len(clients), "client"), quoted(commonest))
+	if len(nodes) == 1 && !nodes[""] && len(t.OfKind(timeline.KindNode)) > 1 && span.Parts == nil {
+		node := slices.Collect(maps.Keys(nodes))[0]
+		f.Facts["node"] = analyzer.Text(node)
+		f.Summary, f.Brief = fmt.Sprintf("Clients on %s could not reach the API%s", node, lasting(f.Length)), "clients on "+node+" could not reach the API"
+		text.say("All of them ran on %s, so the fault may lie in that node's network.", node)
+	}
+}
+
+// tellServers says how the last server went, if that left none.
+func tellServers(span *timeline.Span, f *analyzer.Finding, text *prose) {
+	if span.Parts == nil {
+		return
+	}
+	last := slices.MaxFunc(span.Parts, func(a, b *timeline.Span) int { return a.Start.Time.Compare(b.Start.Time) })
+	var servers, others []string
+	for _, away := range span.Parts {
+		if servers = append(servers, away.Object.Ref.Name); away != last {
+			others = append(others, away.Object.Ref.Name)
+		}
+	}
+	f.Facts["servers"], f.Related = analyzer.List(servers), []*timeline.Object{last.Object}
+	f.Evidence = append(f.Evidence, last.Start.Witness, last.End.Witness)
+	name := last.Object.Ref.Name
+	how := "stopped"
+	if last.First(timeline.ShutdownFinished) != nil {
+		how = "shut down gracefully"
+	}
+	f.Likeness = "while the only API server restarted"
+	if !last.Open {
+		f.Summary += ", while its only server restarted"
+		f.Brief += " while its only server restarted"
+		how += " and was back " + figure(last.End.Time.Sub(last.Start.Time)) + " later"
+	}
+	switch {
+	case len(others) == 0:
+		text.say("%s, the only API server then, %s.", name, how)
+	case len(others) == 1 && strings.HasSuffix(others[0], "bootstrap"):
+		text.say("The bootstrap API server had left, and %s, serving alone, %s.", name, how)
+	default:
+		text.say("%s had stopped, and %s, serving alone, %s.", listed(others), name, how)
+	}
+	f.Advice = "Have another API server ready before this one restarts; with only one, every new revision is an outage."
+}
+
+func concludeOutage(t *timeline.Timeline, f *analyzer.Finding) {
+	text := prose{f.Explanation}
+	switch etcd := causeOf(f, "etcd-slow", "etcd-unhealthy"); {
+	case f.Facts["servers"] != nil:
+	case etcd != nil:
+		text.say("The API depends on etcd, which was not answering.")
+		f.Advice = etcd.Advice
+	default:
+		if !tellRestartsAround(t, f, &text) {
+			text.say("Why is unknown: nothing in the input shows an API server stopping or etcd failing then.")
+		}
+		f.Advice = "Read the API servers' logs and their nodes' journals for that minute, and check the load balancer in front of them."
+	}
+	f.Explanation = strings.TrimSpace(text.String())
+}
+
+// tellRestartsAround mentions an API server that was away during the finding, and reports whether there was one.
+func tellRestartsAround(t *timeline.Timeline, f *analyzer.Finding, text *prose) bool {
+	for away := range spansOf(t, timeline.KindPod, timeline.PhaseUnavailable) {
+		if away.Object.RunsAPIServer() && away.Overlaps(f.Start.Add(-giveUpDelay), f.End) {
+			f.Evidence = append(f.Evidence, away.Start.Witness)
+			text.say("At the same time %s stopped serving; the input does not show that this was the cause.", away.Object.Ref.Name)
+			return true
+		}
+	}
+	return false
+}

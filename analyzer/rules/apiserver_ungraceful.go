@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var apiServerUngraceful = analyzer.Rule{
+	ID:     "apiserver-ungraceful",
+	Object: timeline.KindPod,
+	Doc:    "An API server was killed before its graceful shutdown had finished, or its successor says so. A missing last line is no proof.",
+	Noun:   analyzer.Noun{One: "API server that did not finish its shutdown", Many: "API servers that did not finish their shutdown"},
+	Harm:   4,
+	Needs: analyzer.Need{
+		Met: hasSource(timeline.SourceEvent, timeline.SourceKubelet, timeline.SourceRuntime), Missing: "events or kubelet logs",
+		Collect: needsPods.Collect,
+	},
+	Causes: []analyzer.Cause{{
+		Rules: []string{"shutdown-killed", "oom-killed"}, Relation: "the same pod", Suspects: itself,
+	}, {
+		Rules: []string{"node-reboot"}, Relation: "its node", Suspects: itsNode,
+		Fits: func(effect, cause *analyzer.Finding) bool { return effect.Overlaps(cause, 3*time.Minute) },
+	}},
+	Run: func(p *analyzer.Pass) {
+		killed := map[string][]time.Time{}
+		for runs := range containerShutdowns(p.Timeline) {
+			for _, run := range runs {
+				if servesAPI(run) && wasKilled(run) && run.Bound != timeline.AtMost && run.First(timeline.ShutdownFinished) == nil {
+					killed[run.Object.Ref.String()] = append(killed[run.Object.Ref.String()], run.End.Time)
+					p.Report(cutShort(run))
+				}
+			}
+		}
+		for _, pod := range p.Timeline.With(timeline.ShutdownUngraceful) {
+			for _, said := range bouts(pod.With(timeline.ShutdownUngraceful), time.Minute) {
+				started, _ := time.Parse(time.RFC3339Nano, said[0].Field("startedAt"))
+				if !slices.ContainsFunc(killed[pod.Ref.String()], func(at time.Time) bool { return at.After(started) && at.Before(said[0].Time) }) {
+					p.Report(saidUngraceful(pod, said[0]))
+				}
+			}
+		}
+	},
+}
+
+func servesAPI(run *timeline.Span) bool {
+	return strings.HasSuffix(run.Container, "apiserver") || run.Container == "" && run.Object.RunsAPIServer()
+}
+
+func ungraceful(pod *timeline.Object) analyzer.Finding {
+	return analyzer.Finding{
+		Object: pod, Severity: analyzer.Warning, Facts: analyzer.Facts{}, Related: []*timeline.Object{pod.Node()},
+		Summary: fmt.Sprintf("%s stopped without finishing its graceful shutdown", pod.Ref),
+		Brief:   pod.Ref.Name + " did not finish its graceful shutdown",
+	}
+}
+
+func cutShort(run *timeline.Span) analyzer.Finding {
+	f := ungraceful(run.Object)
+	f.Container, f.Start, f.End, f.Spans = run.Container, run.Start.Time, run.End.Time, []*timeline.Span{run}
+	f.Evidence = []*timeline.Entry{run.Start.Witness, run.End.Witness, run.First(timeline.ContainerSigkill)}
+	var text prose
+	text.say("It was killed %s after SIGTERM, so any requests that it still held were cut off.", figure(f.End.Sub(f.Start)))
+	if steps := having(run.Entries, timeline.ShutdownDelayOver, timeline.ShutdownStep); len(steps) > 0 {
+		last := steps[len(steps)-1]
+		f.Evidence = append(f.Evidence, last)
+		text.say("The last step on record is %s.", quoted(last.Summary))
+	}
+	for _, said := range run.Object.Between(f.End, f.End.Add(time.Hour), timeline.ShutdownUngraceful) {
+		f.Evidence = append(f.Evidence, said)
+	}
+	f.Explanation = text.String()
+	f.Advice = "Find what its shutdown waited for, and give it a stop timeout longer than its shutdown delay plus 60s."
+	return f
+}
+
+func saidUngraceful(pod *timeline.Object, said *timeline.Entry) analyzer.Finding {
+	f := ungraceful(pod)
+	f.Evidence = []*timeline.Entry{said}
+	f.Explanation = "The next process found that it had not finished, so any requests that it held were cut off. The time is that of this discovery."
+	f.Advice = "Read its node's journal up to that time for a reboot, a stop timeout or a kill for memory."
+	return f
+}

@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var certificateInvalid = analyzer.Rule{
+	ID:     "certificate-invalid",
+	Object: "pod, node or webhook",
+	Doc:    "A certificate was expired, not yet valid, not trusted or for another name. It is routine when it clears soon, or during an install or upgrade.",
+	Noun:   analyzer.Noun{One: "rejected certificate", Many: "rejected certificates"},
+	Harm:   4,
+	Needs:  needsClientLogs,
+	Causes: []analyzer.Cause{{
+		Rules: []string{"clock-skew"}, Relation: "the node that judged it",
+		Suspects: func(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+			return append(itsNode(t, effect), effect.Object)
+		},
+		Fits: skewExplains,
+	}},
+	Run: func(p *analyzer.Pass) {
+		t := p.Timeline
+		podsPulled := slices.ContainsFunc(t.With(timeline.CertificateRejected), func(object *timeline.Object) bool {
+			return object.Ref.Kind == timeline.KindPod && anyField(object.With(timeline.CertificateRejected), "pull") != ""
+		})
+		for _, object := range t.With(timeline.CertificateRejected) {
+			rejections := slices.DeleteFunc(object.With(timeline.CertificateRejected), func(rejection *timeline.Entry) bool {
+				return podsPulled && object.Ref.Kind == timeline.KindNode && (rejection.Field("pull") != "" || rejection.Source == timeline.SourceRuntime)
+			})
+			for _, spell := range bouts(rejections, certificatePause) {
+				p.Report(explainCertificate(t, object, spell))
+			}
+		}
+	},
+	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
+		if skew := causeOf(f, "clock-skew"); skew != nil {
+			f.Explanation += " The certificate is not at fault: that clock was wrong."
+			f.Advice = skew.Advice
+		}
+	},
+}
+
+const certificatePause = 10 * time.Minute
+
+// skewExplains reports whether the certificate was valid by the right time, give or take the offset.
+func skewExplains(effect, skew *analyzer.Finding) bool {
+	limit, err := time.Parse(time.RFC3339, anyField(effect.Evidence, "limit"))
+	return err == nil && skew.Length != nil && effect.Overlaps(skew, skew.Length.Value+certificatePause) &&
+		limit.Sub(effect.Start).Abs() <= skew.Length.Value+time.Minute
+}
+
+func explainCertificate(t *timeline.Timeline, object *timeline.Object, spell bout) analyzer.Finding {
+	f := spell.finding(object)
+	last := spell.final()
+	problem, limit := last.Field("problem"), last.Field("limit")
+	var why string
+	switch side := last.Field("side"); {
+	case side == "before":
+		f.Likeness, why = "not yet valid", "It is valid from "+limit+", which by the clock that judged it had not come."
+		f.Advice = "Compare the clocks of the machine that judged it and the one that issued it."
+	case side == "after":
+		f.Likeness, why, f.Advice = "expired", "It was valid until "+limit+".", "Renew it, and find why it was not rotated."
+	case strings.Contains(problem, "expired"):
+		f.Likeness, why, f.Advice = "expired or not yet valid", "The message does not say which.", "Check its dates, and the clock of the machine that judged it."
+	case strings.Contains(problem, "unknown authority"):
+		f.Likeness, why = "not trusted", "The authority that signed it is not among those that the other side trusts."
+		f.Advice = "Give the other side the CA that signed it; for a webhook, that is its caBundle."
+	default:
+		f.Likeness, why, f.Advice = "for another name", "The "+problem+".", "Issue it again with that name, or call the server by a name that it has."
+	}
+	f.Container, f.Ongoing, f.Facts["problem"] = last.Container, spell.goesOn(t, 6*time.Minute), analyzer.Text(f.Likeness)
+	if f.Ongoing || !t.Updating(f.Start) && (spell.length() > 2*time.Minute || f.Likeness == "expired" || t.End.Sub(f.End) < time.Minute && t.End.Sub(t.Start) < time.Minute) {
+		f.Severity = analyzer.Warning
+	}
+	verb := "met"
+	if object.Ref.Kind == timeline.KindWebhook {
+		verb = "had"
+	}
+	f.Summary = fmt.Sprintf("%s %s a certificate that was %s", object.Ref, verb, f.Likeness)
+	f.Brief = fmt.Sprintf("%s %s a certificate that was %s", cmp.Or(object.Ref.Name, "it"), verb, f.Likeness)
+	whose := "A certificate"
+	if servers := spell.values("server"); len(servers) > 0 {
+		whose, f.Facts["servers"] = "The certificate of "+listed(servers), analyzer.List(servers)
+	}
+	f.Explanation = fmt.Sprintf("%s was rejected %s. %s", whose, counted(occurrences(spell), "time"), why)
+	return f
+}

@@ -1,0 +1,142 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var leaderLost = analyzer.Rule{
+	ID:     "leader-lost",
+	Object: timeline.KindLease,
+	Doc:    "A leader failed to renew its lease, and was not being shut down. It is routine during an install or upgrade.",
+	Noun:   analyzer.Noun{One: "lost lease", Many: "lost leases"},
+	Harm:   4,
+	Needs:  needsClientLogs,
+	Causes: []analyzer.Cause{{
+		Rules: []string{"apiserver-unavailable"}, Relation: "the renewal that failed", Suspects: theAPI,
+		Fits: func(effect, outage *analyzer.Finding) bool {
+			return effect.Facts["answered"] == nil && !effect.End.Before(outage.Start.Add(-giveUpDelay)) && !effect.End.After(outage.End.Add(giveUpDelay))
+		},
+	}, {
+		Rules: []string{"etcd-slow", "etcd-unhealthy"}, Relation: "the renewal that failed", Suspects: etcdWitnesses,
+		Fits: func(effect, cause *analyzer.Finding) bool {
+			return effect.Facts["answered"] == nil && effect.Facts["refused"] == nil && etcdHeldUp(cause, effect.End.Add(-renewDeadline), effect.End)
+		},
+	}, {
+		Rules: []string{"request-timeout"}, Relation: "the renewal that failed", Suspects: itself,
+	}, {
+		Rules: []string{"apiserver-ungraceful"}, Relation: "an API server that was cut off during the renewal",
+		Suspects: func(t *timeline.Timeline, _ *analyzer.Finding) []*timeline.Object {
+			return slices.DeleteFunc(slices.Clone(t.OfKind(timeline.KindPod)), func(pod *timeline.Object) bool { return !pod.RunsAPIServer() })
+		},
+		Fits: func(effect, cause *analyzer.Finding) bool {
+			return effect.Facts["answered"] == nil && len(cause.Spans) > 0 && cause.End.After(effect.Start.Add(-giveUpDelay)) && cause.End.Before(effect.End)
+		},
+	}},
+	Run: func(p *analyzer.Pass) {
+		for _, lease := range p.Timeline.OfKind(timeline.KindLease) {
+			for _, loss := range leaseLosses(p.Timeline, lease) {
+				p.Report(loss.explain(p.Timeline, lease))
+			}
+		}
+	},
+	Conclude: concludeLeaseLoss,
+}
+
+// renewDeadline is how long a leader tries to renew, by default.
+const renewDeadline = 10 * time.Second
+
+func (loss leaseLoss) explain(t *timeline.Timeline, lease *timeline.Object) analyzer.Finding {
+	f := analyzer.Finding{
+		Object: lease, Start: loss.witness.Time, End: loss.at, Facts: analyzer.Facts{}, Related: []*timeline.Object{loss.pod},
+		Evidence: []*timeline.Entry{loss.witness}, Likeness: "not renewed in time",
+	}
+	if !t.Updating(loss.at) {
+		f.Severity = analyzer.Warning
+	}
+	f.Summary = fmt.Sprintf("%s was lost by %s", lease.Ref, loss.holder)
+	f.Brief = fmt.Sprintf("%s lost its lease", loss.holder)
+	var text prose
+	if failures := loss.failures(lease); len(failures) > 0 {
+		last := failures[len(failures)-1]
+		if f.Evidence = append(f.Evidence, failures[0], last); failures[0].Time.Before(f.Start) {
+			f.Start = failures[0].Time
+		}
+		how, fact := renewalFailure(last)
+		if fact != "" {
+			f.Facts[fact] = analyzer.Flag(true)
+		}
+		text.say("Its renewal %s.", how)
+	} else {
+		text.say("It did not renew in time.")
+	}
+	if loss.witness.Signal == timeline.LeaseGap {
+		text.say("The audit log shows no renewal for %s, and then %s.", loss.witness.Field("took"), loss.successor())
+	} else {
+		text.say("A leader that loses its lease exits on purpose.")
+	}
+	f.Explanation = text.String()
+	return f
+}
+
+// renewalFailure words how a renewal failed, and names the fact that narrows down its causes.
+func renewalFailure(failure *timeline.Entry) (how, fact string) {
+	message, code := failure.Field("message"), failure.Field("code")
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+	}
+	switch {
+	case says("connection refused"):
+		return "found no API server listening", "refused"
+	case code == "401" || code == "403" || code == "429" || says("forbidden", "Unauthorized", "too many requests", "has been modified", "x509"):
+		return "was turned down: " + quoted(strings.TrimSpace(code+" "+message)), "answered"
+	case code == "504" || says("deadline", "imeout", "timed out", "time allotted", "canceled"):
+		return "timed out", ""
+	}
+	return "failed: " + quoted(strings.TrimSpace(code+" "+message)), ""
+}
+
+func concludeLeaseLoss(t *timeline.Timeline, f *analyzer.Finding) {
+	text := prose{f.Explanation}
+	f.Advice = "Mend the cause; a longer lease duration and renew deadline would let the leader ride it out."
+	switch {
+	case f.Facts["answered"] != nil:
+		f.Advice = "Mend what the error names: the API server did answer."
+	case causeOf(f, "apiserver-unavailable") != nil:
+		text.say("The API was unavailable then.")
+	case causeOf(f, "etcd-slow", "etcd-unhealthy") != nil:
+		text.say("etcd was not answering then.")
+	case causeOf(f, "apiserver-ungraceful") != nil:
+		text.say("An API server was cut off then.")
+	default:
+		if !tellRestartsAround(t, f, &text) {
+			text.say("%s", controlPlaneDoubt(t, f.End))
+		}
+		f.Advice = "Read the API server's and etcd's logs for that minute, and check the pod's network and CPU throttling. " +
+			"A longer lease duration and renew deadline would let it ride out such a pause."
+	}
+	f.Explanation = text.String()
+}
+
+// controlPlaneDoubt says which logs could have shown a slow control plane at that time, and did not.
+func controlPlaneDoubt(t *timeline.Timeline, at time.Time) string {
+	covers := func(container string) bool {
+		return slices.ContainsFunc(t.Streams, func(log *timeline.Stream) bool {
+			return log.Container == container && log.First.Time.Before(at) && (!log.Previous || log.Last.Time.After(at))
+		})
+	}
+	switch api, etcd := covers("kube-apiserver"), covers("etcd"); {
+	case api && etcd:
+		return "The logs of the API server and etcd that cover that time show no stall or restart, so why is unknown."
+	case api:
+		return "The API server's log shows no restart. Whether etcd was slow the evidence cannot tell, as no log of it covers that time."
+	case etcd:
+		return "etcd's log shows no stall. Whether the API server was slow the evidence cannot tell, as no log of it covers that time."
+	}
+	return "Whether the API server or etcd was slow or restarting the evidence cannot tell, as no log of theirs covers that time."
+}

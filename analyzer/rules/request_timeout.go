@@ -1,0 +1,223 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var requestTimeout = analyzer.Rule{
+	ID:      "request-timeout",
+	Object:  "any",
+	Doc:     "A request to the API ended in 504 or at a deadline. Watches and other long-running requests do not count.",
+	Seconds: "the length of the request",
+	Noun:    analyzer.Noun{One: "request that timed out", Many: "requests that timed out"},
+	Harm:    4,
+	Needs:   needsRequests,
+	Causes: []analyzer.Cause{{
+		Rules: []string{"webhook-failing"}, Relation: "a webhook that the request passed through", Suspects: webhooksMet, Fits: heldByWebhook,
+	}, {
+		Rules: []string{"etcd-slow", "etcd-unhealthy"}, Relation: "the API depends on etcd", Suspects: etcdWitnesses,
+		Fits: func(effect, cause *analyzer.Finding) bool {
+			return causeOf(effect, "webhook-failing") == nil && etcdHeldUp(cause, effect.Start, effect.End) &&
+				(cause.Length == nil || effect.Length == nil || cause.Length.Over(effect.Length.Value/6))
+		},
+	}, {
+		Rules: []string{"apiserver-unavailable"}, Relation: "the API server that it was sent to", Suspects: theAPI,
+		Fits: func(effect, outage *analyzer.Finding) bool {
+			return len(effect.Causes) == 0 && outage.Facts["node"] == nil && !effect.Start.IsZero() && effect.Overlaps(outage, 2*time.Second)
+		},
+	}},
+	Run: func(p *analyzer.Pass) {
+		audited := auditedTimeouts(p.Timeline)
+		for _, object := range p.Timeline.With(timeline.RequestTimeout) {
+			timeouts := slices.DeleteFunc(object.With(timeline.RequestTimeout), func(timeout *timeline.Entry) bool {
+				took, known := timeout.Duration("took")
+				return known && took < time.Second || timeout.Source != timeline.SourceAudit && audited.holds(timeout)
+			})
+			for _, spell := range bouts(timeouts, 5*time.Minute) {
+				p.Report(timedOut(p.Timeline, object, spell))
+			}
+		}
+		for _, object := range p.Timeline.With(timeline.RequestAborted) {
+			for _, spell := range bouts(object.With(timeline.RequestAborted), 5*time.Minute) {
+				if !audited.holds(spell[0]) && object.First(timeline.RequestTimeout) == nil {
+					p.Report(cutOff(object, spell))
+				}
+			}
+		}
+	},
+	Conclude: concludeTimeout,
+}
+
+var needsRequests = analyzer.Need{
+	Met: either(hasSource(timeline.SourceAudit, timeline.SourceClient), hasLogOf("kube-apiserver")), Missing: "audit log or API server logs",
+	Collect: "kubectl logs -n kube-system -l component=kube-apiserver --prefix --tail=-1", CollectOpenShift: needsEvictions.CollectOpenShift,
+}
+
+// timeoutsByKind are the audit log's, which name the object where a URL may give only its kind.
+type timeoutsByKind map[string][]*timeline.Entry
+
+func auditedTimeouts(t *timeline.Timeline) timeoutsByKind {
+	audited := timeoutsByKind{}
+	for _, timeout := range everyEntry(t, timeline.RequestTimeout) {
+		if timeout.Source == timeline.SourceAudit {
+			audited[timeout.Object.Kind] = append(audited[timeout.Object.Kind], timeout)
+		}
+	}
+	return audited
+}
+
+func (audited timeoutsByKind) holds(logged *timeline.Entry) bool {
+	return slices.ContainsFunc(audited[logged.Object.Kind], func(timeout *timeline.Entry) bool {
+		start, end := waitOf(timeout)
+		return (logged.Object.Name == "" || logged.Object.Name == timeout.Object.Name) &&
+			!logged.Time.Before(start) && !logged.Time.After(end.Add(2*time.Second))
+	})
+}
+
+func timedOut(t *timeline.Timeline, object *timeline.Object, spell bout) analyzer.Finding {
+	f := spell.finding(object)
+	worst, _ := spell.longest()
+	worst = cmp.Or(worst, spell[0])
+	f.Start, _ = waitOf(spell[0])
+	_, f.End = waitOf(spell.final())
+	if !t.Updating(f.Start) {
+		f.Severity = analyzer.Warning
+	}
+	for _, span := range object.In(timeline.PhaseRequest) {
+		if span.Start.Witness.Place == worst.Place {
+			f.Spans = append(f.Spans, span)
+		}
+	}
+	request := cmp.Or(worst.Field("verb"), "request") + " of " + object.Ref.String()
+	if name := worst.Field("name"); name != "" {
+		request += " " + name
+	}
+	f.Summary, f.Brief, f.Likeness = capitalized(request)+" timed out", request+" timed out", "unanswered at their time limit"
+	if f.Length != nil {
+		f.Summary += " after " + f.Length.InWords()
+	}
+	var text prose
+	if worst.Source == timeline.SourceAudit {
+		f.Facts["user"] = analyzer.Text(worst.Actor)
+		text.say("%s by %s ran out of time.", counted(occurrences(spell), "request"), worst.Actor)
+	} else {
+		text.say("The API server ran out of time before it had an answer.")
+	}
+	for _, part := range [][2]string{{"etcd", "in etcd"}, {"queue", "queued by priority and fairness"}} {
+		if spent, _ := worst.Duration(part[0]); f.Length != nil && spent > f.Length.Value/2 {
+			f.Facts["spent"] = analyzer.Text(part[1])
+			text.say("It spent %s %s.", figure(spent), part[1])
+		}
+	}
+	f.Explanation = text.String()
+	return f
+}
+
+func cutOff(object *timeline.Object, spell bout) analyzer.Finding {
+	f := spell.finding(object)
+	f.Summary = fmt.Sprintf("A request for %s was cut off", object.Ref)
+	f.Explanation = "The API server's log does not say whether its time limit passed or the client hung up."
+	return f
+}
+
+// webhooksMet are the webhooks that the request is known or configured to call. With no configuration
+// in the input, any webhook whose trace names that kind will do.
+func webhooksMet(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+	met := effect.Object.Related(timeline.Calls)
+	for _, webhook := range t.With(timeline.WebhookSlow) {
+		if slices.ContainsFunc(webhook.With(timeline.WebhookSlow), func(call *timeline.Entry) bool {
+			return call.Field("resource") != "" && timeline.KindOf(call.Field("resource")) == effect.Object.Ref.Kind
+		}) {
+			met = append(met, webhook)
+		}
+	}
+	// A call that is given up just as the request ends was that request's.
+	for _, webhook := range t.With(timeline.WebhookFailed) {
+		if slices.ContainsFunc(webhook.Between(effect.End.Add(-time.Second/4), effect.End.Add(time.Second/4), timeline.WebhookFailed),
+			func(call *timeline.Entry) bool { return call.Last().Sub(effect.End).Abs() < time.Second/4 }) {
+			met = append(met, webhook)
+		}
+	}
+	return met
+}
+
+// heldByWebhook reports whether a long call of the webhook lies within one of the requests. One that
+// fails at once delays nothing.
+func heldByWebhook(effect, webhook *analyzer.Finding) bool {
+	return slices.ContainsFunc(effect.Object.With(timeline.RequestTimeout), func(request *timeline.Entry) bool {
+		start, end := waitOf(request)
+		if start.Equal(end) {
+			start = end.Add(-time.Minute)
+		}
+		if end.Before(effect.Start) || start.After(effect.End) || end.Before(webhook.Start) || start.After(webhook.End) {
+			return false
+		}
+		calls := webhook.Object.Between(start, end.Add(2*time.Second), timeline.WebhookFailed, timeline.WebhookSlow)
+		return slices.ContainsFunc(calls, func(call *timeline.Entry) bool {
+			took, _ := call.Duration("took")
+			if call.Source == timeline.SourceAudit {
+				return call.Field("request") == effect.Object.Ref.String() && (took >= webhookWait.Default || took == 0 && failedByTimeout(call, effect))
+			}
+			return took >= min(webhookWait.Default, end.Sub(start)/2) && call.Last().Add(-took).After(start.Add(-2*time.Second))
+		})
+	})
+}
+
+// failedByTimeout reports whether calls that failed open, with no time of their own, can be what held the request.
+func failedByTimeout(call *timeline.Entry, request *analyzer.Finding) bool {
+	return call.Signal == timeline.WebhookFailed && !slices.ContainsFunc(request.Evidence, func(entry *timeline.Entry) bool {
+		return entry.Field("mutating") != "" || entry.Field("validating") != "" || request.Facts["spent"] != nil
+	}) && request.Length != nil && request.Length.Value >= time.Minute
+}
+
+func concludeTimeout(t *timeline.Timeline, f *analyzer.Finding) {
+	text := prose{f.Explanation}
+	var holders []string
+	for _, cause := range f.Causes {
+		if cause.Rule == "webhook-failing" {
+			holders, f.Related = append(holders, cause.Object.Ref.Name), append(f.Related, cause.Object)
+		}
+	}
+	suspects := slices.DeleteFunc(f.Object.Related(timeline.Calls), func(webhook *timeline.Object) bool { return slices.Contains(f.Related, webhook) })
+	switch {
+	case len(holders) > 0:
+		webhook := causeOf(f, "webhook-failing")
+		text.say("It waited for %s.", listed(holders))
+		if setup, known := webhook.Facts["setup"].(analyzer.Text); known {
+			text.say("%s %s", webhook.Object.Ref.Name, setup)
+		}
+		if len(suspects) > 0 && !hasLogOf("kube-apiserver")(t) && !webhook.Length.Over(f.End.Sub(f.Start)/2) && len(holders) == 1 {
+			text.say("It may also have waited for %s, whose rules match it.", listed(names(suspects)))
+		}
+		f.Advice = webhook.Advice
+	case len(f.Causes) > 0:
+		f.Advice = f.Causes[0].Advice
+	case f.Facts["spent"] != nil:
+		f.Advice = "Look at the load on the API server and etcd at that time."
+	case len(suspects) > 0:
+		f.Facts["suspects"], f.Related = analyzer.List(names(suspects)), append(f.Related, suspects...)
+		text.say("No line shows what it waited for. Suspects only, as their rules match the request: %s.", listed(describeSuspects(t, suspects)))
+		f.Advice = "Read the API server's log for that minute: it names a webhook that fails. Check that each suspect's service has endpoints."
+	default:
+		text.say("No line shows what it waited for: a webhook that does not answer, or a slow etcd, would do this.")
+		f.Advice = "Collect the API server's log for that minute, and `kubectl get mutatingwebhookconfigurations,validatingwebhookconfigurations -o yaml`."
+	}
+	f.Explanation = text.String()
+}
+
+func describeSuspects(t *timeline.Timeline, webhooks []*timeline.Object) (described []string) {
+	for _, webhook := range webhooks {
+		name := webhook.Ref.Name
+		if setup := setupOf(t, webhook); setup.configuration != nil {
+			name += fmt.Sprintf(" (in %s, failure policy %s)", setup.configuration.Ref.Name, setup.FailurePolicy)
+		}
+		described = append(described, name)
+	}
+	return described
+}

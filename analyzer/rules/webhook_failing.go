@@ -1,0 +1,204 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var webhookWait = analyzer.Threshold{Name: "wait", Default: 5 * time.Second, Doc: "how long a call that succeeds must take"}
+
+var webhookFailing = analyzer.Rule{
+	ID:         "webhook-failing",
+	Object:     timeline.KindWebhook,
+	Doc:        "An admission or conversion webhook failed, timed out or was slow. Failing open counts; denying a request does not.",
+	Seconds:    "the longest call",
+	Noun:       analyzer.Noun{One: "failing webhook", Many: "failing webhooks"},
+	Harm:       5,
+	Thresholds: []analyzer.Threshold{webhookWait},
+	Needs:      needsRequests,
+	Causes: []analyzer.Cause{{
+		Rules: []string{"certificate-invalid"}, Relation: "the same error", Suspects: itself,
+	}},
+	Run: func(p *analyzer.Pass) {
+		for _, webhook := range p.Timeline.OfKind(timeline.KindWebhook) {
+			calls := slices.DeleteFunc(webhook.With(timeline.WebhookFailed, timeline.WebhookSlow), func(call *timeline.Entry) bool {
+				took, _ := call.Duration("took")
+				return call.Signal == timeline.WebhookSlow && took <= p.Threshold(webhookWait) ||
+					strings.HasSuffix(call.Field("message"), "context canceled") // its client hung up
+			})
+			for _, spell := range bouts(calls, webhookPause) {
+				p.Report(explainWebhook(p.Timeline, webhook, spell))
+			}
+		}
+	},
+}
+
+// webhookPause is longer than a controller's longest back-off.
+const webhookPause = 20 * time.Minute
+
+func explainWebhook(t *timeline.Timeline, webhook *timeline.Object, calls bout) analyzer.Finding {
+	f := calls.finding(webhook)
+	f.Start, _ = waitOf(calls[0])
+	_, f.End = waitOf(calls.final())
+	f.Ongoing = calls.goesOn(t, 5*time.Minute) || slices.ContainsFunc(calls, func(call *timeline.Entry) bool { return call.From(timeline.SourceObject) != nil })
+	for _, request := range calls.values("request") {
+		if lives := t.Named(timeline.ParseRef(request)); len(lives) > 0 {
+			f.Related = append(f.Related, lives[len(lives)-1])
+		}
+	}
+	failures := bout(having(calls, timeline.WebhookFailed))
+	setup := setupOf(t, webhook)
+	open := anyField(failures, "open") != "" || setup.FailurePolicy == "Ignore"
+	message := lastMessage(failures)
+	var text prose
+	trouble := "was slow"
+	f.Advice = "Find why the webhook's server is slow, or narrow its rules so that fewer requests wait for it."
+	if len(failures) == 0 {
+		text.say("It answered, but each request that it is called for waits for it.")
+	} else {
+		trouble = webhookTrouble(message, f.Length)
+		tellWebhookFailure(message, open, &text)
+		f.Advice = "Bring its server back, or delete the webhook if what it belonged to is gone."
+	}
+	f.Summary, f.Brief = fmt.Sprintf("%s %s", webhook.Ref, trouble), webhook.Ref.Name+" "+trouble
+	if f.Length != nil {
+		f.Summary += ", holding a request" + lasting(f.Length)
+	}
+	if described := setup.describe(t, calls, message, &f); described != "" {
+		f.Facts["setup"] = analyzer.Text(described)
+		text.say("It %s", described)
+	}
+	f.Explanation = text.String()
+	switch harmless := open && f.Length == nil; {
+	case f.Ongoing && len(failures) > 0 && !open:
+		f.Severity = analyzer.Error
+	case f.Ongoing, !t.Updating(f.Start) && (!harmless || calls.length() > time.Minute || strings.Contains(trouble, "service")):
+		f.Severity = analyzer.Warning
+	}
+	return f
+}
+
+func lastMessage(entries []*timeline.Entry) string {
+	for _, entry := range slices.Backward(entries) {
+		if message := entry.Field("message"); message != "" {
+			return message
+		}
+	}
+	return ""
+}
+
+var (
+	missingService = regexp.MustCompile(`service "[^"]+" not found`)
+	webhookAddress = regexp.MustCompile(`https://([\w-]+)\.([\w-]+)\.svc\b`)
+	webhookPreface = regexp.MustCompile(`^.*https://\S+: `)
+)
+
+func webhookTrouble(message string, longest *analyzer.Length) string {
+	switch {
+	case missingService.MatchString(message):
+		return "has no service"
+	case strings.Contains(message, "no endpoints available"):
+		return "has a service with no endpoints"
+	case strings.Contains(message, "x509: "):
+		return "has a certificate that was rejected"
+	case longest != nil || strings.Contains(message, "deadline exceeded"):
+		return "did not answer"
+	}
+	return "failed"
+}
+
+func tellWebhookFailure(message string, open bool, text *prose) {
+	outcome := "which stopped the requests"
+	if open {
+		outcome = "and the requests went on without it"
+	}
+	if message == "" {
+		text.say("Calls to it failed, %s.", outcome)
+		return
+	}
+	text.say("Calls to it failed with %s, %s.", quoted(webhookPreface.ReplaceAllString(message, "")), outcome)
+}
+
+// webhookSetup is a webhook as a dump shows it. Its configuration is nil if none does.
+type webhookSetup struct {
+	timeline.Webhook
+	configuration *timeline.Object
+}
+
+func setupOf(t *timeline.Timeline, webhook *timeline.Object) webhookSetup {
+	for _, configuration := range slices.Concat(t.OfKind("mutatingwebhookconfiguration"), t.OfKind("validatingwebhookconfiguration")) {
+		if configuration.State == nil {
+			continue
+		}
+		for _, configured := range configuration.State.Webhooks {
+			if configured.Name == webhook.Ref.Name {
+				return webhookSetup{configured, configuration}
+			}
+		}
+	}
+	return webhookSetup{}
+}
+
+// describe returns the rest of a sentence about the webhook's configuration and service, and notes them as facts.
+func (s webhookSetup) describe(t *timeline.Timeline, calls bout, message string, f *analyzer.Finding) string {
+	var parts []string
+	configuration := anyField(calls, "configuration")
+	if s.configuration != nil {
+		configuration, f.Related = s.configuration.Ref.Name, append(f.Related, s.configuration)
+		cited := analyzer.CiteState(s.configuration, fmt.Sprintf("webhook %s has failurePolicy %s", s.Name, s.FailurePolicy))
+		cited.Line = cmp.Or(s.Line, cited.Line)
+		f.Evidence = append(f.Evidence, cited)
+		f.Advice = strings.Replace(f.Advice, "delete the webhook", "run "+command("delete", s.configuration), 1)
+	}
+	if configuration != "" {
+		f.Facts["configuration"], parts = analyzer.Text(configuration), append(parts, "belongs to configuration "+configuration)
+	}
+	if s.FailurePolicy == "" && anyField(calls, "open") != "" {
+		s.FailurePolicy = "Ignore"
+	}
+	if s.FailurePolicy != "" {
+		f.Facts["failurePolicy"], parts = analyzer.Text(s.FailurePolicy), append(parts, "has failure policy "+s.FailurePolicy)
+	}
+	if match := webhookAddress.FindStringSubmatch(message); s.Service.Name == "" && match != nil {
+		s.Service = timeline.Ref{Kind: "service", Namespace: match[2], Name: match[1]}
+	}
+	if s.Service.Name != "" {
+		f.Facts["service"], f.Likeness = analyzer.Text(s.Service.String()), "behind "+s.Service.String()
+		parts = append(parts, "calls "+s.Service.String()+serviceState(t, s.Service, message))
+	}
+	if parts == nil {
+		return ""
+	}
+	return listed(parts) + "."
+}
+
+// serviceState says what is wrong with a service, in words that follow its name.
+func serviceState(t *timeline.Timeline, service timeline.Ref, message string) string {
+	if missingService.MatchString(message) {
+		return ", which is gone"
+	}
+	if strings.Contains(message, "no endpoints available") {
+		return ", which had no endpoints"
+	}
+	dumped, ready := false, 0
+	for _, endpoints := range slices.Concat(t.OfKind("endpoints"), t.OfKind("endpointslice")) {
+		if state := endpoints.State; state != nil && state.Endpoints != nil && endpoints.Ref.Namespace == service.Namespace && state.Endpoints.Service == service.Name {
+			dumped, ready = true, ready+state.Endpoints.Ready
+		}
+	}
+	isDumped := func(object *timeline.Object) bool { return object.State != nil && object.State.Source == timeline.SourceObject }
+	switch {
+	case dumped && ready == 0:
+		return ", which had no ready endpoints at collection"
+	case !dumped && !slices.ContainsFunc(t.Named(service), isDumped) && slices.ContainsFunc(t.OfKind("service"), isDumped):
+		return ", which is not among the services collected"
+	}
+	return ""
+}

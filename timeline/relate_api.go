@@ -1,0 +1,156 @@
+package timeline
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+// Writer returns the pod whose log holds the entry, or nil.
+func (t *Timeline) Writer(entry *Entry) *Object {
+	if entry.Reporter == nil {
+		return nil
+	}
+	lives := t.Named(*entry.Reporter)
+	for _, life := range lives {
+		if slices.ContainsFunc(life.Logs, func(log *Stream) bool { return log.First.File == entry.File }) {
+			return life
+		}
+	}
+	return livingAt(lives, entry)
+}
+
+// livingAt returns the last of the lives that had begun by the time of the entry, else the first.
+func livingAt(lives []*Object, entry *Entry) *Object {
+	for i, life := range slices.Backward(lives) {
+		if i == 0 || len(life.Entries) > 0 && !life.Entries[0].Time.After(entry.Time) {
+			return life
+		}
+	}
+	return nil
+}
+
+// HolderName returns the host name in a lease holder's identity, which is HOST or HOST_UUID.
+func HolderName(identity string) string {
+	host, _, _ := strings.Cut(identity, "_")
+	return host
+}
+
+func (t *Timeline) linkLeases(pods []*Object) {
+	byName := map[string][]*Object{}
+	for _, pod := range pods {
+		byName[pod.Ref.Name] = append(byName[pod.Ref.Name], pod)
+	}
+	for _, lease := range t.Objects {
+		if lease.Ref.Kind != KindLease {
+			continue
+		}
+		for _, entry := range lease.With(LeaseAcquired, LeaseLost, LeaseLeft, LeaseHolder) {
+			host := HolderName(entry.Field("holder"))
+			if pod := t.Writer(entry); pod != nil {
+				link(pod, Holds, lease, false)
+			} else if pod := livingAt(byName[host], entry); pod != nil {
+				link(pod, Holds, lease, false)
+			} else if pod := livingAt(byName[lease.Ref.Name+"-"+host], entry); pod != nil {
+				link(pod, Holds, lease, true) // a static pod on its node's network
+			}
+		}
+	}
+}
+
+var failedWebhook = regexp.MustCompile(`failed calling (?:admission )?webhook "([^"]+)": (?:failed to call webhook: )?(.*)`)
+
+// linkWebhooks links each object to the webhooks that a line says its requests met. For a request that
+// timed out it adds, as inferred, those whose rules match.
+func (t *Timeline) linkWebhooks() {
+	var configurations []*Snapshot
+	for _, object := range t.Objects {
+		if object.State != nil {
+			t.noteWebhookConditions(object)
+			if len(object.State.Webhooks) > 0 {
+				configurations = append(configurations, object.State)
+			}
+		}
+	}
+	linked := map[[2]*Object]bool{}
+	calls := func(object *Object, name string, inferred bool) {
+		if pair := [2]*Object{object, t.object(Ref{Kind: KindWebhook, Name: name})}; !linked[pair] {
+			linked[pair] = true
+			link(object, Calls, pair[1], inferred)
+		}
+	}
+	for _, webhook := range t.Objects {
+		if webhook.Ref.Kind != KindWebhook {
+			continue
+		}
+		for _, entry := range webhook.With(WebhookFailed, WebhookSlow) {
+			request := ParseRef(entry.Field("request"))
+			if request.Name == "" {
+				request.Namespace = entry.Field("namespace")
+			}
+			if object := livingAt(t.Named(request), entry); object != nil {
+				calls(object, webhook.Ref.Name, false)
+			}
+		}
+	}
+	for _, object := range t.Objects {
+		for _, timeout := range object.With(RequestTimeout) {
+			for name := range strings.FieldsFuncSeq(timeout.Field("webhooks"), func(r rune) bool { return r == ',' }) {
+				calls(object, name, false)
+			}
+			for _, configuration := range configurations {
+				for _, webhook := range configuration.Webhooks {
+					if t.intercepts(webhook, object, timeout) && (timeout.Time.IsZero() || !configuration.Created.After(timeout.Last())) {
+						calls(object, webhook.Name, true)
+					}
+				}
+			}
+		}
+	}
+}
+
+// noteWebhookConditions gives a webhook an entry for each condition that tells of its failure.
+func (t *Timeline) noteWebhookConditions(object *Object) {
+	for _, condition := range object.State.Conditions {
+		match := failedWebhook.FindStringSubmatch(condition.Message)
+		if match == nil {
+			continue
+		}
+		webhook := t.object(Ref{Kind: KindWebhook, Name: match[1]})
+		entry := &Entry{
+			Place: Place{object.State.File, condition.Line}, Time: condition.Since, Object: webhook.Ref,
+			Signal: WebhookFailed, Source: SourceObject, Summary: "fails, and stops a request for " + object.Ref.String(),
+			Text: condition.Message, Fields: Fields{{"message", match[2]}, {"request", object.Ref.String()}},
+		}
+		i, _ := slices.BinarySearchFunc(webhook.Entries, entry, CompareEntries)
+		webhook.Entries = slices.Insert(webhook.Entries, i, entry)
+	}
+}
+
+// operations are what admission calls the verbs of audit logs and of HTTP.
+var operations = map[string]string{
+	"create": "CREATE", "post": "CREATE", "update": "UPDATE", "put": "UPDATE", "patch": "UPDATE",
+	"delete": "DELETE", "deletecollection": "DELETE",
+}
+
+func (t *Timeline) intercepts(webhook Webhook, object *Object, request *Entry) bool {
+	operation := operations[request.Field("verb")]
+	holds := func(list []string, value string) bool {
+		return slices.Contains(list, "*") || slices.Contains(list, value)
+	}
+	matches := func(rule WebhookRule) bool {
+		return holds(rule.Operations, operation) && holds(rule.Groups, object.Ref.Group) &&
+			slices.ContainsFunc(rule.Resources, func(pattern string) bool {
+				resource, subresource, _ := strings.Cut(pattern, "/")
+				return (resource == "*" || KindOf(resource) == object.Ref.Kind) && holds([]string{subresource}, request.Field("subresource"))
+			})
+	}
+	excludes := func(selector *Selector, selected *Object) bool {
+		return selector != nil && selected != nil && selected.State != nil && !compileSelector(selector).Matches(labels.Set(selected.State.Labels))
+	}
+	namespace := livingAt(t.Named(Ref{Kind: KindNamespace, Name: object.Ref.Namespace}), request)
+	return operation != "" && slices.ContainsFunc(webhook.Rules, matches) &&
+		!excludes(webhook.NamespaceSelector, namespace) && !excludes(webhook.ObjectSelector, object)
+}

@@ -1,0 +1,228 @@
+package timeline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// retryPause is how long a client that cannot reach the API may stay silent.
+	retryPause = 15 * time.Second
+	// severalClients is how many must fail together before the API, not they, is at fault.
+	severalClients = 3
+	// persistence is how long a client must go on failing to show more than one dropped request.
+	persistence = 4 * time.Second
+)
+
+// deriveOutages finds when the API was away, from its servers' stops, its clients' errors and its audit logs.
+func (t *Timeline) deriveOutages() {
+	t.deriveServers(etcdContainer)
+	servers := t.deriveServers(apiServerContainer)
+	spells := t.failingSpells(len(servers) > 1)
+	outages := crowdedStretches(spells)
+	// The input may know only some of the servers, so their word needs a second witness.
+	for _, gap := range noneServing(servers) {
+		if len(during(spells, gap)) > 0 || len(servers) == 1 && t.hasOneControlPlaneNode() {
+			outages = append(outages, gap)
+		}
+	}
+	for _, outage := range joinOutages(append(outages, t.auditSilences()...)) {
+		for _, spell := range during(spells, outage) {
+			outage.Entries = append(outage.Entries, spell.calls...)
+		}
+		slices.SortStableFunc(outage.Entries, CompareEntries)
+		if outage.Open = len(outage.Entries) > 0 && outage.End.Witness != nil && outage.End.Witness.Signal == APICallFailed &&
+			t.End.Sub(outage.End.Time) < retryPause/3; outage.Open {
+			outage.Bound = AtLeast
+		}
+		t.object(APIService()).addSpan(outage)
+	}
+}
+
+func (t *Timeline) hasOneControlPlaneNode() bool {
+	count := 0
+	for _, node := range t.OfKind(KindNode) {
+		if node.State == nil {
+			continue
+		}
+		_, controlPlane := node.State.Labels["node-role.kubernetes.io/control-plane"]
+		if _, master := node.State.Labels["node-role.kubernetes.io/master"]; master || controlPlane {
+			count++
+		}
+	}
+	return count == 1
+}
+
+// spell is one client's run of failed calls.
+type spell struct {
+	first, last Edge
+	calls       []*Entry
+}
+
+func (t *Timeline) failingSpells(severalServers bool) (spells []*spell) {
+	for _, client := range t.With(APICallFailed) {
+		running := map[string]*spell{} // the events about many clients stand on one object
+		for _, call := range client.With(APICallFailed) {
+			if call.Time.IsZero() || severalServers && isLoopback(call.Field("server")) {
+				continue
+			}
+			end := Edge{call.Last(), call}
+			if call.Source == SourceEvent && end.Time.Sub(call.Time) > time.Duration(call.Times())*retryPause {
+				end.Time = call.Time // its repeats may belong to other outages
+			}
+			run := running[call.Field("client")]
+			if run == nil || call.Time.Sub(run.last.Time) > retryPause {
+				run = &spell{first: edgeAt(call)}
+				running[call.Field("client")], spells = run, append(spells, run)
+			}
+			if run.calls = append(run.calls, call); end.Time.After(run.last.Time) {
+				run.last = end
+			}
+		}
+	}
+	slices.SortStableFunc(spells, func(a, b *spell) int { return a.first.Time.Compare(b.first.Time) })
+	return spells
+}
+
+// isLoopback reports whether a client calls the server on its own node, whose restart is no outage.
+func isLoopback(server string) bool {
+	return strings.HasPrefix(server, "localhost") || strings.HasPrefix(server, "127.") || strings.HasPrefix(server, "[::1]")
+}
+
+func during(spells []*spell, span *Span) (found []*spell) {
+	for _, s := range spells {
+		if span.Overlaps(s.first.Time, s.last.Time) {
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// headcount is how many clients were failing from a moment on.
+type headcount struct {
+	at      time.Time
+	clients int
+}
+
+// crowdedStretches returns when several clients were failing at once. Some client or other always is in
+// a large cluster, so an outage is only that part of a stretch which has a third of its peak.
+func crowdedStretches(spells []*spell) (outages []*Span) {
+	var counts []headcount
+	for _, s := range spells {
+		counts = append(counts, headcount{s.first.Time, 1}, headcount{s.last.Time.Add(retryPause), -1})
+	}
+	slices.SortStableFunc(counts, func(a, b headcount) int { return a.at.Compare(b.at) })
+	for i := 1; i < len(counts); i++ {
+		counts[i].clients += counts[i-1].clients
+	}
+	for _, stretch := range reaching(counts, severalClients) {
+		peak := slices.MaxFunc(stretch, func(a, b headcount) int { return cmp.Compare(a.clients, b.clients) })
+		for _, crowded := range reaching(stretch, max(severalClients, peak.clients/3)) {
+			if outage := witnessed(spells, crowded[0].at, crowded[len(crowded)-1].at); outage != nil {
+				outages = append(outages, outage)
+			}
+		}
+	}
+	return outages
+}
+
+// reaching returns the runs of counts at or over the floor, each with the count that ends it.
+func reaching(counts []headcount, floor int) (runs [][]headcount) {
+	start := -1
+	for i, count := range counts {
+		if count.clients >= floor && start < 0 {
+			start = i
+		} else if count.clients < floor && start >= 0 {
+			runs, start = append(runs, counts[start:i+1]), -1
+		}
+	}
+	return runs
+}
+
+// witnessed returns the span from the first failed call to the last in a crowded stretch, or nil if
+// its clients failed only once each.
+func witnessed(spells []*spell, from, until time.Time) *Span {
+	outage := &Span{Phase: PhaseUnavailable}
+	from, until = from.Add(-retryPause), until.Add(-retryPause/2)
+	within := during(spells, &Span{Start: Edge{Time: from}, End: Edge{Time: until}})
+	persistent := 0
+	for _, s := range within {
+		if s.last.Time.Sub(s.first.Time) >= persistence {
+			persistent++
+		}
+		for _, call := range s.calls {
+			for _, at := range []time.Time{call.Time, call.Last()} {
+				if at.Before(from) || at.After(until) {
+					continue
+				}
+				if outage.Start.Witness == nil || at.Before(outage.Start.Time) {
+					outage.Start = Edge{at, call}
+				}
+				if at.After(outage.End.Time) {
+					outage.End = Edge{at, call}
+				}
+			}
+		}
+	}
+	if persistent < max(2, len(within)/4) || outage.Start.Witness == nil {
+		return nil
+	}
+	return outage
+}
+
+// auditSilences returns when every audit log fell silent though all were busy before, and leases
+// suffered for it. Without that, a server whose log is missing may have served.
+func (t *Timeline) auditSilences() (outages []*Span) {
+	logs := slices.DeleteFunc(slices.Clone(t.Streams), func(s *Stream) bool { return s.Source != SourceAudit })
+	for _, log := range logs {
+		const usualPauses = 50
+		pace := log.Last.Time.Sub(log.First.Time) / time.Duration(max(log.Lines, 1))
+		for _, silence := range log.Silences {
+			if log.Partial || silence.Length() < max(usualPauses*pace, persistence) ||
+				slices.ContainsFunc(logs, func(other *Stream) bool { return speaksDuring(other, silence) }) || !t.leaseSuffered(silence) {
+				continue
+			}
+			service := &Object{Ref: APIService()}
+			outages = append(outages, &Span{
+				Phase: PhaseUnavailable, Start: edgeAt(service.Cite(log, silence.Before)), End: edgeAt(service.Cite(log, silence.After)),
+			})
+		}
+	}
+	return outages
+}
+
+func speaksDuring(log *Stream, silence Silence) bool {
+	middle := silence.Before.Time.Add(silence.Length() / 2)
+	return log.First.Time.Before(middle) && log.Last.Time.After(middle) && !slices.ContainsFunc(log.Silences, func(own Silence) bool {
+		return own.Before.Time.Before(middle) && own.After.Time.After(middle) && own.Length() > silence.Length()/2
+	})
+}
+
+func (t *Timeline) leaseSuffered(silence Silence) bool {
+	return slices.ContainsFunc(t.With(LeaseGap), func(lease *Object) bool {
+		return slices.ContainsFunc(lease.Between(silence.Before.Time.Add(-time.Minute), silence.Before.Time, LeaseGap), func(gap *Entry) bool {
+			return gap.Field("next") != gap.Field("holder") ||
+				len(lease.Between(silence.Before.Time, silence.After.Time.Add(retryPause), LeaseRenewalFailed)) > 0
+		})
+	})
+}
+
+func joinOutages(outages []*Span) (joined []*Span) {
+	slices.SortStableFunc(outages, func(a, b *Span) int { return a.Start.Time.Compare(b.Start.Time) })
+	for _, outage := range outages {
+		if len(joined) == 0 || outage.Start.Time.Sub(joined[len(joined)-1].End.Time) > retryPause {
+			joined = append(joined, outage)
+			continue
+		}
+		last := joined[len(joined)-1]
+		if outage.End.Time.After(last.End.Time) {
+			last.End, last.Bound = outage.End, outage.Bound
+		}
+		if last.Parts == nil {
+			last.Parts = outage.Parts
+		}
+	}
+	return joined
+}

@@ -1,0 +1,140 @@
+package timeline
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// The containers of the control plane whose absence is a span. Their pods are named CONTAINER-NODE.
+const (
+	apiServerContainer = "kube-apiserver"
+	etcdContainer      = "etcd"
+)
+
+// server is an API server or an etcd member, through all the pods that bore its name.
+type server struct {
+	joined time.Time // its first start, if nothing shows that it ran before
+	away   []*Span
+}
+
+// RunsAPIServer reports whether the pod is one of the cluster's kube-apiservers.
+func (o *Object) RunsAPIServer() bool { return o.runs(apiServerContainer) }
+
+// RunsEtcd reports whether the pod is one of the cluster's etcd members.
+func (o *Object) RunsEtcd() bool { return o.runs(etcdContainer) }
+
+func (o *Object) runs(program string) bool {
+	node, named := strings.CutPrefix(o.Ref.Name, program+"-")
+	controlPlane := o.Ref.Namespace == "kube-system" || o.Ref.Namespace == "openshift-"+program
+	return o.Ref.Kind == KindPod && named && controlPlane && !strings.HasPrefix(node, "guard-") &&
+		!strings.HasPrefix(node, "quorum-guard-") && !strings.HasPrefix(node, "startup-monitor-")
+}
+
+// deriveServers gives each pod of a program a span from each stop to the next start.
+func (t *Timeline) deriveServers(program string) (servers []server) {
+	for _, pod := range t.OfKind(KindPod) {
+		if lives := t.Named(pod.Ref); pod == lives[0] && pod.runs(program) {
+			servers = append(servers, t.deriveServer(lives, program))
+		}
+	}
+	return servers
+}
+
+func (t *Timeline) deriveServer(lives []*Object, program string) (s server) {
+	var changes []*Entry
+	podOf := map[*Entry]*Object{}
+	for _, pod := range lives {
+		for _, entry := range pod.Entries {
+			if (entry.Container == program || entry.Container == "" && entry.ContainerID == "") && !entry.Time.IsZero() {
+				changes, podOf[entry] = append(changes, entry), pod
+			}
+		}
+	}
+	slices.SortStableFunc(changes, CompareEntries)
+	var open *Span
+	var asked *Entry
+	ranBefore := false
+	for _, entry := range changes {
+		switch {
+		case entry.Signal == ContainerStarted || entry.Signal == ServerStarted:
+			if open != nil {
+				open.End, open.Open, open.Bound = edgeAt(entry), false, Exact
+			} else if !ranBefore {
+				s.joined = entry.Time
+			}
+			open, asked, ranBefore = nil, nil, true
+		case open != nil:
+			if entry.Signal == ShutdownFinished {
+				open.Entries = append(open.Entries, entry)
+			}
+		case stopsServing(entry, program):
+			open = podOf[entry].addSpan(&Span{
+				Phase: PhaseUnavailable, Container: program, Start: edgeAt(entry), End: edgeAt(entry), Open: true, Bound: AtLeast,
+				Entries: slices.DeleteFunc([]*Entry{asked, entry}, func(e *Entry) bool { return e == nil }),
+			})
+			s.away, ranBefore = append(s.away, open), true
+		case entry.Signal == ContainerSigterm && asked == nil:
+			asked, ranBefore = entry, true
+		}
+	}
+	return s
+}
+
+// stopsServing reports whether the entry shows that the program takes no more requests.
+// An API server goes on serving after SIGTERM for as long as its shutdown delay.
+func stopsServing(entry *Entry, program string) bool {
+	switch entry.Signal {
+	case ShutdownDelayOver, ShutdownFinished:
+		return true
+	case ContainerExited:
+		return entry.Container == program
+	case ContainerStopping, ContainerSigterm:
+		return program == etcdContainer && entry.Container == program
+	}
+	return false
+}
+
+// awayAt returns the span in which the server was away at that time, or nil.
+func (s server) awayAt(at time.Time) *Span {
+	for _, span := range s.away {
+		if !span.Start.Time.After(at) && (span.Open || span.End.Time.After(at)) {
+			return span
+		}
+	}
+	return nil
+}
+
+// noneServing returns the stretches in which every known server was away or had yet to join.
+func noneServing(servers []server) (gaps []*Span) {
+	for _, last := range servers {
+		for _, away := range last.away {
+			if gap := gapFrom(away, servers); gap != nil {
+				gaps = append(gaps, gap)
+			}
+		}
+	}
+	return gaps
+}
+
+func gapFrom(last *Span, servers []server) *Span {
+	gap := &Span{Phase: PhaseUnavailable, Start: last.Start}
+	for _, other := range servers {
+		back := Edge{Time: other.joined}
+		if away := other.awayAt(last.Start.Time); away != nil {
+			gap.Parts, back = append(gap.Parts, away), away.End
+			if away.Open {
+				continue
+			}
+		} else if !other.joined.After(last.Start.Time) {
+			return nil
+		}
+		if gap.End.Time.IsZero() || back.Time.Before(gap.End.Time) {
+			gap.End = back
+		}
+	}
+	if gap.End.Time.IsZero() {
+		gap.End, gap.Bound = gap.Start, AtLeast
+	}
+	return gap
+}
