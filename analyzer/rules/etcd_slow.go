@@ -94,7 +94,9 @@ func reportElections(p *analyzer.Pass) {
 				Summary: fmt.Sprintf("%s saw etcd elect a leader", member.Ref), Brief: "etcd elected a leader",
 				Explanation: fmt.Sprintf("Member %s leads from term %s. Writes wait during an election.", elected.Field("leader"), term),
 			}
-			if slices.ContainsFunc(members, func(m *timeline.Object) bool { return len(m.Between(since, elected.Time, timeline.EtcdLeaderMoving)) > 0 }) {
+			if slices.ContainsFunc(members, func(m *timeline.Object) bool {
+				return len(m.Between(since, elected.Time, timeline.EtcdLeaderMoving)) > 0
+			}) {
 				f.Explanation += " The old leader handed over on purpose."
 				f.Advice = "Nothing, if a member was being restarted or defragmented."
 			}

@@ -40,7 +40,7 @@ var requestTimeout = analyzer.Rule{
 				return known && took < time.Second || timeout.Source != timeline.SourceAudit && audited.holds(timeout)
 			})
 			for _, spell := range bouts(timeouts, 5*time.Minute) {
-				p.Report(timedOut(p.Timeline, object, spell))
+				p.Report(explainTimeout(p.Timeline, object, spell))
 			}
 		}
 		for _, object := range p.Timeline.With(timeline.RequestAborted) {
@@ -80,7 +80,7 @@ func (audited timeoutsByKind) holds(logged *timeline.Entry) bool {
 	})
 }
 
-func timedOut(t *timeline.Timeline, object *timeline.Object, spell bout) analyzer.Finding {
+func explainTimeout(t *timeline.Timeline, object *timeline.Object, spell bout) analyzer.Finding {
 	f := spell.finding(object)
 	worst, _ := spell.longest()
 	worst = cmp.Or(worst, spell[0])

@@ -39,6 +39,16 @@ func All() []analyzer.Rule {
 		clockSkew,
 
 		// The API and etcd
+		webhookFailing,
+		requestTimeout,
+		requestThrottled,
+		requestDenied,
+		apiServerUnavailable,
+		apiServerUngraceful,
+		etcdSlow,
+		etcdUnhealthy,
+		leaderLost,
+		certificateInvalid,
 
 		// Controllers
 	}

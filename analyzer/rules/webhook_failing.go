@@ -193,7 +193,9 @@ func serviceState(t *timeline.Timeline, service timeline.Ref, message string) st
 			dumped, ready = true, ready+state.Endpoints.Ready
 		}
 	}
-	isDumped := func(object *timeline.Object) bool { return object.State != nil && object.State.Source == timeline.SourceObject }
+	isDumped := func(object *timeline.Object) bool {
+		return object.State != nil && object.State.Source == timeline.SourceObject
+	}
 	switch {
 	case dumped && ready == 0:
 		return ", which had no ready endpoints at collection"
