@@ -26,7 +26,7 @@ func Format(set *messages.Set, requests *audit.Collector, zone *time.Location) i
 		Name: Name,
 		Sniff: func(head []byte, origin intake.Origin) bool {
 			// A container's own JSON lines can look like anything.
-			return origin.Container == "" && syntaxOf(head) != nil
+			return origin.Pod == "" && origin.Container == "" && syntaxOf(head) != nil
 		},
 		Read: func(sheet *intake.Sheet, text io.Reader) error {
 			r := &router{sheet: sheet, set: set, requests: requests}
