@@ -30,7 +30,7 @@ func groupAlike[T any](items []T, findingOf func(T) *Finding) [][]T {
 	for i, item := range items {
 		leader[i] = i
 		finding := findingOf(item)
-		key := [2]string{finding.Rule, workloadName(finding.Object)}
+		key := [2]string{finding.Rule, peerName(finding.Object)}
 		if j, ok := byWorkload[key]; ok {
 			join(i, j)
 		}
@@ -57,12 +57,12 @@ func groupAlike[T any](items []T, findingOf func(T) *Finding) [][]T {
 	return groups
 }
 
-// workloadName is the same for the pods of one workload, and for one static pod on every node.
-func workloadName(object *timeline.Object) string {
-	if node := object.Node(); object.Static && node != nil {
-		return strings.TrimSuffix(object.Ref.String(), "-"+node.Ref.Name)
+// peerName is the same for the pods of one workload. Nodes of one role are not alike for that alone.
+func peerName(object *timeline.Object) string {
+	if object.Ref.Kind == timeline.KindNode {
+		return object.Ref.String()
 	}
-	return object.Workload().Ref.String()
+	return object.WorkloadName()
 }
 
 // inCommon says what the findings share, in words that follow their count.
@@ -76,7 +76,7 @@ func inCommon(findings []*Finding) string {
 	}
 	var traits []string
 	object := same(func(f *Finding) string { return f.Object.Ref.String() })
-	workload := same(func(f *Finding) string { return workloadName(f.Object) })
+	workload := same(func(f *Finding) string { return peerName(f.Object) })
 	node := same(func(f *Finding) string {
 		if node := f.Object.Node(); node != nil {
 			return node.Ref.Name

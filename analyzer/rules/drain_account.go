@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -20,36 +19,11 @@ type drainAccount struct {
 
 // accountFor follows the pod that was last to go among those still there at the given time.
 func accountFor(drain *timeline.Span, stillThere time.Time) drainAccount {
-	account := drainAccount{drain: drain, attempts: drain.In(timeline.PhaseDrainAttempt)}
-	for _, wait := range drain.In(timeline.PhaseEvictionWait) {
-		if !heldUntil(wait).Before(stillThere) && (account.wait == nil || compareHold(wait, account.wait) > 0) {
-			account.wait = wait
-		}
-	}
+	account := drainAccount{drain: drain, attempts: drain.In(timeline.PhaseDrainAttempt), wait: drain.LastEviction(stillThere)}
 	if account.wait != nil {
 		account.gone = account.wait.Object.Gone()
 	}
 	return account
-}
-
-// heldUntil returns the last time at which the drain is known to have been waiting for the pod.
-func heldUntil(wait *timeline.Span) time.Time {
-	until := wait.Entries[len(wait.Entries)-1].Last()
-	if gone := wait.Object.Gone(); gone != nil && gone.Time.After(until) {
-		return gone.Time
-	}
-	return until
-}
-
-func compareHold(a, b *timeline.Span) int {
-	stayed := func(wait *timeline.Span) int {
-		if wait.Open && wait.First(timeline.EvictionRefused, timeline.EvictionFailed) != nil {
-			return 1
-		}
-		return 0
-	}
-	return cmp.Or(cmp.Compare(stayed(a), stayed(b)), heldUntil(a).Compare(heldUntil(b)),
-		cmp.Compare(a.Entries[len(a.Entries)-1].Line, b.Entries[len(b.Entries)-1].Line))
 }
 
 // phaseWords is how each phase of a pod's leaving reads after its length, and its key among the facts.
@@ -59,22 +33,6 @@ var phaseWords = map[timeline.Phase]struct{ doing, fact string }{
 	timeline.PhaseShutdown:     {"shutting down", "shutdownSeconds"},
 	timeline.PhaseCleanup:      {"being cleaned up", "cleanupSeconds"},
 	timeline.PhaseTerminating:  {"terminating", "terminatingSeconds"},
-}
-
-// phases returns the last pod's spans from the drain's request on; of several hooks that ran at once, the longest.
-func (a drainAccount) phases() []*timeline.Span {
-	phases := []*timeline.Span{a.wait}
-	for _, span := range a.wait.Object.In(timeline.PhasePreStop, timeline.PhaseShutdown, timeline.PhaseCleanup, timeline.PhaseTerminating) {
-		i := slices.IndexFunc(phases, func(other *timeline.Span) bool { return other.Phase == span.Phase })
-		switch {
-		case span.End.Time.Before(a.wait.Start.Time):
-		case i < 0:
-			phases = append(phases, span)
-		case span.End.Time.After(phases[i].End.Time):
-			phases[i] = span
-		}
-	}
-	return phases
 }
 
 // tell adds the account to a finding about the drain or one of its attempts.
@@ -101,7 +59,7 @@ func (a drainAccount) tell(f *analyzer.Finding, text *prose) {
 // tellPhases says how the last pod's time divides, and returns its longest phase, or nil.
 func (a drainAccount) tellPhases(f *analyzer.Finding, text *prose) (longest *timeline.Span) {
 	var parts []string
-	for _, span := range a.phases() {
+	for _, span := range a.wait.Departure() {
 		length := analyzer.LengthOf(span)
 		if length == nil {
 			continue
@@ -209,7 +167,7 @@ var heldByPods = analyzer.Cause{
 		}
 		pods := slices.Clone(effect.Related) // its last pod, at the least
 		for _, wait := range drainAround(effect.Spans[0]).In(timeline.PhaseEvictionWait) {
-			if !heldUntil(wait).Before(late) {
+			if !wait.HeldUntil().Before(late) {
 				pods = append(pods, wait.Object)
 			}
 		}

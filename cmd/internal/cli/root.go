@@ -58,6 +58,7 @@ wrong, where the time went and why, with the lines that prove it. It never conta
 		newAnalyzeCommand(),
 		newTimelineCommand(),
 		newAuditCommand(),
+		newCompareCommand(),
 		newSourcesCommand(),
 		newRulesCommand(),
 		newVersionCommand(),

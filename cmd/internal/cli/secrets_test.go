@@ -58,7 +58,7 @@ func run(t *testing.T, args ...string) string {
 // The test finds the commands and their formats by itself, so that a new one is covered from the start.
 func TestNoOutputShowsACredentialOrAControlCharacter(t *testing.T) {
 	bundle := hostileBundle(t)
-	required := map[string][]string{"timeline": {"--object", "xtjjv", "--related"}}
+	required := map[string][]string{"timeline": {"--object", "xtjjv", "--related"}, "compare": {bundle}}
 	for _, cmd := range NewRoot("aftwake").Commands() {
 		if cmd.Flag("no-redact") == nil {
 			continue

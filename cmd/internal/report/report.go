@@ -26,11 +26,12 @@ type Format[Document any] struct {
 
 // The formats of each document. The first is the default.
 var (
-	Analysis = []Format[view.Analysis]{{"text", writeAnalysisText}, {"json", writeJSON[view.Analysis]}}
-	Timeline = []Format[view.Timeline]{{"text", writeTimelineText}, {"json", writeJSON[view.Timeline]}}
-	Sources  = []Format[view.Sources]{{"text", writeSourcesText}, {"json", writeJSON[view.Sources]}}
-	Rules    = []Format[view.Rules]{{"text", writeRulesText}, {"json", writeJSON[view.Rules]}, {"markdown", writeRulesMarkdown}}
-	Version  = []Format[view.Version]{{"text", writeVersionText}, {"json", writeJSON[view.Version]}}
+	Analysis   = []Format[view.Analysis]{{"text", writeAnalysisText}, {"json", writeJSON[view.Analysis]}}
+	Timeline   = []Format[view.Timeline]{{"text", writeTimelineText}, {"json", writeJSON[view.Timeline]}}
+	Comparison = []Format[view.Comparison]{{"text", writeComparisonText}, {"json", writeJSON[view.Comparison]}, {"markdown", writeComparisonMarkdown}}
+	Sources    = []Format[view.Sources]{{"text", writeSourcesText}, {"json", writeJSON[view.Sources]}}
+	Rules      = []Format[view.Rules]{{"text", writeRulesText}, {"json", writeJSON[view.Rules]}, {"markdown", writeRulesMarkdown}}
+	Version    = []Format[view.Version]{{"text", writeVersionText}, {"json", writeJSON[view.Version]}}
 )
 
 func writeJSON[Document any](w io.Writer, document *Document, _ Options) error {

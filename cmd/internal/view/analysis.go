@@ -18,6 +18,7 @@ type Analysis struct {
 	Routine       []Tally      `json:"routine"`
 	NotChecked    []NotChecked `json:"notChecked"`
 	Problems      []Problem    `json:"problems"`
+	Statistics
 }
 
 // Cluster says where the bundle comes from.
@@ -38,6 +39,7 @@ type Finding struct {
 	UID       string    `json:"uid,omitempty"`
 	Group     string    `json:"group,omitempty"`
 	Container string    `json:"container,omitempty"`
+	Workload  string    `json:"workload"` // the same in another run, where names differ
 	Start     time.Time `json:"start,omitzero"`
 	End       time.Time `json:"end,omitzero"`
 	Length
@@ -112,7 +114,7 @@ func NewAnalysis(report *analyzer.Report, command func(timeline.Ref) string, scr
 		NotChecked: each(report.NotChecked, func(rule analyzer.NotChecked) NotChecked {
 			return NotChecked{Rule: rule.Rule, Missing: rule.Missing, Collect: rule.Collect}
 		}),
-		Problems: each(report.Problems, newProblem),
+		Problems: each(report.Problems, newProblem), Statistics: newStatistics(report.Timeline),
 	}, scrubber)
 }
 
@@ -142,7 +144,7 @@ func newFinding(finding *analyzer.Finding) Finding {
 	}
 	ref := finding.Object.Ref
 	return Finding{ID: finding.ID, Rule: finding.Rule, Severity: finding.Severity.String(),
-		Object: ref.String(), UID: ref.UID, Group: ref.Group, Container: finding.Container,
+		Object: ref.String(), UID: ref.UID, Group: ref.Group, Container: finding.Container, Workload: finding.Object.WorkloadName(),
 		Start: finding.Start.UTC(), End: finding.End.UTC(), Length: lengthOf(finding), Ongoing: finding.Ongoing,
 		Approximate: slices.ContainsFunc(finding.Evidence, func(entry *timeline.Entry) bool {
 			return entry.Approximate && entry.Time.Equal(finding.Start)

@@ -80,13 +80,16 @@ type Place struct {
 }
 
 func newSpan(span *timeline.Span) Span {
-	converted := Span{Name: string(span.Phase), Object: nameOf(span.Object), Container: span.Container,
-		Start: span.Start.Time.UTC(), End: span.End.Time.UTC(), Ongoing: span.Open,
+	return Span{Name: string(span.Phase), Object: nameOf(span.Object), Container: span.Container,
+		Start: span.Start.Time.UTC(), End: span.End.Time.UTC(), Length: spanLength(span), Ongoing: span.Open,
 		StartedBy: newPlace(span.Start.Witness), EndedBy: newPlace(span.End.Witness)}
-	if length, known := span.Length(); known {
-		converted.Length = newLength(length, span.Bound)
+}
+
+func spanLength(span *timeline.Span) Length {
+	if length := analyzer.LengthOf(span); length != nil {
+		return newLength(length.Value, length.Bound)
 	}
-	return converted
+	return Length{}
 }
 
 func newPlace(entry *timeline.Entry) *Place {

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/analyzer/rules"
+	"github.com/aftwake/aftwake/cmd/internal/compare"
+	"github.com/aftwake/aftwake/cmd/internal/report"
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+type compareFlags struct {
+	input         inputFlags
+	output        outputFlags[view.Comparison]
+	before, after []string
+}
+
+func newCompareCommand() *cobra.Command {
+	var f compareFlags
+	cmd := &cobra.Command{
+		Use:   "compare [BEFORE AFTER]",
+		Short: "Say what got slower between runs, and which part",
+		Long: `Compare two runs, or two sets of runs. Each is a bundle, or a report saved by "analyze -o json".
+Pods are matched by workload and nodes by role, since their names differ.`,
+		Example: `  aftwake compare ./must-gather-4.9 ./must-gather-4.10
+  aftwake compare --before old-1.json --before old-2.json --after new-1.json --after new-2.json
+  aftwake compare last-release.json ./must-gather -o markdown`,
+		RunE: f.run,
+	}
+	cmd.Flags().StringArrayVar(&f.before, "before", nil, "the `path` of a run before; may be repeated")
+	cmd.Flags().StringArrayVar(&f.after, "after", nil, "the `path` of a run after; may be repeated")
+	cmd.Flags().BoolVar(&f.output.all, "all", false, "show every span that moved and every finding that changed")
+	f.output.register(cmd, report.Comparison)
+	f.output.displayFlags.register(cmd)
+	f.input.register(cmd)
+	return cmd
+}
+
+func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
+	if len(f.before) == 0 && len(args) > 0 {
+		f.before, args = args[:1], args[1:]
+	}
+	if len(f.after) == 0 && len(args) > 0 {
+		f.after, args = args[:1], args[1:]
+	}
+	if len(f.before) == 0 || len(f.after) == 0 || len(args) > 0 {
+		return errors.New("give two runs, BEFORE and AFTER; for several on a side, put --before or --after ahead of each")
+	}
+	before, err := f.load(cmd, f.before)
+	if err != nil {
+		return err
+	}
+	after, err := f.load(cmd, f.after)
+	if err != nil {
+		return err
+	}
+	return f.output.write(cmd, compare.Runs(before, after).Seal(f.output.scrubber))
+}
+
+func (f *compareFlags) load(cmd *cobra.Command, paths []string) ([]compare.Run, error) {
+	var runs []compare.Run
+	for _, path := range paths {
+		saved, err := readSaved(path)
+		if errors.Is(err, view.ErrNotSaved) {
+			saved, err = f.analyze(cmd, path)
+		}
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, compare.Run{Path: path, Saved: saved})
+	}
+	return runs, nil
+}
+
+func (f *compareFlags) analyze(cmd *cobra.Command, path string) (*view.Saved, error) {
+	bundle, t, err := f.input.read(cmd, []string{path}, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer bundle.Close()
+	result := analyzer.Analyze(cmd.Context(), t, rules.All(), analyzer.Options{})
+	document := view.NewAnalysis(result, timelineCommand(cmd, []string{path}), f.output.scrubber)
+	for _, problem := range document.Problems {
+		if problem.Lost {
+			warn(cmd, fmt.Sprintf("part of %s could not be read: %s: %s", path, problem.File, problem.Message))
+			break
+		}
+	}
+	return document.Saved(), cmd.Context().Err()
+}
+
+// readSaved reads a saved report. For whatever else the path is, it returns [view.ErrNotSaved].
+func readSaved(path string) (*view.Saved, error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: %w", path, view.ErrNotSaved)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	saved, err := view.ReadSaved(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return saved, nil
+}

@@ -1,0 +1,65 @@
+// Package compare says what changed between two sets of runs. Objects are matched by workload and
+// nodes by role, since their names differ from run to run.
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+// Run is one analysis, with the path that it came from.
+type Run struct {
+	Path string
+	*view.Saved
+}
+
+// Runs compares the two sides.
+func Runs(before, after []Run) *view.Comparison {
+	comparison := &view.Comparison{
+		Before: side(before), After: side(after),
+		Spans: spanChanges(before, after), Findings: findingChanges(before, after),
+	}
+	comparison.Drains = drainChanges(before, after, comparison.Spans)
+	if len(before) < runsForTest || len(after) < runsForTest {
+		comparison.Caveat = fmt.Sprintf("No change is called significant: that takes at least %d runs on each side.", runsForTest)
+	}
+	return comparison
+}
+
+func side(runs []Run) view.Side {
+	side := view.Side{Versions: []string{}}
+	for _, run := range runs {
+		side.Runs = append(side.Runs, run.Path)
+		version := strings.TrimSpace(run.Cluster.Platform + " " + run.Cluster.Version)
+		if version != "" && !slices.Contains(side.Versions, version) {
+			side.Versions = append(side.Versions, version)
+		}
+	}
+	return side
+}
+
+// key is a span's name or a rule, with a workload.
+type key struct{ name, workload string }
+
+// sides holds something for before and for after.
+type sides[T any] struct{ before, after T }
+
+// gather collects what each run has under each key.
+func gather[T any](before, after []Run, of func(Run) map[key]T) map[key]sides[[]T] {
+	all := map[key]sides[[]T]{}
+	for i, run := range slices.Concat(before, after) {
+		for k, value := range of(run) {
+			found := all[k]
+			if i < len(before) {
+				found.before = append(found.before, value)
+			} else {
+				found.after = append(found.after, value)
+			}
+			all[k] = found
+		}
+	}
+	return all
+}

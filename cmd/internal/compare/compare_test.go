@@ -1,0 +1,65 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+// runsWith returns a run for each median, of 50 shutdowns.
+func runsWith(bound string, medians ...float64) []Run {
+	var runs []Run
+	for _, median := range medians {
+		runs = append(runs, Run{Saved: &view.Saved{Statistics: view.Statistics{SpanStatistics: []view.SpanStatistic{
+			{Name: "shutdown", Workload: "deployment/shop/api", Sample: view.Sample{Count: 50, Median: median, Max: median + 1, Bound: bound}},
+		}}}})
+	}
+	return runs
+}
+
+func TestSignificance(t *testing.T) {
+	for name, test := range map[string]struct {
+		before, after []Run
+		want          bool
+	}{
+		"one run a side, however many spans": {runsWith("", 10), runsWith("", 70), false},
+		"four runs a side, all apart":        {runsWith("", 10, 11, 12, 13), runsWith("", 70, 71, 72, 73), true},
+		"runs that overlap":                  {runsWith("", 10, 11, 72, 13), runsWith("", 70, 12, 71, 73), false},
+		"lower bounds that may hide as much": {runsWith("atLeast", 10, 11, 12, 13), runsWith("", 70, 71, 72, 73), false},
+		"lower bounds that are over already": {runsWith("", 10, 11, 12, 13), runsWith("atLeast", 70, 71, 72, 73), true},
+	} {
+		spans := Runs(test.before, test.after).Spans
+		if len(spans) != 1 || spans[0].Significant != test.want {
+			t.Errorf("%s: got %+v, want one change with significant = %v", name, spans, test.want)
+		}
+	}
+}
+
+func TestSidesArePooledByRun(t *testing.T) {
+	got := Runs(runsWith("", 10, 12, 50), runsWith("", 70)).Spans[0]
+	if want := (view.Sample{Count: 150, Median: 12, Max: 51}); got.Before != want || *got.Change != 58 {
+		t.Errorf("got %+v and a change of %v", got.Before, *got.Change)
+	}
+	if spans := Runs(runsWith("", 70), runsWith("", 73)).Spans; len(spans) != 0 {
+		t.Errorf("a move of 4%% is listed: %+v", spans)
+	}
+}
+
+func TestFindings(t *testing.T) {
+	run := func(notChecked string, rules ...string) []Run {
+		saved := &view.Saved{NotChecked: []view.NotChecked{{Rule: notChecked}}}
+		for _, rule := range rules {
+			saved.Findings = append(saved.Findings, view.SavedFinding{Rule: rule, Severity: "warning", Workload: "deployment/shop/api"})
+		}
+		return []Run{{Saved: saved}}
+	}
+	var got []string
+	for _, change := range Runs(run("unseen", "same", "doubled", "fixed"), run("", "same", "doubled", "doubled", "fresh", "unseen")).Findings {
+		got = append(got, fmt.Sprint(change.Change, " ", change.Rule))
+	}
+	if want := []string{"new fresh", "more doubled", "unknown unseen", "gone fixed"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

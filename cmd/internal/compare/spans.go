@@ -1,0 +1,101 @@
+package compare
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/aclements/go-moremath/stats"
+
+	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+const (
+	// A median has moved when it has by both of these.
+	leastSeconds, leastShare = 2, 0.1
+	// leastAlone is how long a span that only one side has must be to be listed.
+	leastAlone = 30
+	// runsForTest is the fewest runs a side at which a rank test can reach p < 0.05.
+	runsForTest        = 4
+	falseDiscoveryRate = 0.05
+)
+
+func spanChanges(before, after []Run) []view.SpanChange {
+	changes := []view.SpanChange{}
+	for k, samples := range gather(before, after, func(run Run) map[key]view.Sample {
+		found := map[key]view.Sample{}
+		for _, statistic := range run.SpanStatistics {
+			found[key{statistic.Name, statistic.Workload}] = statistic.Sample
+		}
+		return found
+	}) {
+		if change := spanChange(k, samples); hasMoved(change) {
+			changes = append(changes, change)
+		}
+	}
+	slices.SortFunc(changes, furthestFirst)
+	markSignificant(changes)
+	return changes
+}
+
+// spanChange tests the runs' medians, and not single spans: those of one run share its luck.
+func spanChange(k key, samples sides[[]view.Sample]) view.SpanChange {
+	change := view.SpanChange{Name: k.name, Workload: k.workload, Before: view.Pool(samples.before), After: view.Pool(samples.after)}
+	if change.Before.Count == 0 || change.After.Count == 0 {
+		return change
+	}
+	change.Change = new(math.Round((change.After.Median-change.Before.Median)*1000) / 1000)
+	if min(len(samples.before), len(samples.after)) >= runsForTest && boundsAllow(change) {
+		if test, err := stats.MannWhitneyUTest(view.Medians(samples.before), view.Medians(samples.after), stats.LocationDiffers); err == nil {
+			change.P = new(math.Round(test.P*1e6) / 1e6)
+		}
+	}
+	return change
+}
+
+// boundsAllow reports whether the change holds whatever the true figures are. Two upper bounds count
+// as figures, since the same witness is as late on both sides.
+func boundsAllow(change view.SpanChange) bool {
+	shorter, longer := change.Before.Bound, change.After.Bound
+	if *change.Change < 0 {
+		shorter, longer = longer, shorter
+	}
+	atLeast, atMost := string(timeline.AtLeast), string(timeline.AtMost)
+	return (shorter == "" || shorter == atMost) && (longer == "" || longer == atLeast || longer == atMost && shorter == atMost)
+}
+
+func hasMoved(change view.SpanChange) bool {
+	if change.Change == nil {
+		return max(change.Before.Median, change.After.Median) >= leastAlone
+	}
+	return math.Abs(*change.Change) >= max(leastSeconds, leastShare*change.Before.Median)
+}
+
+// furthestFirst puts the spans that only one side has after the rest.
+func furthestFirst(a, b view.SpanChange) int {
+	distance := func(change view.SpanChange) float64 {
+		if change.Change == nil {
+			return -1 / (1 + max(change.Before.Median, change.After.Median))
+		}
+		return math.Abs(*change.Change)
+	}
+	return cmp.Or(cmp.Compare(distance(b), distance(a)), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Workload, b.Workload))
+}
+
+// markSignificant allows for the number of tests by the Benjamini-Hochberg procedure: among hundreds of
+// spans, some always reach p < 0.05.
+func markSignificant(changes []view.SpanChange) {
+	var tested []*view.SpanChange
+	for i := range changes {
+		if changes[i].P != nil {
+			tested = append(tested, &changes[i])
+		}
+	}
+	slices.SortStableFunc(tested, func(a, b *view.SpanChange) int { return cmp.Compare(*a.P, *b.P) })
+	passed := false
+	for rank, change := range slices.Backward(tested) {
+		passed = passed || *change.P <= falseDiscoveryRate*float64(rank+1)/float64(len(tested))
+		change.Significant = passed
+	}
+}
