@@ -123,6 +123,9 @@ func (r *drainReader) finish(entry *Entry) {
 	}
 	r.note(entry)
 	r.endAttempt(entry, Exact)
+	for _, wait := range r.drain.In(PhaseEvictionWait) {
+		wait.Open = false // however it went, its pod is gone
+	}
 	r.close(edgeAt(entry))
 }
 

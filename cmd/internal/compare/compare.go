@@ -20,9 +20,8 @@ type Run struct {
 func Runs(before, after []Run) *view.Comparison {
 	comparison := &view.Comparison{
 		Before: side(before), After: side(after),
-		Spans: spanChanges(before, after), Findings: findingChanges(before, after),
+		Drains: drainChanges(before, after), Spans: spanChanges(before, after), Findings: findingChanges(before, after),
 	}
-	comparison.Drains = drainChanges(before, after, comparison.Spans)
 	if len(before) < runsForTest || len(after) < runsForTest {
 		comparison.Caveat = fmt.Sprintf("No change is called significant: that takes at least %d runs on each side.", runsForTest)
 	}

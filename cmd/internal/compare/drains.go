@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
@@ -19,40 +20,63 @@ var phaseOrder = []struct{ name, spent string }{
 	{view.RetryWait, ""},
 }
 
-// drainChanges accounts for each role whose drains got slower.
-func drainChanges(before, after []Run, spans []view.SpanChange) []view.DrainChange {
+// drainChanges accounts for each role whose drains got slower. It follows each run's slowest drain,
+// since that is the one that meets a timeout, and its phases add up as those of a median drain do not.
+func drainChanges(before, after []Run) []view.DrainChange {
 	changes := []view.DrainChange{}
-	for _, span := range spans {
-		if span.Name == string(timeline.PhaseDrain) && span.Change != nil && *span.Change > 0 {
-			changes = append(changes, drainChange(span, before, after))
+	for k, drains := range gather(before, after, slowestDrains) {
+		span := spanChange(k, sampled(drains, func(drain view.Drain) view.Length { return drain.Length }))
+		if span.Change != nil && *span.Change > 0 && hasMoved(span) {
+			span.Significant = span.P != nil && *span.P <= falseDiscoveryRate
+			changes = append(changes, drainChange(span, drains))
 		}
 	}
+	slices.SortFunc(changes, func(a, b view.DrainChange) int { return furthestFirst(a.SpanChange, b.SpanChange) })
 	return changes
 }
 
-func drainChange(span view.SpanChange, before, after []Run) view.DrainChange {
-	change := view.DrainChange{SpanChange: span, Phases: []view.SpanChange{}}
-	slowest := slowestDrain(after, span.Workload)
-	change.LastPod, change.LastWorkload = slowest.LastPod, slowest.LastWorkload
-	phases := gather(before, after, func(run Run) map[key]view.Sample {
-		byPhase := map[key][]view.Sample{}
-		for _, drain := range run.Drains {
-			for _, phase := range drain.Phases {
-				if drain.Role == span.Workload && phase.Seconds != nil {
-					byPhase[key{name: phase.Name}] = append(byPhase[key{name: phase.Name}], phase.Sample())
-				}
+func slowestDrains(run Run) map[key]view.Drain {
+	slowest := map[key]view.Drain{}
+	for _, drain := range run.Drains {
+		k := key{string(timeline.PhaseDrain), drain.Role}
+		if known, ok := slowest[k]; drain.Seconds != nil && (!ok || byLength(drain, known) > 0) {
+			slowest[k] = drain
+		}
+	}
+	return slowest
+}
+
+func byLength(a, b view.Drain) int { return cmp.Compare(*a.Seconds, *b.Seconds) }
+
+// sampled takes one length from each drain that has it.
+func sampled(drains sides[[]view.Drain], lengthOf func(view.Drain) view.Length) sides[[]view.Sample] {
+	of := func(drains []view.Drain) (samples []view.Sample) {
+		for _, drain := range drains {
+			if length := lengthOf(drain); length.Seconds != nil {
+				samples = append(samples, length.Sample())
 			}
 		}
-		pooled := map[key]view.Sample{}
-		for k, samples := range byPhase {
-			pooled[k] = view.Pool(samples)
+		return samples
+	}
+	return sides[[]view.Sample]{of(drains.before), of(drains.after)}
+}
+
+func phaseLength(drain view.Drain, name string) view.Length {
+	for _, phase := range drain.Phases {
+		if phase.Name == name {
+			return phase.Length
 		}
-		return pooled
-	})
+	}
+	return view.Length{}
+}
+
+func drainChange(span view.SpanChange, drains sides[[]view.Drain]) view.DrainChange {
+	slowest := slices.MaxFunc(drains.after, byLength)
+	change := view.DrainChange{SpanChange: span, LastPod: slowest.LastPod, LastWorkload: slowest.LastWorkload, Phases: []view.SpanChange{}}
 	var grown []string
 	for _, phase := range phaseOrder {
-		samples, seen := phases[key{name: phase.name}]
-		if !seen {
+		samples := sampled(drains, func(drain view.Drain) view.Length { return phaseLength(drain, phase.name) })
+		if len(samples.before)+len(samples.after) == 0 {
 			continue
 		}
 		moved := spanChange(key{name: phase.name}, samples)
@@ -68,27 +92,15 @@ func drainChange(span view.SpanChange, before, after []Run) view.DrainChange {
 			grown = append(grown, "the last pod spent "+length+" "+phase.spent)
 		}
 	}
-	change.Summary = summarize(change, slowestDrain(before, span.Workload), grown)
+	change.Summary = summarize(change, slices.MaxFunc(drains.before, byLength), grown)
 	return change
-}
-
-func slowestDrain(runs []Run, role string) view.Drain {
-	slowest := view.Drain{Length: view.Length{Seconds: new(0.0)}}
-	for _, run := range runs {
-		for _, drain := range run.Drains {
-			if drain.Role == role && drain.Seconds != nil && *drain.Seconds > *slowest.Seconds {
-				slowest = drain
-			}
-		}
-	}
-	return slowest
 }
 
 func summarize(change view.DrainChange, slowestBefore view.Drain, grown []string) string {
 	if change.LastPod == "" {
-		return "Which pod held them up is unknown: the runs after show no evictions."
+		return "Which pod held it up is unknown: the runs after show no evictions."
 	}
-	summary := fmt.Sprintf("The slowest waited longest for %s, of %s", change.LastPod, change.LastWorkload)
+	summary := fmt.Sprintf("It waited longest for %s, of %s", change.LastPod, change.LastWorkload)
 	switch slowestBefore.LastWorkload {
 	case "":
 		summary += "."

@@ -29,7 +29,7 @@ func comparisonSections(c *view.Comparison, all bool) []section {
 			rows = append(rows, []string{median(phase.Before), median(phase.After), signed(phase), phase.Name})
 		}
 		sections = append(sections, section{
-			heading: fmt.Sprintf("Drains of %s: %s → %s (%s)", drain.Workload, median(drain.Before), median(drain.After), signed(drain.SpanChange)),
+			heading: fmt.Sprintf("Slowest drain of %s: %s → %s (%s)", drain.Workload, median(drain.Before), median(drain.After), signed(drain.SpanChange)),
 			text:    drain.Summary, rows: rows, numeric: []bool{true, true, true},
 		})
 	}

@@ -30,7 +30,7 @@ type SpanChange struct {
 	Significant bool     `json:"significant"`
 }
 
-// DrainChange is how the drains of one role of node moved, and what accounts for it.
+// DrainChange is how each run's slowest drain of one role of node moved, and what accounts for it.
 type DrainChange struct {
 	SpanChange
 	Summary      string       `json:"summary"`
