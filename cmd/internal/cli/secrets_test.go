@@ -58,7 +58,11 @@ func run(t *testing.T, args ...string) string {
 // The test finds the commands and their formats by itself, so that a new one is covered from the start.
 func TestNoOutputShowsACredentialOrAControlCharacter(t *testing.T) {
 	bundle := hostileBundle(t)
-	required := map[string][]string{"timeline": {"--object", "xtjjv", "--related"}, "compare": {bundle}}
+	twin := filepath.Join(t.TempDir(), "password=Hunter2") // a comparison quotes no lines, only names
+	if err := os.CopyFS(twin, os.DirFS(bundle)); err != nil {
+		t.Fatal(err)
+	}
+	required := map[string][]string{"timeline": {"--object", "xtjjv", "--related"}, "compare": {twin}}
 	for _, cmd := range NewRoot("aftwake").Commands() {
 		if cmd.Flag("no-redact") == nil {
 			continue
