@@ -7,6 +7,7 @@ import (
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/objects"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -23,6 +24,8 @@ type analysis struct {
 	*Record // the one at hand
 	*digest
 	collector *Collector
+	bodies    *objects.Reader
+	found     *intake.Sheet // where bodies writes
 
 	noted    int // how many notes the record at hand has gone into
 	coverage []*coverage
@@ -35,7 +38,7 @@ type analysis struct {
 
 	unauthenticated bool          // some client was refused with 401
 	refusals        map[key]*note // that have not ended, by access
-	facts           map[key]struct{}
+	told            map[key]bool  // the facts that bodies need not give again
 	states          map[key]string
 	snapshots       map[key]int // indexes into the sheet's
 	deleting        map[key]struct{}
@@ -45,11 +48,13 @@ type analysis struct {
 }
 
 func newAnalysis(collector *Collector, sheet *intake.Sheet) *analysis {
+	found := &intake.Sheet{File: sheet.File, Limits: sheet.Limits}
 	return &analysis{
+		found: found, bodies: objects.NewReader(found, collector.messages),
 		collector: collector, digest: &digest{sheet: sheet, successes: map[key]*successes{}},
 		received: map[uint64]int64{}, open: map[key]*note{},
 		strings: map[string]string{}, kinds: map[string]string{}, focused: map[key]bool{},
-		refusals: map[key]*note{}, facts: map[key]struct{}{}, states: map[key]string{}, snapshots: map[key]int{}, deleting: map[key]struct{}{},
+		refusals: map[key]*note{}, told: map[key]bool{}, states: map[key]string{}, snapshots: map[key]int{}, deleting: map[key]struct{}{},
 		clocks: map[key]*clock{}, writers: map[key]*turns{}, calls: map[string]webhookCall{},
 	}
 }

@@ -34,9 +34,10 @@ func refKey(object timeline.Ref) key {
 	return key(0).andText(object.Kind, object.Namespace, object.Name, object.UID)
 }
 
-// readBody returns what the parser of objects makes of a body.
+// readBody returns what the reader of objects makes of a body. It is valid until the next call.
 func (a *analysis) readBody(object timeline.Ref) *intake.Sheet {
-	found := &intake.Sheet{File: a.sheet.File, Limits: a.sheet.Limits}
+	found := a.found
+	found.Entries, found.Snapshots = found.Entries[:0], found.Snapshots[:0]
 	carrier := objects.Carrier{Line: a.Line, Source: timeline.SourceAudit, Time: a.Received, Object: object, Actor: a.client()}
 	body := a.body()
 	if body == nil && a.does("patch") {
@@ -45,7 +46,7 @@ func (a *analysis) readBody(object timeline.Ref) *intake.Sheet {
 	if !body.isObject() {
 		return found
 	}
-	if err := objects.NewReader(found, a.collector.messages).Body(body, carrier); err != nil && a.changed(key(0).andText("unreadable body"), "reported") {
+	if err := a.bodies.Body(body, carrier); err != nil && a.changed(key(0).andText("unreadable body"), "reported") {
 		a.sheet.Lose(a.Line, "the body of this request, and perhaps of later ones, cannot be read: %v", err)
 	}
 	return found
@@ -63,16 +64,16 @@ func (a *analysis) noteBody(object timeline.Ref) {
 		}
 	}
 	for _, entry := range found.Entries {
+		// A request may have told of the signal already, and more exactly.
 		fact := refKey(object).andText(string(entry.Signal))
-		if _, told := a.facts[fact]; told || !fromStatus(entry) {
+		if a.told[fact] || !fromStatus(entry) {
 			continue
 		}
-		fact = fact.andText(entry.Container, entry.ContainerID, entry.Fields.Get("condition"), entry.Fields.Get("reason"))
-		if !entry.Time.Equal(a.Received) {
-			fact = fact.mix(uint64(entry.Time.Unix()))
+		if fact = fact.andText(entry.Container, entry.ContainerID, entry.Summary); !entry.Time.Equal(a.Received) {
+			fact = fact.mix(uint64(entry.Time.Unix())) // else it is a state, with no time of its own
 		}
-		if _, told := a.facts[fact]; !told {
-			a.facts[fact] = struct{}{}
+		if !a.told[fact] {
+			a.told[fact] = true
 			a.adopt(entry, uint64(fact))
 		}
 	}

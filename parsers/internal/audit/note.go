@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/objects"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -114,6 +115,9 @@ func (a *analysis) target() timeline.Ref {
 		a.kinds[string(a.Resource)] = kind
 	}
 	object := timeline.Ref{Kind: kind, Group: a.intern(a.Group), Name: a.intern(a.Name), UID: a.intern(a.UID)}
+	if object.Group != "" && (kind == timeline.KindNode || kind == timeline.KindPod) {
+		object.Kind = objects.NewRef(object.Group+"/", kind).Kind
+	}
 	if !a.isCore("namespaces") {
 		object.Namespace = a.intern(a.Namespace)
 	}

@@ -128,6 +128,6 @@ func (a *analysis) addScheduled(pod timeline.Ref, node string) {
 	if node != "" {
 		summary += " to " + node
 	}
-	a.facts[refKey(pod).andText(string(timeline.PodScheduled))] = struct{}{}
+	a.told[refKey(pod).andText(string(timeline.PodScheduled))] = true
 	a.addEffect(timeline.PodScheduled, pod, summary+a.by(), "node", node)
 }

@@ -1,0 +1,43 @@
+package audit
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestStatusBodiesGiveOnlyChanges(t *testing.T) {
+	status := func(ready string, since int, state string) string {
+		return fmt.Sprintf(`"status":{"conditions":[{"type":"Ready","status":%q,"lastTransitionTime":"2024-03-01T10:00:%02dZ"},`+
+			`{"type":"Initialized","status":"True","lastTransitionTime":"2024-03-01T10:00:00Z"}],"containerStatuses":[{"name":"api","state":%s}]}`, ready, since, state)
+	}
+	const exited = `{"terminated":{"exitCode":137,"finishedAt":"2024-03-01T10:00:19Z"}}`
+	for _, level := range []string{"Request", "RequestResponse"} {
+		t.Run(level, func(t *testing.T) {
+			write := func(at float64, status string) call {
+				c := call{at: at, user: kubelet, verb: "patch", path: podPath + "/status", sent: "{" + status + "}"}
+				if level == "RequestResponse" {
+					c.returned = `{"kind":"Pod","apiVersion":"v1","metadata":{"name":"api-1","namespace":"shop"},` + status + "}"
+				}
+				return c
+			}
+			sheets := analyze(t, logOf(write(2, status("True", 1, "{}")), write(9, status("True", 1, "{}")),
+				write(21, status("False", 20, exited)), write(22, status("False", 20, exited))))
+			expect(t, sheets, "1 pod.ready pod/shop/api-1", "2 pod.reported pod/shop/api-1",
+				"19 container.exited pod/shop/api-1 code=137", "20 pod.not-ready pod/shop/api-1")
+			if snapshots := sheets[0].Snapshots; level == "RequestResponse" && (len(snapshots) != 1 || snapshots[0].Line != 4) {
+				t.Errorf("want only the last state, got %+v", snapshots)
+			}
+		})
+	}
+}
+
+func TestEventsInBodies(t *testing.T) {
+	write := func(at float64, verb, name, reason string, count int) call {
+		return call{at: at, user: kubelet, verb: verb, path: "/api/v1/namespaces/shop/events/" + name,
+			returned: fmt.Sprintf(`{"kind":"Event","apiVersion":"v1","metadata":{"name":%q,"namespace":"shop"},"reason":%q,"message":"m","count":%d,`+
+				`"involvedObject":{"kind":"Pod","namespace":"shop","name":"api-1"},`+
+				`"firstTimestamp":"2024-03-01T10:00:00Z","lastTimestamp":"2024-03-01T10:00:%02dZ"}`, name, reason, count, int(at))}
+	}
+	expect(t, analyze(t, logOf(write(0, "create", "a", "Odd", 1), write(1, "create", "b", "Scheduled", 1), write(30, "patch", "a", "Odd", 4))),
+		"0 object.event pod/shop/api-1 x4..30 reason=Odd")
+}
