@@ -1,0 +1,209 @@
+package kubectl
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aftwake/aftwake/parsers/internal/objects"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+const kindEvent = "event"
+
+// tableKinds knows a kind by its columns.
+var tableKinds = []struct {
+	kind    string
+	columns []string
+}{
+	{timeline.KindPod, []string{"READY", "STATUS", "RESTARTS"}},
+	{timeline.KindNode, []string{"STATUS", "ROLES"}},
+	{timeline.KindBudget, []string{"ALLOWEDDISRUPTIONS"}},
+	{"daemonset", []string{"DESIRED", "UP-TO-DATE", "NODESELECTOR"}},
+	{"deployment", []string{"READY", "UP-TO-DATE", "AVAILABLE"}},
+	{"service", []string{"TYPE", "CLUSTER-IP"}},
+	{"persistentvolumeclaim", []string{"STATUS", "VOLUME", "CAPACITY"}},
+	{"persistentvolume", []string{"RECLAIMPOLICY", "CLAIM"}},
+	{"clusteroperator", []string{"AVAILABLE", "PROGRESSING", "DEGRADED"}},
+	{"clusterversion", []string{"VERSION", "AVAILABLE", "PROGRESSING", "STATUS"}},
+	{"machineconfigpool", []string{"UPDATED", "UPDATING", "DEGRADED"}},
+}
+
+// columnPaths says where a column belongs: in any kind, or in the one named before it.
+var columnPaths = map[string]string{
+	"NAMESPACE": "metadata.namespace", "AGE": "metadata.creationTimestamp", "HOLDER": "spec.holderIdentity",
+	"pod NODE": "spec.nodeName", "pod IP": "status.podIP", "node VERSION": "status.nodeInfo.kubeletVersion",
+	"MINAVAILABLE": "spec.minAvailable", "MAXUNAVAILABLE": "spec.maxUnavailable", "ALLOWEDDISRUPTIONS": "status.disruptionsAllowed",
+	"deployment UP-TO-DATE": "status.updatedReplicas", "deployment AVAILABLE": "status.availableReplicas",
+	"replicaset DESIRED": "spec.replicas", "replicaset CURRENT": "status.replicas", "replicaset READY": "status.readyReplicas",
+	"daemonset DESIRED": "status.desiredNumberScheduled", "daemonset READY": "status.numberReady",
+	"daemonset UP-TO-DATE": "status.updatedNumberScheduled", "service TYPE": "spec.type", "CLUSTER-IP": "spec.clusterIP",
+	"namespace STATUS": "status.phase", "persistentvolume STATUS": "status.phase", "persistentvolumeclaim STATUS": "status.phase",
+	"persistentvolumeclaim VOLUME": "spec.volumeName", "clusterversion VERSION": "status.desired.version",
+	"MACHINECOUNT": "status.machineCount", "READYMACHINECOUNT": "status.readyMachineCount",
+	"UPDATEDMACHINECOUNT": "status.updatedMachineCount", "DEGRADEDMACHINECOUNT": "status.degradedMachineCount",
+	"SUSPENDED": "spec.suspend", "PACKAGE": "spec.package",
+}
+
+var conditionColumns = []string{"READY", "AVAILABLE", "PROGRESSING", "DEGRADED", "UPDATED", "UPDATING", "SYNCED", "HEALTHY", "INSTALLED"}
+
+func (s *session) noteTable(t *table) {
+	kind := s.sheet.Origin.Kind
+	if s.command.verb == "get" {
+		kind = s.command.kind
+	}
+	for _, known := range slices.Backward(tableKinds) {
+		if t.has(known.columns...) {
+			kind = known.kind
+		}
+	}
+	for _, r := range t.rows {
+		if t.has("REASON", "MESSAGE", "LASTSEEN") {
+			event := r.event()
+			event.at("involvedObject", r.line).setReference(r.get("OBJECT"), r.line)
+			s.dateByName(r)
+			s.note(event.Value, false)
+		} else if object := r.object(kind); object.Get("kind") != "" {
+			s.note(object.Value, true)
+		} else {
+			s.sheet.Lose(r.line, "table skipped: neither its columns nor a command above it say what it lists")
+			return
+		}
+	}
+}
+
+// dateByName finds the time of collection in a wide table of events, which shows both the age of the
+// first occurrence and, in the name, its time. Ages round down, so the latest answer is the best.
+func (s *session) dateByName(r row) {
+	first := objects.TimeInName(r.get("NAME"))
+	if age, ok := objects.ParseAge(r.get("FIRSTSEEN")); ok && !first.IsZero() && first.Add(age).After(s.sheet.Collected) {
+		s.sheet.Collected = first.Add(age)
+	}
+}
+
+var (
+	repeatedAge   = regexp.MustCompile(`^(\S+) \(x(\d+) over (\S+)\)$`)
+	leadingObject = regexp.MustCompile(`^(spec\.\w*ontainers\{[^}]+\}): `)
+)
+
+// event rebuilds a row of get events, of events, or of a description's events.
+func (r row) event() draft {
+	event := newDraft(r.line)
+	last, count, first := r.get("LASTSEEN", "AGE"), r.get("COUNT"), r.get("FIRSTSEEN")
+	if match := repeatedAge.FindStringSubmatch(last); match != nil {
+		last, count, first = match[1], match[2], match[3]
+	}
+	message, fieldPath := r.get("MESSAGE"), r.get("SUBOBJECT")
+	if match := leadingObject.FindStringSubmatch(message); match != nil {
+		message, fieldPath = message[len(match[0]):], match[1]
+	}
+	component, host, _ := strings.Cut(r.get("SOURCE", "FROM"), ", ")
+	if component != "kubelet" {
+		host = "" // others name their pod, or themselves again
+	}
+	for _, part := range [][2]string{
+		{"kind", kindEvent}, {"metadata.name", r.get("NAME")}, {"metadata.namespace", r.get("NAMESPACE")},
+		{"type", r.get("TYPE")}, {"reason", r.get("REASON")}, {"message", message},
+		{"firstTimestamp", first}, {"lastTimestamp", last}, {"count", count},
+		{"source.component", component}, {"source.host", host}, {"involvedObject.fieldPath", fieldPath},
+	} {
+		event.set(part[0], part[1], r.line)
+	}
+	return event
+}
+
+func (r row) object(kind string) draft {
+	object, name := newDraft(r.line), r.get("NAME")
+	if prefix, rest, prefixed := strings.Cut(name, "/"); prefixed {
+		kind, name = timeline.KindOf(prefix), rest
+	}
+	object.set("kind", kind, r.line)
+	object.set("metadata.name", name, r.line)
+	object.setLabels("metadata.labels", r.get("LABELS"), r.line)
+	object.setSelector(r.get("SELECTOR"), r.line)
+	for i, column := range r.columns {
+		for _, key := range []string{column, kind + " " + column} {
+			if path, known := columnPaths[key]; known {
+				object.set(path, r.cells[i], r.line)
+			}
+		}
+		if slices.Contains(conditionColumns, column) && isStatus(r.cells[i]) {
+			condition := object.addCondition(column[:1]+strings.ToLower(column[1:]), r.cells[i], r.line)
+			condition.set("message", r.get("MESSAGE", "STATUS"), r.line)
+		}
+	}
+	ready, wanted, isFraction := strings.Cut(r.get("READY"), "/")
+	switch {
+	case kind == timeline.KindPod:
+		r.addPodStatus(object, ready == wanted)
+	case kind == timeline.KindNode:
+		r.addNodeStatus(object)
+	case isFraction:
+		object.set("status.readyReplicas", ready, r.line)
+		object.set("spec.replicas", wanted, r.line)
+	}
+	return object
+}
+
+func (r row) addNodeStatus(node draft) {
+	readiness := map[string]string{"Ready": "True", "NotReady": "False", "Unknown": "Unknown"}
+	for word := range strings.SplitSeq(r.get("STATUS"), ",") {
+		if status, known := readiness[word]; known {
+			node.addCondition("Ready", status, r.line)
+		} else if word == "SchedulingDisabled" {
+			node.set("spec.unschedulable", "true", r.line)
+		}
+	}
+	for role := range strings.SplitSeq(r.get("ROLES"), ",") {
+		if !isUnset(role) {
+			node.at("metadata.labels", r.line).put("node-role.kubernetes.io/"+role, "", r.line)
+		}
+	}
+	if address := r.get("INTERNAL-IP"); !isUnset(address) {
+		node.add("status.addresses", r.line).set("address", address, r.line)
+	}
+}
+
+var (
+	podFailure    = regexp.MustCompile(`^(Evicted|Shutdown|NodeShutdown|Terminated|NodeAffinity|Preempting|DeadlineExceeded|UnexpectedAdmissionError|OutOf\w+)$`)
+	containerWait = regexp.MustCompile(`BackOff$|^Err[A-Z]|^(Create|Run|Image)\w+Error$|^(ContainerCreating|PodInitializing|InvalidImageName|\d+/\d+)$`)
+)
+
+// addPodStatus takes apart the column in which kubectl shows a phase, a pod's reason or a container's.
+func (r row) addPodStatus(pod draft, ready bool) {
+	status, isInit := strings.CutPrefix(r.get("STATUS"), "Init:")
+	restarts, _, _ := strings.Cut(r.get("RESTARTS"), " ")
+	phase, reason := "", ""
+	container := pod.add("status.containerStatuses", r.line)
+	container.set("restartCount", restarts, r.line)
+	switch {
+	case status == "Running" || status == "Pending":
+		phase = status
+	case status == "Completed":
+		phase = "Succeeded"
+	case podFailure.MatchString(status):
+		phase, reason = "Failed", status
+	case containerWait.MatchString(status):
+		phase = "Pending"
+		if status == "CrashLoopBackOff" && !isInit {
+			phase = "Running"
+		} else if strings.Contains(status, "/") {
+			status = "PodInitializing"
+		}
+		container.set("state.waiting.reason", status, r.line)
+	case status == "OOMKilled" || status == "Error":
+		reason = status
+		container.set("state.terminated.reason", status, r.line)
+	default:
+		reason = status
+	}
+	if ready {
+		container.set("ready", "true", r.line)
+	}
+	pod.set("status.phase", phase, r.line)
+	pod.set("status.reason", reason, r.line)
+	if status != "Pending" && status != "SchedulingGated" && status != "Terminating" {
+		pod.addCondition("PodScheduled", "True", r.line)
+	}
+	pod.addCondition("Ready", map[bool]string{true: "True", false: "False"}[ready], r.line)
+}

@@ -1,0 +1,186 @@
+package kubectl
+
+import (
+	"bytes"
+	"cmp"
+	"regexp"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/logs"
+	"github.com/aftwake/aftwake/parsers/internal/messages"
+	"github.com/aftwake/aftwake/parsers/internal/objects"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// textLine is a line that is kept until its description or table is complete.
+type textLine struct {
+	number int
+	text   string
+}
+
+// session sends each line to the reader of the part that it stands in.
+type session struct {
+	sheet    *intake.Sheet
+	messages *messages.Set
+	objects  *objects.Reader
+
+	command     command
+	description []textLine
+	table       *table
+	inDump      bool
+	margin      int // of the line that began the current part
+
+	logs   *logs.Reader
+	writer *intake.Origin // of the log lines, if known
+	marked bool           // within the markers of cluster-info dump
+}
+
+var (
+	logsMarker       = regexp.MustCompile(`^==== (START|END) logs for container (\S+) of pod ([^\s/]+)/(\S+) ====`)
+	descriptionStart = regexp.MustCompile(`^Name:\s+\S+$`)
+	dumpStart        = regexp.MustCompile(`^((- )?(apiVersion|kind|items|metadata|action):( |$)|(\[\s*)?\{\s*($|"(apiVersion|kind|items|metadata)")|\[$)`)
+	noEvents         = regexp.MustCompile(`^No (resources|events) found`)
+)
+
+func beginsBlock(content []byte) bool {
+	return isHeader(content) || bytes.HasPrefix(content, []byte("Name:")) && descriptionStart.Match(content) ||
+		bytes.HasPrefix(content, []byte("==== ")) && logsMarker.Match(content)
+}
+
+// take tells whether it understood the line.
+func (s *session) take(number int, line []byte) bool {
+	if s.inDump && s.objects.Within() && len(line) > s.margin && (line[s.margin] == ' ' || line[s.margin] == '-') {
+		return s.objects.Line(number, line)
+	}
+	content := bytes.TrimSpace(line)
+	if bytes.HasPrefix(content, []byte("==== ")) && s.takeMarker(content) {
+		return true
+	}
+	if s.marked {
+		return s.takeLog(number, line)
+	}
+	indent := len(line) - len(bytes.TrimLeft(line, " \t"))
+	if nested := indent > s.margin && s.description != nil; !nested && s.takeBoundary(number, line, indent) {
+		return true
+	}
+	switch {
+	case s.description != nil:
+		s.description = append(s.description, textLine{number, string(line[min(indent, s.margin):])})
+		return true
+	case s.table != nil && s.table.take(textLine{number, string(line)}):
+		return true
+	case s.writer == nil && (s.inDump || dumpStart.Match(content)):
+		if !s.inDump {
+			s.endPart()
+			s.inDump, s.margin = true, indent
+		}
+		if (s.objects.Within() || !bytes.HasPrefix(content, []byte("{")) || dumpStart.Match(content)) && s.objects.Line(number, line) {
+			return true
+		}
+	}
+	return len(content) == 0 || s.takeRemark(content) || s.takeLog(number, line)
+}
+
+// takeBoundary takes a line that begins or ends a part.
+func (s *session) takeBoundary(number int, line []byte, indent int) bool {
+	content := bytes.TrimSpace(line)
+	if next, ok := parsePrompt(content); ok {
+		s.endCommand()
+		s.command = next
+		if next.isKubectl && next.verb == "logs" && next.kind == timeline.KindPod {
+			s.writer = &intake.Origin{Namespace: next.namespace, Pod: next.name, Container: next.container, Previous: next.previous, Partial: true}
+		}
+		s.sheet.Format = "terminal session"
+		return true
+	}
+	switch {
+	case bytes.HasPrefix(content, []byte("```")) || bytes.HasPrefix(content, []byte("~~~")):
+		s.endPart()
+	case s.writer != nil || !beginsBlock(content):
+		return false
+	case isHeader(content):
+		s.endPart()
+		s.table = newTable(string(line))
+		s.nameFormat("kubectl table")
+	default:
+		s.endPart()
+		s.description, s.margin = []textLine{{number, string(content)}}, indent
+		s.nameFormat("kubectl describe")
+	}
+	return true
+}
+
+func (s *session) nameFormat(name string) {
+	if !s.command.isKubectl {
+		s.sheet.Format = name
+	}
+}
+
+func (s *session) takeMarker(content []byte) bool {
+	match := logsMarker.FindStringSubmatch(string(content))
+	if match == nil {
+		return false
+	}
+	s.endCommand()
+	if match[1] == "START" {
+		s.marked, s.writer = true, &intake.Origin{Container: match[2], Namespace: match[3], Pod: match[4]}
+	}
+	s.sheet.Format = "cluster-info dump"
+	return true
+}
+
+// takeRemark takes the one-line outputs that say something.
+func (s *session) takeRemark(content []byte) bool {
+	switch {
+	case s.command.verb == "date":
+		at, ok := parseDate(string(content))
+		if ok {
+			s.sheet.Collected = at
+		}
+		return ok
+	case s.command.isKubectl && noEvents.Match(content):
+		if s.command.kind == kindEvent || s.command.verb == "events" {
+			s.objects.ExpectEvents(objects.Carrier{})
+		}
+		return true
+	}
+	return false
+}
+
+func (s *session) takeLog(number int, line []byte) bool {
+	if s.logs == nil {
+		s.logs = logs.NewReader(s.sheet, s.messages)
+	}
+	return s.logs.Read(logs.Record{Line: number, Origin: s.writer, Text: line})
+}
+
+// note notes a rebuilt object. The command supplies what the output leaves out.
+func (s *session) note(object *objects.Value, sparse bool) {
+	known := timeline.Ref{Namespace: cmp.Or(s.command.namespace, s.sheet.Origin.Namespace)}
+	if s.command.isKubectl && (s.command.verb == "get" || s.command.verb == "describe") {
+		known.Kind = s.command.kind
+	}
+	if object.Get("apiVersion") != "" {
+		known.Namespace = "" // it is described in full, so it has none unless it says so
+	}
+	s.objects.Note(object, objects.Carrier{Object: known, Sparse: sparse})
+}
+
+func (s *session) endPart() {
+	s.objects.Flush()
+	if s.description != nil {
+		s.noteDescription(s.description)
+	}
+	if s.table != nil {
+		s.noteTable(s.table)
+	}
+	s.description, s.table, s.inDump, s.margin = nil, nil, false, 0
+}
+
+func (s *session) endCommand() {
+	s.endPart()
+	if s.logs != nil {
+		s.logs.Close()
+	}
+	s.command, s.logs, s.writer, s.marked = command{}, nil, nil, false
+}

@@ -1,0 +1,141 @@
+package kubectl
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/aftwake/aftwake/parsers/internal/objects"
+)
+
+// table is a header and its rows.
+type table struct {
+	columns []string // in capitals, without spaces
+	offsets []int    // in characters
+	rows    []row
+}
+
+type row struct {
+	*table
+	line  int
+	cells []string
+}
+
+var (
+	header     = regexp.MustCompile(`^(NAMESPACE\s+)?(NAME|LAST SEEN)(\s+[A-Z][A-Z0-9()/_-]*)+$`)
+	columnName = regexp.MustCompile(`(?:LAST|FIRST|MIN|MAX|ALLOWED|NOMINATED|READINESS) \S+|NODE SELECTOR|ACCESS MODES|RECLAIM POLICY|\S+`)
+	// spacedCell is a cell in a row that has lost its alignment.
+	spacedCell = regexp.MustCompile(`^\s*(\w{3}, \d\d \w{3} \d{4} \S+ \S+|\S+, \S+|\S+(?: \([^)]*\))?)`)
+)
+
+func isHeader(content []byte) bool {
+	return (bytes.HasPrefix(content, []byte("NAME")) || bytes.HasPrefix(content, []byte("LAST SEEN"))) && header.Match(content)
+}
+
+func newTable(header string) *table {
+	t := &table{}
+	for _, place := range columnName.FindAllStringIndex(header, -1) {
+		t.columns = append(t.columns, strings.ToUpper(strings.ReplaceAll(header[place[0]:place[1]], " ", "")))
+		t.offsets = append(t.offsets, utf8.RuneCountInString(header[:place[0]]))
+	}
+	return t
+}
+
+func (t *table) has(columns ...string) bool {
+	return !slices.ContainsFunc(columns, func(column string) bool { return !slices.Contains(t.columns, column) })
+}
+
+// get returns the cell in the first of the columns that the table has.
+func (r row) get(columns ...string) string {
+	for _, column := range columns {
+		if i := slices.Index(r.columns, column); i >= 0 {
+			return r.cells[i]
+		}
+	}
+	return ""
+}
+
+// take tells whether the line is a row, or more of the last row's message.
+func (t *table) take(line textLine) bool {
+	if strings.Trim(line.text, " -\t") == "" {
+		return true
+	}
+	for _, cells := range [][]string{t.cutAtOffsets(line.text), t.cutAtBlanks(line.text)} {
+		if next := (row{t, line.number, cells}); cells != nil && next.isPlausible() {
+			t.rows = append(t.rows, next)
+			return true
+		}
+	}
+	message := slices.Index(t.columns, "MESSAGE")
+	if message < 0 || len(t.rows) == 0 || drainOutput.MatchString(line.text) {
+		return false
+	}
+	const longest = 16 << 10
+	if cell := &t.rows[len(t.rows)-1].cells[message]; len(*cell) < longest {
+		*cell += "\n" + strings.TrimSpace(line.text)
+	}
+	return true
+}
+
+// drainOutput is what may follow a table with no prompt between them.
+var drainOutput = regexp.MustCompile(`^(node/|pod/|evicting pod |error when |[IWE]\d{4} )`)
+
+func (t *table) cutAtOffsets(text string) []string {
+	runes := []rune(text)
+	cells := make([]string, len(t.columns))
+	for i, start := range slices.Backward(t.offsets) {
+		if start >= len(runes) {
+			continue
+		}
+		if start > 0 && runes[start-1] != ' ' {
+			return nil
+		}
+		cells[i], runes = strings.TrimSpace(string(runes[start:])), runes[:start]
+	}
+	return cells
+}
+
+// cutAtBlanks is for rows after a message of several lines, and for pastes that lost their spaces.
+func (t *table) cutAtBlanks(text string) []string {
+	cells := make([]string, len(t.columns))
+	last := len(cells) - 1
+	if message := slices.Index(t.columns, "MESSAGE"); message >= 0 {
+		for ; last > message; last-- {
+			text = strings.TrimSpace(text)
+			cut := strings.LastIndexAny(text, " \t") + 1
+			text, cells[last] = text[:cut], text[cut:]
+		}
+	}
+	for i := range last {
+		match := spacedCell.FindStringSubmatch(text)
+		if match == nil {
+			break
+		}
+		if t.columns[i] != "SUBOBJECT" || strings.HasPrefix(match[1], "spec.") {
+			cells[i], text = match[1], text[len(match[0]):]
+		}
+	}
+	cells[last] = strings.TrimSpace(text)
+	return cells
+}
+
+func (r row) isPlausible() bool {
+	if r.has("TYPE", "REASON") && !r.has("STATUS") {
+		age, _, _ := strings.Cut(r.get("LASTSEEN", "AGE"), " ")
+		return isAge(age) && !strings.Contains(r.get("REASON"), " ") && slices.Contains([]string{"Normal", "Warning", "Error", "Info"}, r.get("TYPE"))
+	}
+	if r.has("TYPE", "STATUS") && !r.has("NAME") {
+		return isStatus(r.get("STATUS"))
+	}
+	name := r.get("NAME")
+	return name != "" && !strings.Contains(name, " ") && (!r.has("AGE") || isAge(r.get("AGE"))) && r.cells[1] != ""
+}
+
+func isAge(text string) bool {
+	_, ok := objects.ParseAge(text)
+	return ok || text == "<unknown>" || text == "<invalid>"
+}
+
+func isStatus(text string) bool { return text == "True" || text == "False" || text == "Unknown" }
