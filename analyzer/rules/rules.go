@@ -51,5 +51,10 @@ func All() []analyzer.Rule {
 		certificateInvalid,
 
 		// Controllers
+		deletionStuck,
+		objectDeleted,
+		reconcileFailing,
+		writeConflict,
+		machineConfigDegraded,
 	}
 }

@@ -1,0 +1,154 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// deletionOf returns the stretch from the request to delete the object to its removal, or else to the
+// last evidence that it exists. It is nil where nothing shows the object to have outlived the request.
+func deletionOf(t *timeline.Timeline, object *timeline.Object) *timeline.Span {
+	span := &timeline.Span{Object: object}
+	request := object.First(timeline.ObjectDeleting, timeline.EvictionAccepted)
+	if request == nil || request.Time.IsZero() {
+		request, span.Bound = firstSignOfDeletion(object), timeline.AtLeast
+	}
+	if request == nil || request.Time.IsZero() || object.Static {
+		return nil
+	}
+	span.Start = timeline.Edge{Time: request.Time, Witness: request}
+	state := object.State
+	if removed := object.First(timeline.ObjectRemoved); removed != nil && !removed.Time.Before(request.Time.Add(-time.Second)) {
+		// A later request that removes an object at once met a new one of the same name.
+		again := object.Between(removed.Time.Add(-time.Second), removed.Time, timeline.ObjectDeleting)
+		if object.Ref.Kind != timeline.KindPod && len(again) > 0 {
+			return nil
+		}
+		span.End = timeline.Edge{Time: removed.Time, Witness: removed}
+		return span
+	}
+	span.Bound = timeline.AtLeast
+	if isCollected(object) {
+		if state.Deleting.IsZero() && state.Phase != "Terminating" {
+			return nil
+		}
+		span.Open, span.End = true, timeline.Edge{Time: t.SeenAt(state), Witness: analyzer.CiteState(object, "still there")}
+		return span
+	}
+	signs := signsOfLife(object)
+	if len(signs) > 0 {
+		span.End = timeline.Edge{Time: lastOf(signs).Last(), Witness: lastOf(signs)}
+	}
+	if state != nil && !state.Deleting.IsZero() && state.Seen.After(span.End.Time) {
+		span.End = timeline.Edge{Time: state.Seen, Witness: analyzer.CiteState(object, "still there")}
+	}
+	if span.Open = object.Gone() == nil && isRecent(t, &timeline.Entry{Time: span.End.Time}); object.Gone() == nil && awaitsWrite(object, request) {
+		if log := t.StreamOf(request.From(timeline.SourceAudit)); log != nil && log.Last.Time.After(span.End.Time) {
+			span.End.Time, span.Open = log.Last.Time, true
+		}
+	}
+	if !span.End.Time.After(span.Start.Time) {
+		return nil
+	}
+	return span
+}
+
+// firstSignOfDeletion returns what shows a deletion to be under way, where its request is not in the input.
+func firstSignOfDeletion(object *timeline.Object) *timeline.Entry {
+	if object.Ref.Kind != timeline.KindNamespace {
+		return object.First(timeline.PodStopping)
+	}
+	if obstacles := namespaceObstacles(object); len(obstacles) > 0 {
+		return citeCondition(object, obstacles[0])
+	}
+	return object.First(timeline.ReconcileFailed)
+}
+
+// signsOfLife returns the entries that cannot come after the object's removal.
+func signsOfLife(object *timeline.Object) []*timeline.Entry {
+	signs := object.With(timeline.ObjectPolled, timeline.EvictionOutlasted, timeline.ReconcileFailed, timeline.CollectionDeleted, timeline.PodReported)
+	return slices.DeleteFunc(signs, func(entry *timeline.Entry) bool {
+		return entry.Signal == timeline.ReconcileFailed && strings.Contains(entry.Field("message"), `"`+object.Ref.Name+`" not found`)
+	})
+}
+
+// awaitsWrite reports whether the object was sure to stay until a write that the audit log would show.
+func awaitsWrite(object *timeline.Object, request *timeline.Entry) bool {
+	if request.From(timeline.SourceAudit) == nil {
+		return false
+	}
+	node := object.Node()
+	return request.Field("finalizers") != "" ||
+		node != nil && slices.ContainsFunc(node.In(timeline.PhaseNotReady), func(span *timeline.Span) bool { return span.Open })
+}
+
+// overstay returns how long the object outlasted its grace period, and false if that period is unknown.
+func overstay(deletion *timeline.Span) (time.Duration, bool) {
+	object := deletion.Object
+	length, _ := deletion.Length()
+	if object.Ref.Kind != timeline.KindPod {
+		return length, true
+	}
+	if grace, given := deletion.Start.Witness.Duration("grace"); given && grace > 0 {
+		return length - grace, true
+	}
+	if grace := podGrace(object); grace > 0 {
+		return length - grace, true
+	}
+	if runs := object.In(timeline.PhaseShutdown); len(runs) > 0 {
+		last := runs[len(runs)-1]
+		if grace := graceOf(last); grace > 0 {
+			return deletion.End.Time.Sub(last.Start.Time) - grace, true
+		}
+		if last.Bound == timeline.Exact {
+			return deletion.End.Time.Sub(last.End.Time), true
+		}
+	}
+	return length, len(finalizersOf(deletion)) > 0 && object.State != nil && object.State.Grace == 0
+}
+
+// finalizersOf returns those that held the object, less the one that stands for a namespace's content.
+func finalizersOf(deletion *timeline.Span) []string {
+	finalizers := strings.Split(deletion.Start.Witness.Field("finalizers"), ",")
+	if state := deletion.Object.State; state != nil && len(state.Finalizers) > 0 {
+		finalizers = slices.Clone(state.Finalizers)
+	}
+	return slices.DeleteFunc(finalizers, func(name string) bool { return name == "" || name == "kubernetes" })
+}
+
+// namespaceObstacles returns the conditions in which the namespace controller says what it is stuck on.
+func namespaceObstacles(namespace *timeline.Object) []*timeline.Condition {
+	if namespace.State == nil {
+		return nil
+	}
+	var found []*timeline.Condition
+	for i, condition := range namespace.State.Conditions {
+		if condition.Status == "True" && strings.HasPrefix(condition.Type, "Namespace") {
+			found = append(found, &namespace.State.Conditions[i])
+		}
+	}
+	return found
+}
+
+// finalizerOwners name the controller that removes a finalizer.
+var finalizerOwners = diagnoses{
+	errorLike(`^kubernetes\.io/pvc-protection$`, "Kubernetes, once no pod uses the claim", "Delete the pods that use the claim, or scale their workload down."),
+	errorLike(`^kubernetes\.io/pv-protection$`, "Kubernetes, once no claim is bound to the volume", "Delete the claim that is bound to it."),
+	errorLike(`^(?:foregroundDeletion|orphan)$`, "the garbage collector, once it has dealt with what the object owns", "Look for what it owns and will not go away."),
+	errorLike(`^customresourcecleanup\.`, "the API server, once all objects of that kind are gone", "List the remaining objects of that kind, and see to their finalizers."),
+	errorLike(`^batch\.kubernetes\.io/job-tracking$`, "the Job controller", ""),
+	errorLike(`load-balancer-cleanup$`, "the cloud's service controller", ""),
+	errorLike(`^external-attacher/|^external-provisioner\.|^snapshot\.storage\.`, "the CSI driver", ""),
+	errorLike(`^finalizer\.managedresource\.crossplane\.io$`, "its Crossplane provider, once the external resource is deleted",
+		"Clear what keeps the external resource from being deleted. Removing the finalizer by hand would leave that resource behind."),
+	errorLike(`crossplane\.io`, "Crossplane", ""),
+	errorLike(`fluxcd\.io`, "its Flux controller", ""),
+	errorLike(`argocd\.argoproj\.io`, "Argo CD's application controller, once the application's resources are gone", ""),
+	errorLike(`^karpenter\.`, "Karpenter", ""),
+	errorLike(`^machine\.(?:machine\.openshift\.io|cluster\.x-k8s\.io)$`, "the machine controller, once the node is drained and its instance is gone", ""),
+	errorLike(`\.k8s\.aws/`, "the AWS Load Balancer Controller", ""),
+}

@@ -1,0 +1,190 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var machineConfigDegraded = analyzer.Rule{
+	ID:     "machine-config-degraded",
+	Object: timeline.KindPool,
+	Doc:    "An OpenShift machine config pool is degraded, or a node's update is. The finding is about the node where the input has no pool for it.",
+	Noun:   analyzer.Noun{One: "degraded machine config update", Many: "degraded machine config updates"},
+	Harm:   8,
+	Needs: analyzer.Need{
+		Met: func(t *timeline.Timeline) bool {
+			isOpenShift := len(t.OfKind(timeline.KindClusterVersion))+len(t.OfKind(timeline.KindClusterOperator)) > 0
+			return !isOpenShift || hasDump(timeline.KindPool)(t) || hasDump(timeline.KindNode)(t)
+		},
+		Missing: "pools or nodes", Collect: "oc get machineconfigpools,nodes -o yaml",
+	},
+	Causes: []analyzer.Cause{{
+		Rules: []string{"drain-timeout", "drain-slow"}, Relation: "a node of the pool",
+		Suspects: func(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+			if effect.Likeness != undrained.likeness() {
+				return nil
+			}
+			return append([]*timeline.Object{effect.Object}, effect.Related...)
+		},
+		Fits: func(effect, cause *analyzer.Finding) bool {
+			return effect.Ongoing && cause.Ongoing || effect.Overlaps(cause, retryPause)
+		},
+	}},
+	Run: func(p *analyzer.Pass) {
+		t := p.Timeline
+		told := map[*timeline.Object]bool{}
+		for _, pool := range t.OfKind(timeline.KindPool) {
+			if now := degradedPool(t, pool); now != nil {
+				for _, node := range now.nodes {
+					told[node] = true
+				}
+				told[pool] = true
+				p.Report(now.finding(t))
+			}
+		}
+		for _, object := range slices.Concat(t.OfKind(timeline.KindPool), t.OfKind(timeline.KindNode)) {
+			for _, spell := range degradedSpells(t, object) {
+				if !spell.open || !told[object] {
+					p.Report(spell.finding(t))
+				}
+			}
+		}
+	},
+	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
+		if len(f.Causes) > 0 {
+			f.Advice = cmp.Or(f.Root().Advice, f.Advice)
+		}
+	},
+}
+
+var (
+	undrained = errorLike(`failed to drain|drain exceeded`, "a drain does not finish",
+		"Read the machine-config-controller's log for the pods that cannot be evicted; `oc get pdb -A` shows budgets that allow no disruption.")
+	machineConfigErrors = diagnoses{
+		undrained,
+		errorLike(`unexpected on-disk state|content mismatch|mode mismatch`, "a file on the node differs from its config",
+			"Restore that file, or create /run/machine-config-daemon-force on the node to have it overwritten."),
+		errorLike(`can't reconcile config|unreconcilable`, "the change cannot be applied to a running node", "Take back the MachineConfig that makes it."),
+		errorLike(`failed to render|could not generate rendered`, "its config cannot be rendered", "Correct or delete the MachineConfig that the error names."),
+		errorLike(`"rendered-\S+" not found`, "a rendered config is missing", "Restore that MachineConfig, or point the node's currentConfig annotation at one that exists."),
+		errorLike(`rpm-ostree|failed to update OS`, "the OS image cannot be applied", "Read the machine-config-daemon's log, and the rpm-ostreed journal, on that node."),
+	}
+	reportingNode = regexp.MustCompile(`Node (\S+) is reporting`)
+)
+
+// degradation is a spell in which a pool or a node could not apply its config.
+type degradation struct {
+	object  *timeline.Object
+	nodes   []*timeline.Object
+	named   []string          // the nodes, those that the input lacks included
+	reports []*timeline.Entry // each with a message
+	open    bool
+}
+
+// degradedPool returns what the pool's dump shows, or nil if that is not degraded.
+func degradedPool(t *timeline.Timeline, pool *timeline.Object) *degradation {
+	d := &degradation{object: pool, open: true}
+	for _, conditionType := range []string{"NodeDegraded", "RenderDegraded", "Degraded"} {
+		if condition := pool.State.Condition(conditionType); condition != nil && condition.Status == "True" && (len(d.reports) == 0 || conditionType != "Degraded") {
+			d.reports = append(d.reports, citeCondition(pool, condition))
+			for _, match := range reportingNode.FindAllStringSubmatch(condition.Message, -1) {
+				d.named, d.nodes = append(d.named, match[1]), append(d.nodes, t.Named(timeline.NodeRef(match[1]))...)
+			}
+		}
+	}
+	if len(d.reports) == 0 {
+		return nil
+	}
+	for _, node := range pool.Referrers(timeline.InPool) {
+		if report := degradedState(node); report != nil && !slices.Contains(d.nodes, node) {
+			d.named, d.nodes, d.reports = append(d.named, node.Ref.Name), append(d.nodes, node), append(d.reports, report)
+		}
+	}
+	return d
+}
+
+// degradedState returns the annotation that shows a node degraded, as evidence, or nil.
+func degradedState(node *timeline.Object) *timeline.Entry {
+	if node.State == nil {
+		return nil
+	}
+	const prefix = "machineconfiguration.openshift.io/"
+	state, reason := node.State.Annotations[prefix+"state"], node.State.Annotations[prefix+"reason"]
+	if state != "Degraded" && state != "Unreconcilable" {
+		return nil
+	}
+	return saying(analyzer.CiteState(node, state+": "+reason), reason)
+}
+
+// degradedSpells returns those that logs, events and a node's own dump tell of.
+func degradedSpells(t *timeline.Timeline, object *timeline.Object) []*degradation {
+	var spells []*degradation
+	for _, run := range runsOf(object.With(timeline.MachineConfigDegraded), longestReconcilePause) {
+		last := lastOf(run)
+		recovered := isCollected(object) || len(object.Between(last.Last(), t.End, timeline.NodeUpdateFinished, timeline.DrainFinished)) > 0
+		spells = append(spells, &degradation{reports: run, open: !recovered && (isRecent(t, last) || undrained.wording.MatchString(errorOf(last)))})
+	}
+	if report := degradedState(object); report != nil {
+		if len(spells) == 0 {
+			spells = append(spells, &degradation{})
+		}
+		last := spells[len(spells)-1]
+		last.reports, last.open = append(last.reports, report), true
+	}
+	for _, spell := range spells {
+		spell.object = object
+		if pool := object.Link(timeline.InPool); pool != nil {
+			spell.object, spell.nodes, spell.named = pool.To, []*timeline.Object{object}, []string{object.Ref.Name}
+		}
+	}
+	return spells
+}
+
+func (d *degradation) finding(t *timeline.Timeline) analyzer.Finding {
+	kind, telling := machineConfigErrors.of(d.reports)
+	f := analyzer.Finding{
+		Object: d.object, Related: d.nodes, Ongoing: d.open, Start: d.reports[0].Time, End: lastOf(d.reports).Last(),
+		Likeness: kind.likeness(), Evidence: []*timeline.Entry{d.reports[0], telling}, Facts: analyzer.Facts{},
+		Advice: cmp.Or(kind.advice, "Read the log of the machine-config-daemon on the node."),
+	}
+	state := "was degraded"
+	if d.open {
+		state, f.Severity = "is degraded", analyzer.Error
+		if !f.Start.IsZero() && isCollected(d.object) {
+			f.End = t.SeenAt(d.object.State)
+		}
+	} else if kind.name == undrained.name || f.End.Sub(f.Start) > 2*harmfulWait && !t.Updating(f.Start) {
+		f.Severity = analyzer.Warning
+	}
+	subject := d.object.Ref.String()
+	if d.object.Ref.Kind == timeline.KindNode {
+		subject = "The update of " + subject
+	}
+	f.Summary = fmt.Sprintf("%s %s%s", subject, state, kind.because())
+	f.Brief = fmt.Sprintf("%s %s%s", d.object.Ref, state, kind.because())
+	var text prose
+	if len(d.named) > 0 {
+		f.Facts["nodes"] = analyzer.List(d.named)
+		text.say("%s could not apply the new config.", listed(d.named))
+	}
+	if message := errorOf(telling); message != "" {
+		f.Facts["error"] = analyzer.Text(message)
+		if _, said, ok := strings.Cut(message, ` is reporting: "`); ok {
+			message, _, _ = strings.Cut(strings.TrimSuffix(said, `"`), `", Node `)
+		}
+		text.say("The error is %s.", quoted(message))
+	} else {
+		text.say("The input does not give the error.")
+	}
+	if state := d.object.State; d.open && state != nil && state.Int("status.machineCount") > 0 {
+		text.say("%d of its %d nodes are up to date.", state.Int("status.updatedMachineCount"), state.Int("status.machineCount"))
+	}
+	f.Explanation = text.String()
+	return f
+}

@@ -1,0 +1,120 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+var conflictsLast = analyzer.Threshold{Name: "over", Default: time.Minute, Doc: "how long conflicts must go on"}
+
+var writeConflict = analyzer.Rule{
+	ID:     "write-conflict",
+	Object: "any",
+	Doc: "Writes to one object kept meeting conflicts for over 60 s, or two writers kept undoing each other. " +
+		"A single conflict is routine: the client reads again and retries.",
+	Seconds:     "from the first conflict to the last",
+	Noun:        analyzer.Noun{One: "run of write conflicts", Many: "runs of write conflicts"},
+	Harm:        2,
+	Accompanies: []string{"reconcile-failing"},
+	Thresholds:  []analyzer.Threshold{conflictsLast},
+	Needs: analyzer.Need{
+		Met:     hasSource(timeline.SourceAudit, timeline.SourceContainer, timeline.SourceEvent),
+		Missing: "audit log, events or controllers' logs", Collect: needsContainerLogs.Collect,
+	},
+	Run: func(p *analyzer.Pass) {
+		contested := slices.Clone(p.Timeline.With(timeline.RequestConflict))
+		for _, object := range p.Timeline.With(timeline.WritersAlternate) {
+			if object.First(timeline.RequestConflict) == nil {
+				contested = append(contested, object)
+			}
+		}
+		for _, object := range contested {
+			for _, run := range runsOf(object.With(timeline.RequestConflict, timeline.WritersAlternate), conflictPause) {
+				if isFight(run, p.Threshold(conflictsLast)) {
+					p.Report(explainConflicts(p.Timeline, object, run))
+				}
+			}
+		}
+	},
+}
+
+const (
+	// conflictPause is the longest that conflicts may pause and still be said to go on.
+	conflictPause = 2 * time.Minute
+	fewConflicts  = 4
+	// manyConflicts is more than controllers meet as they settle after a change.
+	manyConflicts = 60
+)
+
+// conflictCount counts by the source that saw most, since a client logs the conflicts that the audit log holds.
+func conflictCount(run []*timeline.Entry) (most int) {
+	counts := map[timeline.Source]int{}
+	for _, entry := range having(run, timeline.RequestConflict) {
+		counts[entry.Source] += entry.Times()
+		most = max(most, counts[entry.Source])
+	}
+	return most
+}
+
+func isFight(run []*timeline.Entry, limit time.Duration) bool {
+	length, count := lastOf(run).Last().Sub(run[0].Time), conflictCount(run)
+	// An event folds conflicts that lie hours apart.
+	steady := count >= fewConflicts && length/time.Duration(count) < 2*conflictPause
+	return anyField(run, "undone") != "" || length > limit && (steady || anyField(run, "writers") != "")
+}
+
+func explainConflicts(t *timeline.Timeline, object *timeline.Object, run []*timeline.Entry) analyzer.Finding {
+	first, last, count := run[0], lastOf(run), conflictCount(run)
+	f := about(&timeline.Span{
+		Object: object, Start: timeline.Edge{Time: first.Time, Witness: first}, End: timeline.Edge{Time: last.Last(), Witness: last},
+		Open: t.End.Sub(last.Last()) < conflictPause,
+	})
+	f.Spans, f.Facts["conflicts"] = nil, analyzer.Number(count)
+	f.Summary = fmt.Sprintf("Writes to %s met conflicts%s", object.Ref, lasting(f.Length))
+	f.Brief = fmt.Sprintf("writes to %s met %s", object.Ref.Name, counted(count, "conflict"))
+	f.Advice = "Find its other writer in its managedFields or the audit log; one of the two should leave those fields alone."
+	var text prose
+	if count > 0 {
+		text.say("%s by %s failed because the object had changed since it was read.", capitalized(counted(count, "write")), listed(losers(run)))
+	}
+	turns := having(run, timeline.WritersAlternate)
+	undone := anyField(turns, "undone") != ""
+	if len(turns) > 0 {
+		writers := strings.Split(turns[0].Field("writers"), ",")
+		f.Evidence, f.Facts["writers"], f.Likeness = append(f.Evidence, turns[0]), analyzer.List(writers), "between "+listed(writers)
+		f.Brief = fmt.Sprintf("%s write %s in turns", listed(writers), object.Ref.Name)
+		f.Advice = "Give the fields that they disagree on to one of the two."
+		if undone {
+			f.Summary = fmt.Sprintf("Two writers kept undoing each other on %s%s", object.Ref, lasting(f.Length))
+			text.say("%s each kept restoring their own version.", listed(writers))
+		} else {
+			f.Summary = fmt.Sprintf("Two clients wrote %s in turns%s", object.Ref, lasting(f.Length))
+			text.say("%s wrote it in turns; without bodies, the audit log cannot show whether they undid each other.", listed(writers))
+		}
+	}
+	if undone || count >= manyConflicts && f.Length.Over(harmfulWait) && !t.Updating(f.Start) {
+		f.Severity = analyzer.Warning
+	}
+	f.Explanation = text.String()
+	return f
+}
+
+// losers names the clients whose writes met the conflicts.
+func losers(run []*timeline.Entry) []string {
+	var found []string
+	for _, entry := range having(run, timeline.RequestConflict) {
+		name := entry.Actor
+		if name == "" && entry.Reporter != nil && entry.Reporter.Namespace != "" {
+			name = entry.Reporter.String()
+		}
+		found = append(found, cmp.Or(name, "the writer of "+entry.File))
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
