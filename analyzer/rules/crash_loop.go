@@ -13,7 +13,7 @@ import (
 var crashLoop = analyzer.Rule{
 	ID:     "crash-loop",
 	Object: timeline.KindPod,
-	Doc:    "A container keeps exiting, and its restart is backed off. It is routine when it cleared within 2 minutes, or during an install or upgrade.",
+	Doc:    "A container keeps exiting, and its restart is backed off. It is routine when it cleared within 2 minutes and 2 restarts, or during an install or upgrade.",
 	Noun:   analyzer.Noun{One: "crash loop", Many: "crash loops"},
 	Harm:   5,
 	Needs:  needsPodStates,
@@ -85,7 +85,7 @@ func caughtBetweenCrashes(t *timeline.Timeline, pod *timeline.Object) *timeline.
 			continue
 		}
 		exit := lastExit(pod, state.Name)
-		if ran, known := runLength(exit); known && ran < backOffReset && isRecent(t, exit) && (!state.Init || exit.Field("code") != "0") {
+		if ran, known := runLength(exit); known && ran < backOffReset && isRecent(t, exit) && (!state.Init || pod.State.Phase == "Pending") {
 			return &pod.State.Pod.Containers[i]
 		}
 	}
@@ -110,6 +110,14 @@ func hasRecovered(t *timeline.Timeline, pod *timeline.Object, container string, 
 	return len(since) > 0 && lastOf(since).Signal != timeline.ContainerExited
 }
 
+// restartsOf returns the count in the pod's own state, or 0.
+func restartsOf(pod *timeline.Object, container string) int {
+	if state := pod.Container(container); state != nil && pod.Model() == pod.State {
+		return state.Restarts
+	}
+	return 0
+}
+
 func explainLoop(t *timeline.Timeline, f analyzer.Finding) analyzer.Finding {
 	pod := f.Object
 	f.Facts, f.Related = analyzer.Facts{}, []*timeline.Object{pod.Node()}
@@ -130,15 +138,14 @@ func explainLoop(t *timeline.Timeline, f analyzer.Finding) analyzer.Finding {
 		f.Severity = analyzer.Error
 		f.Summary = fmt.Sprintf("%s is in a crash loop: %s keeps exiting", pod.Ref, containerName(f.Container))
 		f.Brief = fmt.Sprintf("%s of %s keeps exiting", containerName(f.Container), pod.Ref.Name)
-	case f.End.Sub(f.Start) > noticeableDelay && !t.Updating(f.Start):
+	case (f.End.Sub(f.Start) > noticeableDelay || restartsOf(pod, f.Container) >= loopRestarts) && !t.Updating(f.Start):
 		f.Severity = analyzer.Warning
 	}
 
 	var text prose
 	restarts := ""
-	if state := pod.Container(f.Container); isCollected(pod) && state != nil && state.Restarts > 0 {
-		f.Facts["restarts"] = analyzer.Number(state.Restarts)
-		restarts = "has had " + counted(state.Restarts, "restart") + ", and "
+	if n := restartsOf(pod, f.Container); n > 0 {
+		f.Facts["restarts"], restarts = analyzer.Number(n), "has had "+counted(n, "restart")+", and "
 	}
 	if exit == nil {
 		text.say("It %sno input gives its exit code.", cmp.Or(restarts, "was backed off, and "))
@@ -147,6 +154,9 @@ func explainLoop(t *timeline.Timeline, f analyzer.Finding) analyzer.Finding {
 		after := ""
 		if ran, known := runLength(exit); known {
 			after = " after " + figure(ran)
+			if ran < time.Second {
+				after = " at once"
+			}
 		}
 		text.say("It %slast exited with %s%s.", restarts, exitCode(exit), after)
 	}

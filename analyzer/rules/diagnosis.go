@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -53,6 +54,20 @@ func errorOf(entry *timeline.Entry) string {
 		return cause
 	}
 	return entry.Field("message")
+}
+
+// quote returns the gist of a message of this kind, without a long tail after the words that show it.
+func (d diagnosis) quote(message string) string {
+	const shortTail = 160
+	if d.wording == nil {
+		return gist(message)
+	}
+	if match := d.wording.FindStringIndex(message); match != nil && len(message)-match[1] > shortTail {
+		if end := strings.IndexFunc(message[match[1]:], unicode.IsSpace); end >= 0 {
+			message = message[:match[1]+end] + " …"
+		}
+	}
+	return gist(message)
 }
 
 // gist quotes the end of a chain of wrapped errors, where the reason stands.

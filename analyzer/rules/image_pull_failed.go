@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -43,6 +44,8 @@ const manyPods = 5
 var (
 	pullStates = []string{"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError"}
 
+	longDigest = regexp.MustCompile(`(@sha256:[0-9a-f]{12})[0-9a-f]+`)
+
 	pulling = step{done: func(entry *timeline.Entry, failures []*timeline.Entry) bool {
 		last := lastOf(failures)
 		return entry.Signal == timeline.ImagePulled && slices.Contains(fieldValues(failures, "image"), entry.Field("image")) ||
@@ -53,7 +56,7 @@ var (
 	pullErrors     = diagnoses{
 		badCertificate,
 		errorLike(`pull QPS exceeded`, "the kubelet's own limit on pulls was reached", "It clears by itself; raise the kubelet's registryPullQPS if it recurs."),
-		errorLike(`toomanyrequests|429 Too Many|rate limit`, "the registry limited the rate", "Pull with an account, or through a mirror."),
+		errorLike(`too ?many ?requests|rate limit`, "the registry limited the rate", "Pull with an account, or through a mirror."),
 		errorLike(`no space left on device`, "the node had no space left", "Free disk space on that node."),
 		errorLike(`no such host|server misbehaving|lookup \S+ on |name resolution`, "the registry's name did not resolve", "Check the registry's name in the image, and that node's DNS."),
 		errorLike(`unauthorized|authentication required|access denied|denied: |403 Forbidden|no basic auth`, "the registry refused access",
@@ -61,7 +64,7 @@ var (
 		errorLike(`no match for platform|no matching manifest|no image found in`, "the image is not built for the node's platform", "Build the image for that architecture, or keep the pod off such nodes."),
 		errorLike(`manifest unknown|name unknown|: not found|NotFound`, "the image does not exist", "Correct the image's name or tag, or push it."),
 		errorLike(`invalid reference format|InvalidImageName|parse image`, "the image's name is not valid", "Correct the image's name."),
-		errorLike(`pull policy of Never|ErrImageNeverPull`, "it is not on the node and may not be pulled", "Load the image onto the node, or change imagePullPolicy."),
+		errorLike(`pull policy of Never|ErrImageNeverPull`, "the image is not on the node and may not be pulled", "Load the image onto the node, or change imagePullPolicy."),
 		errorLike(`\b50[0234] [A-Z]`, "the registry answered with an error", "Check the registry's health at that time."),
 		errorLike(`timeout|deadline exceeded|connection (?:refused|reset)|no route to host|unreachable|\bEOF\b`, "the registry could not be reached",
 			"Check that node's way to the registry: routes, firewall and proxy."),
@@ -79,9 +82,9 @@ func explainPull(t *timeline.Timeline, pod *timeline.Object, failures []*timelin
 	f.Length, f.Container, f.Facts["images"] = nil, telling.Container, analyzer.List(images)
 	f.Summary = fmt.Sprintf("%s %s pull its image%s", pod.Ref, could(&f), kind.because())
 	f.Brief = fmt.Sprintf("%s %s pull its image%s", pod.Ref.Name, could(&f), kind.because())
-	text := b.tell(&f, telling)
+	text := b.tell(&f, kind, telling)
 	if len(images) > 0 {
-		text = slices.Insert(text, 0, "It needs "+images[0]+".")
+		text = slices.Insert(text, 0, "It needs "+longDigest.ReplaceAllString(images[0], "$1…")+".")
 	}
 	f.Likeness, f.Explanation = kind.likeness(), text.String()
 	f.Advice = cmp.Or(kind.advice, "The first failure holds the registry's answer: see the pod's events, or the kubelet's log on its node.")
@@ -101,28 +104,31 @@ func wavesByNode(findings []*analyzer.Finding) [][]*analyzer.Finding {
 			n++
 		}
 		if n >= manyPods {
-			waves = append(waves, findings[:n])
+			waves = append(waves, findings[:n:n])
 		}
 		findings = findings[n:]
 	}
 	return waves
 }
 
-// blameNode makes one story of a wave. Findings whose own error was lost take the one that the others share.
+// blameNode makes one story of those in a wave that share its usual error, or whose own was lost.
 func blameNode(wave []*analyzer.Finding) {
 	counts := map[string]int{}
-	usual := wave[0]
+	usual := ""
 	for _, f := range wave {
 		if f.Likeness != "" {
 			counts[f.Likeness]++
 		}
-		if counts[f.Likeness] > counts[usual.Likeness] {
-			usual = f
+		if counts[f.Likeness] > counts[usual] {
+			usual = f.Likeness
 		}
 	}
-	likeness := cmp.Or(usual.Likeness, "at the same time")
+	wave = slices.DeleteFunc(wave, func(f *analyzer.Finding) bool { return f.Likeness != "" && f.Likeness != usual })
+	if len(wave) < manyPods {
+		return
+	}
 	for _, f := range wave {
-		f.Severity, f.Likeness = max(f.Severity, analyzer.Warning), cmp.Or(f.Likeness, likeness)
-		f.Explanation += fmt.Sprintf(" Pulls failed for %d pods on %s at that time.", len(wave), f.Object.Node().Ref.Name)
+		f.Severity, f.Likeness = max(f.Severity, analyzer.Warning), cmp.Or(usual, "at the same time")
+		f.Explanation += fmt.Sprintf(" Pulls failed like this for %d pods on its node at that time.", len(wave))
 	}
 }

@@ -25,11 +25,13 @@ func containerName(container string) string {
 	return "container " + container
 }
 
-// lastExit returns the container's last exit whose code is known, or nil. It leaves out those after the pod was told to stop.
+// lastExit returns the container's last exit whose code is known, or nil. It leaves out those after the pod was told
+// to stop, and the success that ends the retries of a job or an init container.
 func lastExit(pod *timeline.Object, container string) *timeline.Entry {
 	stop := toldToStop(pod)
 	for _, exit := range slices.Backward(pod.With(timeline.ContainerExited)) {
-		if exit.Field("code") != "" && (exit.Container == container || container == "") && (stop == nil || !exit.Time.After(stop.Time)) {
+		done := exit.Field("code") == "0" && (hasEnded(pod) || isInit(pod, exit.Container))
+		if exit.Field("code") != "" && !done && (exit.Container == container || container == "") && (stop == nil || !exit.Time.After(stop.Time)) {
 			return exit
 		}
 	}

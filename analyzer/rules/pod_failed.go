@@ -47,16 +47,16 @@ var podFailed = analyzer.Rule{
 }
 
 var (
-	overOwnLimit = errorLike(`exceeds the (?:total )?limit|exceeded its local ephemeral storage limit`, "it used more local storage than its limit",
+	overOwnLimit = errorLike(`exceeds the (?:total )?limit|exceeded its local ephemeral storage limit`, "of the pod's own limit on local storage",
 		"Raise its ephemeral-storage limit or the volume's sizeLimit, or have it write less.")
-	wentWithNode = errorLike(`node shutdown|Node is shutting|node is shutting down|node no longer exists|^NodeLost|^NodeShutdown`, "its node went away",
+	wentWithNode = errorLike(`node shutdown|Node is shutting|node is shutting down|node no longer exists|^NodeLost|^NodeShutdown`, "the node went away",
 		"Its controller replaces it; the failed pod can be deleted.")
 	podEndings = diagnoses{
 		overOwnLimit,
 		wentWithNode,
-		errorLike(`low on resource|node had condition|^Evicted`, "its kubelet evicted it", "Give it requests that match what it uses: pods that exceed theirs go first."),
-		errorLike(`^DeadlineExceeded|longer than the specified deadline`, "it ran past its deadline", "Raise activeDeadlineSeconds, or find why it was slow."),
-		errorLike(`^OutOf|^NodeAffinity|^UnexpectedAdmissionError|Pod was rejected|Predicate \w+ failed`, "its kubelet rejected it",
+		errorLike(`low on resource|node had condition|^Evicted`, "of an eviction by the kubelet", "Give it requests that match what it uses: pods that exceed theirs go first."),
+		errorLike(`^DeadlineExceeded|longer than the specified deadline`, "the deadline passed", "Raise activeDeadlineSeconds, or find why it was slow."),
+		errorLike(`^OutOf|^NodeAffinity|^UnexpectedAdmissionError|Pod was rejected|Predicate \w+ failed`, "of a rejection by the kubelet",
 			"The scheduler and the kubelet disagreed about the node: check its labels, devices and free resources then."),
 	}
 )

@@ -62,6 +62,8 @@ const (
 	nodeWarmUp = 3 * time.Minute
 	// schedulerRetry is how long the scheduler may take to use a place that has come free.
 	schedulerRetry = 30 * time.Second
+	// seriesPause is how long the scheduler may go without updating an event that keeps recurring.
+	seriesPause = 35 * time.Minute
 	// harmfulWait is a wait that somebody will have noticed, though it ended.
 	harmfulWait = 5 * time.Minute
 )
@@ -98,8 +100,10 @@ func explainPending(t *timeline.Timeline, f analyzer.Finding, pending *timeline.
 	}
 	f.Summary = fmt.Sprintf("%s waited%s for a node", pod.Ref, lengthBefore(f.Length))
 	f.Brief = who + " had no node to run on"
+	// Without a dump, a scheduler that has long stopped complaining says nothing of now.
+	f.Ongoing = pending.Open && (pending.End.Witness == nil || isRecent(t, pending.End.Witness) || t.End.Sub(f.End) < seriesPause && !t.Updating(f.Start))
 	switch {
-	case pending.Open:
+	case f.Ongoing:
 		f.Summary = fmt.Sprintf("%s has been waiting%s for a node", pod.Ref, lengthBefore(f.Length))
 		f.Brief = who + " has no node to run on"
 		f.Severity = analyzer.Warning
@@ -108,7 +112,7 @@ func explainPending(t *timeline.Timeline, f analyzer.Finding, pending *timeline.
 		} else if !f.Length.Over(harmfulWait) && rollouts.underWay(pod.Workload()) {
 			f.Severity, f.Ongoing = analyzer.Info, false
 		}
-	case f.Length.Over(harmfulWait):
+	case f.Length.Over(harmfulWait) && !t.Updating(f.Start):
 		f.Severity = analyzer.Warning
 	}
 

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -22,21 +23,23 @@ var probeKilled = analyzer.Rule{
 			restarts := pod.With(timeline.ProbeRestart)
 			for len(restarts) > 0 {
 				own := ofContainer(restarts, restarts[0].Container)
-				p.Report(explainProbeKill(pod, own))
+				p.Report(explainProbeKill(p.Timeline, pod, own))
 				restarts = slices.DeleteFunc(restarts, func(entry *timeline.Entry) bool { return slices.Contains(own, entry) })
 			}
 		}
 	},
 }
 
+var probeHeading = regexp.MustCompile(`^\w+ probe (?:failed|errored): `)
+
 var probeErrors = diagnoses{
-	errorLike(`connection refused`, "nothing listened on its port", "Check the probe's port. If the program is slow to start, give it a startup probe that allows for that."),
-	errorLike(`timeout|timed out|deadline exceeded`, "it did not answer in time", "See whether it hung or was short of CPU; if it was only slow, raise the probe's timeoutSeconds."),
-	errorLike(`statuscode: 40\d`, "it refused the probe's request", "Check the probe's path, and that it needs no credentials."),
-	errorLike(`statuscode: 5\d\d`, "it reported itself unhealthy", "Read its log from just before. A liveness probe should not fail for the sake of a dependency."),
+	errorLike(`connection refused`, "nothing listened on the probed port", "Check the probe's port. If the program is slow to start, give it a startup probe that allows for that."),
+	errorLike(`timeout|timed out|deadline exceeded`, "the program did not answer in time", "See whether it hung or was short of CPU; if it was only slow, raise the probe's timeoutSeconds."),
+	errorLike(`statuscode: 40\d`, "the program refused the probe's request", "Check the probe's path, and that it needs no credentials."),
+	errorLike(`statuscode: 5\d\d`, "the program reported itself unhealthy", "Read its log from just before. A liveness probe should not fail for the sake of a dependency."),
 }
 
-func explainProbeKill(pod *timeline.Object, restarts []*timeline.Entry) analyzer.Finding {
+func explainProbeKill(t *timeline.Timeline, pod *timeline.Object, restarts []*timeline.Entry) analyzer.Finding {
 	first, last := restarts[0], lastOf(restarts)
 	probe := cmp.Or(listed(fieldValues(restarts, "probe")), "liveness")
 	f := analyzer.Finding{
@@ -54,19 +57,23 @@ func explainProbeKill(pod *timeline.Object, restarts []*timeline.Entry) analyzer
 		var telling *timeline.Entry
 		kind, telling = probeErrors.of(failures)
 		f.Evidence = append(f.Evidence, telling)
-		text.say("The probe failed with %s.", gist(errorOf(telling)))
+		text.say("The probe failed with %s.", kind.quote(probeHeading.ReplaceAllString(errorOf(telling), "")))
 	} else {
 		text.say("No input holds the probe's error.")
 	}
 	if n := restartCount(restarts); n > 1 {
 		text.say("That happened at least %d times.", n)
 	}
-	if exit := lastExit(pod, f.Container); exit != nil && exit.Field("code") == "137" && len(memoryKills(pod)) == 0 {
+	if exit := lastExit(pod, f.Container); exit != nil && exit.Field("code") == "137" && len(memoryKills(pod)) == 0 &&
+		!exit.Time.Before(f.Start) && exit.Time.Sub(f.End) < harmfulWait {
 		text.say("Its exit code 137 is the kubelet's SIGKILL, not a lack of memory.")
 	}
 	f.Summary = fmt.Sprintf("%s failed its %s probe, and %s was restarted", pod.Ref, probe, containerName(f.Container))
 	f.Brief = fmt.Sprintf("%s failed its %s probe%s", pod.Ref.Name, probe, kind.because())
 	f.Likeness, f.Explanation = kind.likeness(), text.String()
+	if t.Updating(f.Start) {
+		f.Likeness = "during the install or upgrade"
+	}
 	f.Advice = cmp.Or(kind.advice, fmt.Sprintf("Read what it logged before the kill: %s.", logsCommand(&f, "--previous")))
 	return f
 }

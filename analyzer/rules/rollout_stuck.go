@@ -59,7 +59,7 @@ var rolloutStuck = analyzer.Rule{
 	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
 		switch {
 		case len(f.Causes) > 0:
-			f.Advice = f.Root().Advice
+			f.Advice = cmp.Or(f.Root().Advice, f.Advice)
 		case f.Facts["error"] == nil:
 			f.Explanation += " The input does not show what holds its pods up."
 		}

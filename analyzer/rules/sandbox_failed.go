@@ -44,11 +44,12 @@ var (
 	}}
 	destroyingSandbox = step{done: doneAt(timeline.SandboxStopped), later: []timeline.Signal{timeline.ObjectRemoved}, teardown: true}
 
+	noNetwork = errorLike(`network is not ready|no CNI configuration|cni plugin not initialized|cni config uninitialized|readinessindicatorfile`,
+		"the node's network plugin was not ready", "Check the network plugin's pod on that node.")
 	sandboxErrors = diagnoses{
 		errorLike(`failed to assign an IP|no IP addresses available|range is full|No more free IP|no IPs (?:currently )?available|failed to allocate (?:for range|IP|address)`,
 			"no pod address was free", "Free or add pod addresses: check the subnet's or the node's range, and the network plugin's limit for each node."),
-		errorLike(`network is not ready|no CNI configuration|cni plugin not initialized|cni config uninitialized|readinessindicatorfile`,
-			"the node's network plugin was not ready", "Check the network plugin's pod on that node."),
+		noNetwork,
 		errorLike(`failed to get sandbox image|error creating pod sandbox.*(?:pinging|pulling|initializing source)|failed pulling image`,
 			"the sandbox image could not be pulled", "Check the runtime's pause image, and that node's way to the registry."),
 		errorLike(`https://\S+/apis?/.*(?:refused|timeout|deadline|EOF|reset|no route)`,
@@ -56,7 +57,7 @@ var (
 		errorLike(`Unauthorized`, "the API refused the network plugin's token", "Restart the network plugin's pod on that node, so that it writes a fresh token."),
 		errorLike(`pods? "[^"]*" not found|expected pod UID|pod deleted before`, "the pod had been deleted", "Nothing needs doing."),
 		errorLike(`timed out waiting for (?:OVS|annotations)|failed to get pod annotation`,
-			"the network's controller had not set up its port", "Read the logs of the network plugin's controller and of its pod on that node."),
+			"the network's controller had not set up the port", "Read the logs of the network plugin's controller and of its pod on that node."),
 		errorLike(`dial (?:unix|tcp 127\.0\.0\.1)|failed to send CNI request`, "the network plugin did not answer", "Check the network plugin's pod on that node."),
 		errorLike(`no space left on device`, "the node had no space left", "Free disk space and inodes on that node."),
 		errorLike(`name is reserved|failed to reserve sandbox name|DeadlineExceeded`, "the runtime was too slow", "Check the load and the disk of that node, and the runtime's log."),
@@ -72,7 +73,7 @@ func explainSandbox(t *timeline.Timeline, b setback, s step) analyzer.Finding {
 	}
 	f.Summary = fmt.Sprintf("%s %s %s%s%s", b.pod.Ref, could(&f), what, lastingSoFar(&f), kind.because())
 	f.Brief = fmt.Sprintf("%s %s %s%s", b.pod.Ref.Name, could(&f), what, kind.because())
-	f.Likeness, f.Explanation = kind.likeness(), b.tell(&f, telling).String()
+	f.Likeness, f.Explanation = kind.likeness(), b.tell(&f, kind, telling).String()
 	f.Advice = cmp.Or(kind.advice, "Read the logs of the runtime and the network plugin on that node.")
 	return f
 }

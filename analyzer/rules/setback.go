@@ -185,11 +185,11 @@ func waitingFor(pod *timeline.Object, reasons ...string) *timeline.ContainerStat
 }
 
 // tell says how the setback went, given the failure that shows its reason.
-func (b setback) tell(f *analyzer.Finding, telling *timeline.Entry) prose {
+func (b setback) tell(f *analyzer.Finding, kind diagnosis, telling *timeline.Entry) prose {
 	var text prose
 	if message := errorOf(telling); message != "" {
 		f.Evidence, f.Facts["error"] = append(f.Evidence, telling), analyzer.Text(message)
-		text.say("The error was %s.", gist(message))
+		text.say("The error was %s.", kind.quote(message))
 	}
 	switch {
 	case b.harmless:

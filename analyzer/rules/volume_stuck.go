@@ -32,6 +32,12 @@ var volumeStuck = analyzer.Rule{
 			}
 			return effect.Overlaps(cause, 0) && cause.Start.Before(effect.Start.Add(noticeDelay))
 		},
+	}, {
+		// A kubelet watches a pod's secrets and config maps only once the node's network is ready.
+		Rules: []string{"sandbox-failed"}, Relation: "the same pod, which waited for its node's network", Suspects: itself,
+		Fits: func(effect, cause *analyzer.Finding) bool {
+			return effect.Likeness == unwatchedSource.likeness() && cause.Likeness == noNetwork.likeness() && effect.Overlaps(cause, blip)
+		},
 	}},
 	Run: func(p *analyzer.Pass) {
 		for _, pod := range p.Timeline.With(timeline.VolumeFailed) {
@@ -75,18 +81,19 @@ var (
 	}}
 	unmounting = step{done: volumeDone, teardown: true}
 
-	heldElsewhere = errorLike(`Multi-Attach|Waiting for detach|already (?:exclusively )?attached|VolumeInUse`, "another node held it",
+	heldElsewhere = errorLike(`Multi-Attach|Waiting for detach|already (?:exclusively )?attached|VolumeInUse`, "another node held the volume",
 		"Find the node that has it with `kubectl get volumeattachments`, and why its pod there has not ended.")
+	unwatchedSource = errorLike(`" not registered|failed to sync \w+ cache`, "the kubelet was not watching the secret or config map",
+		"This clears by itself. If it lasts, check that node's connection to the API.")
 	volumeErrors = diagnoses{
 		heldElsewhere,
 		errorLike(`secrets? "[^"]*" not found`, "a secret did not exist", "Create the secret, or find out why whatever makes it is late."),
 		errorLike(`configmaps? "[^"]*" not found`, "a config map did not exist", "Create the config map, or find out why whatever makes it is late."),
-		errorLike(`non-existent (?:secret|config) key`, "a key that it mounts did not exist", "Add the key, or correct the volume's items."),
-		errorLike(`not registered$|failed to sync \w+ cache`, "the kubelet was not watching its source",
-			"This clears by itself. If it lasts, check that node's connection to the API."),
-		errorLike(`failed to fetch token`, "the kubelet got no token for it", "Check that the service account exists, and that the node reaches the API."),
-		errorLike(`registered CSI drivers|csi\.sock`, "its storage driver was not running on the node", "Check the CSI driver's pod on that node."),
-		errorLike(`resource busy|(?:target|device) is busy`, "it was still in use", "Find what holds it open on the node, with `fuser -vm PATH`."),
+		errorLike(`non-existent (?:secret|config) key`, "a mounted key did not exist", "Add the key, or correct the volume's items."),
+		unwatchedSource,
+		errorLike(`failed to fetch token`, "the kubelet got no token", "Check that the service account exists, and that the node reaches the API."),
+		errorLike(`registered CSI drivers|csi\.sock`, "the storage driver was not running on the node", "Check the CSI driver's pod on that node."),
+		errorLike(`resource busy|(?:target|device) is busy`, "the volume was still in use", "Find what holds it open on the node, with `fuser -vm PATH`."),
 		errorLike(`hostPath type check failed`, "a host path was missing or of the wrong type", "Create the path on that node, or correct the volume."),
 		errorLike(`mount\.nfs`, "the NFS mount failed", "Check the export, and the node's way to the server."),
 	}
@@ -115,7 +122,7 @@ func explainVolume(t *timeline.Timeline, b setback, s step) analyzer.Finding {
 	what := cmp.Or(telling.Field("operation"), "mount") + " " + strings.TrimSpace("volume "+telling.Field("volume"))
 	f.Summary = fmt.Sprintf("%s %s %s%s", b.pod.Ref, could(&f), what, lastingSoFar(&f))
 	f.Brief = fmt.Sprintf("%s %s %s%s", b.pod.Ref.Name, could(&f), what, kind.because())
-	f.Likeness, f.Explanation = kind.likeness(), b.tell(&f, telling).String()
+	f.Likeness, f.Explanation = kind.likeness(), b.tell(&f, kind, telling).String()
 	f.Advice = cmp.Or(kind.advice, "Read the log of the volume's storage driver, and the kubelet's on that node.")
 	return f
 }
