@@ -35,11 +35,7 @@ func Analyze(ctx context.Context, t *timeline.Timeline, rules []Rule, options Op
 	slices.SortStableFunc(a.Findings, compareFindings)
 	a.identify()
 	a.linkCauses()
-	for _, finding := range a.Findings {
-		if conclude := a.rules[finding.Rule].Conclude; conclude != nil {
-			a.guard(finding.Rule, func() { conclude(t, finding) })
-		}
-	}
+	a.conclude()
 	a.noteLosses()
 	a.judge(options)
 	a.formIncidents()
@@ -64,6 +60,25 @@ func (a *analysis) run(rule *Rule, options Options) {
 		}
 	})
 	a.Findings = append(a.Findings, pass.findings...)
+}
+
+// conclude finishes each finding after its causes, whose words it may borrow.
+func (a *analysis) conclude() {
+	done := map[*Finding]bool{}
+	var finish func([]*Finding)
+	finish = func(findings []*Finding) {
+		for _, finding := range findings {
+			if done[finding] {
+				continue
+			}
+			done[finding] = true
+			finish(finding.Causes)
+			if conclude := a.rules[finding.Rule].Conclude; conclude != nil {
+				a.guard(finding.Rule, func() { conclude(a.Timeline, finding) })
+			}
+		}
+	}
+	finish(a.Findings)
 }
 
 // guard keeps one rule's panic from losing the others' findings.

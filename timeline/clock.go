@@ -63,6 +63,7 @@ func skewedClocks(entries []*Entry) map[string]nodeClock {
 // alignClocks moves what nodes with a wrong clock wrote onto the API server's clock, so that
 // no length is measured between two clocks.
 func (t *Timeline) alignClocks(evidence *Evidence) {
+	evidence.Entries = append(evidence.Entries, offsetsFromEvents(evidence.Entries)...)
 	clocks := skewedClocks(evidence.Entries)
 	if len(clocks) == 0 {
 		return
@@ -104,11 +105,13 @@ func podNodes(evidence *Evidence) map[objectName]string {
 // stampedOn returns the node whose clock gave the entry its time, or "".
 func (e *Entry) stampedOn(podNodes map[objectName]string) string {
 	switch {
-	case e.Source == SourceAudit:
+	case e.Source == SourceAudit || e.Signal == NodeClockOffset:
 		return ""
 	case e.Reporter != nil:
 		return podNodes[nameOf(*e.Reporter)]
 	case e.Source == SourceKubelet || e.Source == SourceRuntime || e.Source == SourceJournal:
+		return e.Host
+	case isKubeletEvent(e):
 		return e.Host
 	case e.Source == SourceEvent && e.Actor == "kubelet", e.Source == SourceObject && isKubeletStatus(e):
 		if isNode(e.Object) {

@@ -45,6 +45,12 @@ func (t *Timeline) pending(pod *Object, scheduled *Entry) *Span {
 	case len(span.Entries) > 0:
 		last := slices.MaxFunc(span.Entries, func(a, b *Entry) int { return a.Last().Compare(b.Last()) })
 		span.End, span.Open, span.Bound = Edge{last.Last(), last}, pod.Node() == nil, AtLeast
+		// The audit log that holds the scheduler's refusal would also hold its binding.
+		if refusal := last.From(SourceAudit); refusal != nil && span.Open {
+			if stream := t.StreamOf(refusal); stream != nil && !stream.Partial && stream.Last.Time.After(span.End.Time) {
+				span.End = Edge{Time: stream.Last.Time}
+			}
+		}
 	default:
 		return nil
 	}

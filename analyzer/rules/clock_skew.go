@@ -15,27 +15,26 @@ var largeOffset = analyzer.Threshold{Name: "over", Default: 2 * time.Second, Doc
 var clockSkew = analyzer.Rule{
 	ID:     "clock-skew",
 	Object: timeline.KindNode,
-	Doc: "A node's clock disagrees with the API server's by over 2 s, as the renewals of its lease show; " +
-		"or with those of the other etcd members, as their logs do.",
+	Doc: "A node's clock disagrees with the API server's by over 2 s, as the renewals of its lease show, or events " +
+		"that are stored before they happen; or with those of the other etcd members, as their logs do.",
 	Seconds:    "the offset",
 	Noun:       analyzer.Noun{One: "node with a wrong clock", Many: "nodes with a wrong clock"},
 	Harm:       5,
 	Thresholds: []analyzer.Threshold{largeOffset},
 	Needs: analyzer.Need{
 		Met:     func(t *timeline.Timeline) bool { return len(t.With(timeline.NodeClockOffset)) > 0 },
-		Missing: "audit log with the bodies of lease renewals", Collect: "chronyc tracking",
+		Missing: "audit log that holds lease renewals at level Request",
 	},
 	Run: func(p *analyzer.Pass) {
 		limit := p.Threshold(largeOffset)
-		measured := p.Timeline.With(timeline.NodeClockOffset)
 		var findings []analyzer.Finding
-		for _, node := range measured {
+		for _, node := range p.Timeline.With(timeline.NodeClockOffset) {
 			if off := skewedStretches(node, limit); len(off) > 0 {
 				findings = append(findings, explainSkew(node, off))
 			}
 		}
 		for _, f := range findings {
-			if len(findings) > 1 && len(findings) == len(measured) {
+			if len(findings) > 1 && len(findings) == len(p.Timeline.OfKind(timeline.KindNode)) {
 				f.Explanation += " Every node disagrees with the API server, so the API server's own clock may be the wrong one."
 			}
 			p.Report(f)
@@ -82,7 +81,11 @@ func explainSkew(node *timeline.Object, off []*timeline.Entry) analyzer.Finding 
 	}
 	f.Summary = fmt.Sprintf("The clock of %s %s %s %s the API server's", node.Ref, verb, f.Length, way)
 	f.Brief, f.Likeness = fmt.Sprintf("the clock of %s %s %s the API server's", node.Ref.Name, verb, way), way+" the API server"
-	f.Explanation = fmt.Sprintf("The renewals of its lease show it. Times in this report are moved onto the API server's clock, but quoted lines keep their own: "+
+	proof := "The renewals of its lease show it."
+	if worst.Source == timeline.SourceEvent {
+		proof = "Its events were stored before they happened."
+	}
+	f.Explanation = proof + fmt.Sprintf(" Times in this report are moved onto the API server's clock, but quoted lines keep their own: "+
 		reading+" the times in that node's logs and events.", f.Length)
 	return f
 }

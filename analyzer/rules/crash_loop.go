@@ -181,7 +181,7 @@ func concludeLoop(_ *timeline.Timeline, f *analyzer.Finding) {
 		text.say("The kubelet kills it, because a probe fails.")
 	case lease != nil:
 		f.Likeness, f.Advice = "after losing a lease", lease.Advice
-		text.say("It exits on purpose when it loses its lease, %s.", lease.Object.Ref.Name)
+		text.say("It had lost its lease %s, on which such a program exits on purpose.", lease.Object.Ref.Name)
 	case f.Object.First(timeline.LeadershipEnded) == nil && code == "0":
 		text.say("It ends without an error, but the pod's restart policy starts it again.")
 		f.Advice = "Keep its main process in the foreground, or run it as a Job."

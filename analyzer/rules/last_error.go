@@ -101,10 +101,10 @@ func saying(entry *timeline.Entry, message string) *timeline.Entry {
 func endedLog(pod *timeline.Object, container string, exit *timeline.Entry) *timeline.Stream {
 	var found *timeline.Stream
 	for _, log := range pod.Logs {
-		if log.Partial || len(log.Tail) == 0 || container != "" && log.Container != "" && log.Container != container {
+		if len(log.Tail) == 0 || container != "" && log.Container != "" && log.Container != container {
 			continue
 		}
-		ended := log.Previous || waitingFor(pod, "CrashLoopBackOff") != nil || hasEnded(pod)
+		ended := log.Previous || !log.Partial && (waitingFor(pod, "CrashLoopBackOff") != nil || hasEnded(pod))
 		if exit != nil && !exit.Time.IsZero() && !log.Last.Time.IsZero() {
 			ended = exit.Time.Sub(log.Last.Time).Abs() < blip
 		}

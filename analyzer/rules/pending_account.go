@@ -93,7 +93,7 @@ func tellMissingVerdict(t *timeline.Timeline, f *analyzer.Finding, text *prose, 
 		f.Facts["schedulerLooked"], f.Likeness = analyzer.Flag(true), "refused for a reason that the input does not hold"
 		f.Advice = fmt.Sprintf("The message of its PodScheduled condition has the reason while it waits: %s.", strings.TrimSuffix(command("get", pod), "`")+" -o yaml`")
 		text.say("A scheduler did look at it and found no node, but no input holds its reason.")
-	case pending.Open && condition == nil && showsConditions(pod):
+	case pending.Open && condition == nil && isCollected(pod) && !pod.State.Sparse && pod.State.Pod != nil:
 		scheduler := cmp.Or(pod.State.Pod.Scheduler, "its scheduler")
 		f.Facts["schedulerLooked"], f.Likeness = analyzer.Flag(false), "never looked at by a scheduler"
 		f.Advice = fmt.Sprintf("Check that %s is running and holds its lease, and that spec.schedulerName is right.", scheduler)
@@ -110,12 +110,6 @@ func tellMissingVerdict(t *timeline.Timeline, f *analyzer.Finding, text *prose, 
 	if selector := nodeSelector(pod); len(selector) > 0 {
 		text.say("It runs only on nodes with %s.", selector)
 	}
-}
-
-// showsConditions tells a dump or a description from a table row, which shows no conditions whether or not there are any.
-func showsConditions(pod *timeline.Object) bool {
-	return isCollected(pod) && pod.State.Pod != nil &&
-		slices.ContainsFunc(pod.State.Pod.Containers, func(state timeline.ContainerState) bool { return state.Image != "" })
 }
 
 // tellScaleUp says what an autoscaler did about the wait, and whether a new node ended it.

@@ -28,7 +28,7 @@ var startupSlow = analyzer.Rule{
 	Run: func(p *analyzer.Pass) {
 		for starting := range spansOf(p.Timeline, timeline.KindPod, timeline.PhaseStarting) {
 			if f := about(starting); f.Length.Over(p.Threshold(slowStart)) {
-				p.Report(explainSlowStart(f, starting))
+				p.Report(explainSlowStart(p.Timeline, f, starting))
 			}
 		}
 	},
@@ -40,7 +40,7 @@ func explainsStart(effect, cause *analyzer.Finding) bool {
 	return effect.Overlaps(cause, 2*time.Second) && !brief
 }
 
-func explainSlowStart(f analyzer.Finding, starting *timeline.Span) analyzer.Finding {
+func explainSlowStart(t *timeline.Timeline, f analyzer.Finding, starting *timeline.Span) analyzer.Finding {
 	pod := starting.Object
 	f.Related = []*timeline.Object{pod.Node()}
 	f.Summary = fmt.Sprintf("%s took %s to become ready", pod.Ref, f.Length.InWords())
@@ -49,7 +49,7 @@ func explainSlowStart(f analyzer.Finding, starting *timeline.Span) analyzer.Find
 		f.Severity = analyzer.Warning
 		f.Summary = fmt.Sprintf("%s is still not ready %s after it was scheduled", pod.Ref, figure(f.Length.Value))
 		f.Evidence = append(f.Evidence, analyzer.CiteState(pod, "not ready"))
-	case f.Length.Over(harmfulWait):
+	case f.Length.Over(harmfulWait) && !t.Updating(f.Start):
 		f.Severity = analyzer.Warning
 	}
 	stage := longestStage(starting)
