@@ -69,6 +69,7 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 		return !f.selection.reports(rule.Rule)
 	})
 	document := view.NewAnalysis(result, timelineCommand(cmd, args), f.output.scrubber)
+	document.Page = func() *view.Page { return view.NewPage(document, f.output.pageOptions(cmd, args, bundle, result)) }
 	f.output.warnOfLosses(cmd, document.Problems)
 	if err := f.output.write(cmd, document); err != nil && !isClosedPipe(err) {
 		return err
@@ -79,10 +80,15 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// timelineCommand returns a function that writes the command line for an object's timeline, with the flags
-// that change what times mean.
+// timelineCommand returns a function that writes the command line for an object's timeline.
 func timelineCommand(cmd *cobra.Command, args []string) func(timeline.Ref) string {
-	words := []string{"timeline"}
+	prefix := commandLine(cmd, "timeline", args) + " --object "
+	return func(ref timeline.Ref) string { return prefix + shellescape.Quote(ref.String()) }
+}
+
+// commandLine writes a command for the same bundle, with the flags that change what times mean.
+func commandLine(cmd *cobra.Command, command string, args []string) string {
+	words := []string{command}
 	for _, path := range args {
 		if path != "-" && strings.HasPrefix(path, "-") {
 			path = "./" + path
@@ -94,6 +100,5 @@ func timelineCommand(cmd *cobra.Command, args []string) func(timeline.Ref) strin
 			words = append(words, "--"+name+"="+flag.Value.String())
 		}
 	}
-	prefix := cmd.Root().DisplayName() + " " + shellescape.QuoteCommand(words) + " --object "
-	return func(ref timeline.Ref) string { return prefix + shellescape.Quote(ref.String()) }
+	return cmd.Root().DisplayName() + " " + shellescape.QuoteCommand(words)
 }

@@ -84,6 +84,7 @@ func (f *timelineFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	document := view.NewTimeline(result, stories, f.output.scrubber)
+	document.Page = func() *view.Page { return f.page(cmd, args, bundle, result, stories, window) }
 	f.output.warnOfLosses(cmd, document.Problems)
 	return f.output.write(cmd, document)
 }

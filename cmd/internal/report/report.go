@@ -26,8 +26,8 @@ type Format[Document any] struct {
 
 // The formats of each document. The first is the default.
 var (
-	Analysis   = []Format[view.Analysis]{{"text", writeAnalysisText}, {"json", writeJSON[view.Analysis]}}
-	Timeline   = []Format[view.Timeline]{{"text", writeTimelineText}, {"json", writeJSON[view.Timeline]}}
+	Analysis   = []Format[view.Analysis]{{"text", writeAnalysisText}, {"json", writeJSON[view.Analysis]}, {"html", writeAnalysisHTML}}
+	Timeline   = []Format[view.Timeline]{{"text", writeTimelineText}, {"json", writeJSON[view.Timeline]}, {"html", writeTimelineHTML}}
 	Comparison = []Format[view.Comparison]{{"text", writeComparisonText}, {"json", writeJSON[view.Comparison]}, {"markdown", writeComparisonMarkdown}}
 	Sources    = []Format[view.Sources]{{"text", writeSourcesText}, {"json", writeJSON[view.Sources]}}
 	Rules      = []Format[view.Rules]{{"text", writeRulesText}, {"json", writeJSON[view.Rules]}, {"markdown", writeRulesMarkdown}}

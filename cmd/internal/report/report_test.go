@@ -12,13 +12,15 @@ import (
 
 // A renderer that could reach the model could print text that was never masked.
 func TestRenderersReadOnlyDocuments(t *testing.T) {
-	pkg, err := build.ImportDir(".", 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, path := range pkg.Imports {
-		if strings.HasPrefix(path, "github.com/aftwake/") && !strings.HasSuffix(path, "/view") {
-			t.Errorf("report imports %s", path)
+	for _, folder := range []string{".", "html"} {
+		pkg, err := build.ImportDir(folder, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, path := range pkg.Imports {
+			if strings.HasPrefix(path, "github.com/aftwake/") && !strings.HasSuffix(path, "/view") && !strings.HasSuffix(path, "/report/html") {
+				t.Errorf("%s imports %s", pkg.Name, path)
+			}
 		}
 	}
 }

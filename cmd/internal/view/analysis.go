@@ -19,6 +19,8 @@ type Analysis struct {
 	NotChecked    []NotChecked `json:"notChecked"`
 	Problems      []Problem    `json:"problems"`
 	Statistics
+	// Page builds the HTML report's document. It reads files again, so it is called only for that format.
+	Page func() *Page `json:"-"`
 }
 
 // Cluster says where the bundle comes from.

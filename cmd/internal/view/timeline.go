@@ -18,6 +18,8 @@ type Timeline struct {
 	Entries       []Entry   `json:"entries"`
 	Spans         []Span    `json:"spans"`
 	Problems      []Problem `json:"problems"`
+	// Page builds the HTML report's document. It reads files again, so it is called only for that format.
+	Page func() *Page `json:"-"`
 }
 
 // Life is one of the objects that bore the name.
@@ -95,13 +97,18 @@ func newLife(story *timeline.Story, findings []*analyzer.Finding) Life {
 	if story.Object == nil {
 		return life
 	}
-	life.UID = story.Object.Ref.UID
-	for _, link := range story.Object.Links {
-		if link.From == story.Object && (link.Relation != timeline.DrainedBy || link.To != story.Object.Node()) {
-			life.Relations = append(life.Relations, Relation{string(link.Relation), nameOf(link.To), link.Inferred})
+	life.UID, life.Relations = story.Object.Ref.UID, relationsOf(story.Object)
+	return life
+}
+
+func relationsOf(object *timeline.Object) []Relation {
+	relations := []Relation{}
+	for _, link := range object.Links {
+		if link.From == object && (link.Relation != timeline.DrainedBy || link.To != object.Node()) {
+			relations = append(relations, Relation{string(link.Relation), nameOf(link.To), link.Inferred})
 		}
 	}
-	return life
+	return relations
 }
 
 func newEntry(entry *timeline.Entry) Entry {

@@ -1,0 +1,120 @@
+package html
+
+import (
+	"cmp"
+	"html/template"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+// content is what the templates and the scripts read.
+type content struct {
+	*view.Page
+	// The whole page keeps to the offset that the zone had at the bundle's end, so that its axis has no jump.
+	Zone       string `json:"zone"`
+	ZoneOffset int    `json:"zoneOffset"` // in seconds
+
+	findings map[string]*view.Finding
+}
+
+func newContent(page *view.Page, zone *time.Location) *content {
+	c := &content{Page: page, findings: page.ByID()}
+	c.Zone, c.ZoneOffset = page.Cluster.End.In(zone).Zone()
+	return c
+}
+
+func (c *content) functions() template.FuncMap {
+	return template.FuncMap{
+		"count":    count,
+		"rank":     func(index int) int { return index + 1 },
+		"base":     path.Base,
+		"moment":   c.moment,
+		"chart":    c.layOut,
+		"finding":  func(id string) *view.Finding { return c.findings[id] },
+		"branches": branches,
+		"place":    func(file string, line int) string { return file + ":" + strconv.Itoa(line) },
+	}
+}
+
+// Title holds no text from the bundle, since Prow makes a heading of it.
+func (c *content) Title() string {
+	if c.Opening != nil {
+		return "aftwake: timeline"
+	}
+	return "aftwake: " + count(len(c.Incidents), "incident")
+}
+
+// Origin says which cluster the page is about, and when.
+func (c *content) Origin() []string {
+	cluster := c.Cluster
+	parts := []string{strings.TrimSpace(cluster.Platform + " " + cluster.Version), "", ""}
+	if cluster.Nodes > 0 {
+		parts[1] = count(cluster.Nodes, "node")
+	}
+	if !cluster.Start.IsZero() && !cluster.End.IsZero() {
+		day, to := time.DateOnly, "15:04 MST"
+		if cluster.YearUnknown {
+			day = "Jan 02"
+		}
+		if !c.sameDay(cluster.Start, cluster.End) {
+			to = day + " " + to
+		}
+		parts[2] = c.format(cluster.Start, day+" 15:04") + " – " + c.format(cluster.End, to)
+	}
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}
+
+// Losses counts the places where evidence could not be read.
+func (c *content) Losses() int {
+	return len(slices.DeleteFunc(slices.Clone(c.Problems), func(problem view.Problem) bool { return !problem.Lost }))
+}
+
+func (c *content) format(t time.Time, layout string) string {
+	return t.In(time.FixedZone(c.Zone, c.ZoneOffset)).Format(layout)
+}
+
+func (c *content) sameDay(a, b time.Time) bool {
+	return c.format(a, time.DateOnly) == c.format(b, time.DateOnly)
+}
+
+// moment writes a time, with its day unless that is the only one that the bundle covers.
+func (c *content) moment(t time.Time) string {
+	switch {
+	case t.IsZero():
+		return ""
+	case c.sameDay(t, cmp.Or(c.Cluster.Start, t)) && c.sameDay(t, cmp.Or(c.Cluster.End, t)):
+		return c.format(t, time.TimeOnly)
+	}
+	return c.format(t, "Jan 02 "+time.TimeOnly)
+}
+
+// branch is a step of a chain, and how it stands to the step above it.
+type branch struct {
+	view.Step
+	Relation string
+}
+
+func branches(step view.Step) []branch {
+	var all []branch
+	add := func(relation string, steps []view.Step) {
+		for _, step := range steps {
+			all = append(all, branch{step, relation})
+		}
+	}
+	add("because", step.Causes)
+	add("led to", step.Effects)
+	add("also", step.Asides)
+	return all
+}
+
+func count(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
+}

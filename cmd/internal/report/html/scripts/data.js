@@ -1,0 +1,104 @@
+// Unpacks the page's document and indexes it. Times become milliseconds; NaN is "not known".
+
+let page;
+const findingsByID = new Map();
+const lanesByObject = new Map();
+const excerptsByFile = new Map();
+const severities = ['info', 'warning', 'error'];
+const sourceNames = new Set();
+const phaseNames = new Set();
+
+async function loadPage() {
+  const text = atob(byID('data').textContent);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  page = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
+
+  [page.cluster, ...page.incidents, ...page.evidence.rows.flatMap(row => row.spans)].forEach(addTimes);
+  for (const entry of page.entries) {
+    entry.at = Date.parse(entry.time);
+    sourcesOf(entry).forEach(source => sourceNames.add(source));
+  }
+  for (const excerpt of page.excerpts) excerptsByFile.set(excerpt.file, excerpt.lines);
+  page.lanes.forEach(indexLane);
+  page.findings.forEach(indexFinding);
+}
+
+function addTimes(item) {
+  item.from = Date.parse(item.start ?? item.end);
+  item.to = Date.parse(item.end ?? item.start);
+}
+
+function indexLane(lane) {
+  lane.kind = lane.object.split('/')[0];
+  lane.name = shortName(lane.object);
+  lane.findings = [];
+  lane.rank = -1;
+  lane.own = lane.story.map(index => page.entries[index]).filter(entry => entry.object === lane.object);
+  lane.spans.forEach(addTimes);
+  lane.spans = lane.spans.filter(span => span.from <= span.to);
+  lane.spans.forEach(span => phaseNames.add(span.name));
+  lane.tracks = assignTracks(lane.spans);
+  const known = stretchOf([...lane.own, ...lane.spans]);
+  lane.from = Date.parse(lane.created) || known.from;
+  lane.to = Date.parse(lane.gone) || Math.max(Date.parse(lane.seen) || 0, known.to || 0);
+  lanesByObject.set(lane.object, [...livesOf(lane.object), lane]);
+}
+
+function indexFinding(finding) {
+  [finding, ...finding.spans].forEach(addTimes);
+  finding.evidence.forEach(entry => { entry.at = Date.parse(entry.time); });
+  finding.rank = severities.indexOf(finding.severity);
+  finding.lane = laneOf(finding.object, finding.uid, finding.from);
+  findingsByID.set(finding.id, finding);
+  if (finding.lane) {
+    finding.lane.findings.push(finding);
+    finding.lane.rank = Math.max(finding.lane.rank, finding.rank);
+  }
+}
+
+// Puts spans that overlap on tracks of their own, and returns how many that takes.
+function assignTracks(spans) {
+  const mostTracks = 3, slack = 1000;
+  const ends = [];
+  for (const span of spans.sort((a, b) => a.from - b.from || b.to - a.to)) {
+    const free = ends.findIndex(end => end <= span.from + Math.min(slack, (span.to - span.from) / 2));
+    span.track = free >= 0 ? free : Math.min(ends.length, mostTracks - 1);
+    ends[span.track] = Math.max(span.to, ends[span.track] ?? 0);
+  }
+  return ends.length;
+}
+
+function livesOf(object) {
+  return lanesByObject.get(object) ?? [];
+}
+
+// Of the objects that shared a name, picks the one with the UID, else the one that lived at the time.
+function laneOf(object, uid, time) {
+  const lives = livesOf(object);
+  return lives.find(lane => uid && lane.uid === uid) ?? lives.find(lane => lane.from <= time && time <= lane.to) ?? lives[0];
+}
+
+function findingsOf(incident) {
+  return incident.findings.map(id => findingsByID.get(id)).filter(Boolean);
+}
+
+function sourcesOf(entry) {
+  return [entry, ...entry.witnesses ?? []].map(witness => witness.source);
+}
+
+function placeOf(entry) {
+  return `${entry.file}:${entry.line}`;
+}
+
+// Returns the time from the first to the last of some entries, spans or findings.
+function stretchOf(items) {
+  let from = NaN, to = NaN;
+  for (const item of items) {
+    const start = item.from ?? item.at, end = item.to ?? item.at;
+    if (Number.isNaN(start)) continue;
+    if (!(from <= start)) from = start;
+    if (!(to >= end)) to = end;
+  }
+  return { from, to };
+}

@@ -1,0 +1,40 @@
+// The strip above the lanes: how much happened when, where the incidents lie, and which part is in view.
+
+let density = { width: 0 };
+
+function overviewScale() {
+  return scaleOf(whole, 0, byID('overview').clientWidth);
+}
+
+function paintOverview() {
+  const brush = new Brush(byID('overview')), scale = overviewScale(), pitch = 4;
+  if (density.width !== brush.width) {
+    const counts = new Array(Math.ceil(brush.width / pitch)).fill(0);
+    for (const { at } of page.entries) {
+      if (at >= whole.from && at < whole.to) counts[Math.floor(scale.x(at) / pitch)]++;
+    }
+    density = { width: brush.width, counts, most: Math.max(...counts) };
+  }
+  const { from, to } = visibleRange(), left = scale.x(from), width = Math.max(scale.x(to) - left, 2);
+  brush.box(0, 0, brush.width, brush.height, colour('well'));
+  brush.box(left, 0, width, brush.height, colour(state.from ? 'chosen' : 'well'));
+  density.counts.forEach((number, i) => {
+    const height = Math.ceil(Math.sqrt(number / density.most) * (brush.height - 16));
+    brush.box(i * pitch, brush.height - height, pitch - 1, height, colour('ghost'));
+  });
+  for (const incident of page.incidents.toReversed()) {
+    if (incident.to >= whole.from) brush.sign(Math.max(scale.x(incident.from), 7), 9, incident.severity);
+  }
+  if (state.from) brush.outline(left - 1, 0, width + 2, brush.height);
+}
+
+// A drag chooses a range, and a click moves the present one.
+function setUpOverview() {
+  byID('overview').addEventListener('pointerdown', down => {
+    const scale = overviewScale(), start = scale.time(down.offsetX);
+    track(down, move => setRange(...[start, scale.time(move.offsetX)].sort((a, b) => a - b)), () => {
+      const { from, to } = visibleRange(), half = Math.min(to - from, (whole.to - whole.from) / 4) / 2;
+      setRange(start - half, start + half);
+    });
+  });
+}

@@ -1,0 +1,78 @@
+// Paints what lies along one row: an object's life, spans, entries and findings, or what a log covers.
+
+function paintRow(brush, row, top) {
+  if (row.lane) return paintLane(brush, row, top);
+  const covered = row.log?.spans ?? (folded.has(row.key) && row.group.covered);
+  if (covered) {
+    if (row.log) paintGaps(brush, covered, top, row.height);
+    for (const span of covered.filter(isInView)) {
+      const { x, width } = extentOf(span), y = top + row.height / 2 - 4;
+      brush.bar(x, y, width, 7, colour('phase', 'events'));
+      scene.targets.push({ x, y: top, width, height: row.height, covered: span });
+    }
+  } else if (folded.has(row.key)) {
+    paintFindings(brush, row.group.findings, top + row.height / 2);
+  }
+}
+
+function paintLane(brush, { lane, barTop, height }, top) {
+  const ownLog = coveredByNode(lane), middle = top + barTop + 7;
+  if (ownLog) paintGaps(brush, ownLog, top, height);
+  if (isInView(lane)) {
+    const { x, width } = extentOf(lane);
+    brush.box(x, middle, width, 2, colour('ghost'), 0.55);
+    for (const end of [lane.created, lane.gone].filter(Boolean)) brush.box(scene.x(Date.parse(end)) - 1, middle - 4, 2, 10, colour('ghost'));
+  }
+  for (const span of lane.spans.filter(isInView)) paintSpan(brush, lane, span, top + barTop + span.track * trackHeight);
+  paintEntries(brush, lane, top + height - tickHeight);
+  paintFindings(brush, lane.findings, top + markerHeight / 2 + 1);
+}
+
+function isInView({ from, to }) {
+  return from <= scene.to && to >= scene.from;
+}
+
+function extentOf({ from, to }) {
+  return { x: scene.x(from), width: Math.max(scene.x(to) - scene.x(from), 2) };
+}
+
+function paintSpan(brush, lane, span, y) {
+  const { x, width } = extentOf(span), height = trackHeight - 1;
+  brush.bar(x, y, width, height, colour('phase', span.name));
+  if (span.bound || span.ongoing) brush.hatch(x, y, width, height, '#fff', 0.55);
+  scene.targets.push({ x, y, width, height, lane, span });
+  const start = Math.max(x, scene.left) + 6, room = Math.min(x + width, scene.right) - start - 3;
+  if (room < 16) return;
+  brush.font(11, 600);
+  const label = [`${span.name} ${figure(span)}`, figure(span)].find(label => brush.measure(label) <= room);
+  if (label) brush.text(label, start, y + height / 2 + 0.5, colour('on-bar'));
+}
+
+function paintEntries(brush, lane, y) {
+  const terms = termsLeft(lane, scene.terms);
+  let lastX;
+  for (const entry of lane.own) {
+    if (!(entry.at >= scene.from && entry.at <= scene.to) || !isFromSource(entry)) continue;
+    const x = Math.round(scene.x(entry.at)), hit = isHit(entry, terms);
+    if (hit) brush.bar(x - 2, y - 3, 5, tickHeight + 2, colour('accent'));
+    else if (x === lastX) continue;
+    else brush.box(x, y + 1, 1, tickHeight - 2, colour('faint'));
+    scene.targets.push({ x, y, width: 1, height: tickHeight, lane, entry });
+    lastX = x;
+  }
+}
+
+// The most severe are drawn last, and so lie on top.
+function paintFindings(brush, findings, y) {
+  const shown = findings.filter(finding => isInView(finding) && isSevereEnough(finding)).sort((a, b) => a.rank - b.rank);
+  for (const finding of shown) {
+    const { x, width } = extentOf(finding), isSelected = finding.id === state.finding;
+    brush.box(x, y - (isSelected ? 1 : 0), width, isSelected ? 4 : 1.5, colour(finding.severity), isSelected ? 1 : 0.75);
+    scene.targets.push({ x, y: y - 4, width, height: 8, finding });
+  }
+  for (const finding of shown) {
+    const x = Math.max(scene.x(finding.from), scene.left + 8);
+    brush.sign(x, y, finding.severity);
+    scene.targets.push({ x: x - 4, y: y - 6, width: 8, height: 12, finding });
+  }
+}

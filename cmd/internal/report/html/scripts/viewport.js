@@ -1,0 +1,80 @@
+// Knows which stretch of time is in view, and changes it.
+
+const shortestRange = 50;
+let whole; // what the bundle covers
+let reach; // how far one may pan: objects are often older than any log
+
+function setUpViewport() {
+  reach = stretchOf([page.cluster, ...page.findings, ...page.entries]);
+  if (Number.isNaN(reach.from)) reach = { from: 0, to: 0 };
+  whole = padded(Number.isNaN(page.cluster.from) ? reach : page.cluster, 0.015);
+  reach = padded(reach, 0.25);
+}
+
+function padded({ from, to }, share = 0.08) {
+  const margin = to > from ? Math.max((to - from) * share, share * 10 * second) : 30 * second;
+  return { from: from - margin, to: to + margin };
+}
+
+function visibleRange() {
+  const from = Date.parse(state.from), to = Date.parse(state.to);
+  return from < to ? { from, to } : whole;
+}
+
+function rangePatch(from, to) {
+  return from < to ? { from: new Date(from).toISOString(), to: new Date(to).toISOString() } : {};
+}
+
+function setRange(from, to) {
+  const length = Math.min(Math.max(to - from, shortestRange), reach.to - reach.from);
+  const start = Math.min(Math.max(from, reach.from), reach.to - length);
+  update(rangePatch(start, start + length));
+}
+
+// Keeps the time at the given share of the width where it is.
+function zoom(factor, share = 0.5) {
+  const { from, to } = visibleRange();
+  const length = Math.max((to - from) * factor, shortestRange), anchor = from + (to - from) * share;
+  setRange(anchor - length * share, anchor + length * (1 - share));
+}
+
+function pan(share) {
+  const { from, to } = visibleRange();
+  setRange(from + (to - from) * share, to + (to - from) * share);
+}
+
+function zoomTo(stretch) {
+  const { from, to } = padded(stretch);
+  if (from < to) setRange(from, to);
+}
+
+function zoomOut() {
+  update({ from: '', to: '' });
+}
+
+// What is worth seeing of an object: its trouble, or else its phases, or else its entries.
+function highlightsOf(lane) {
+  const trouble = lane.findings.filter(finding => finding.rank > 0 && finding.from);
+  return [trouble, lane.spans, lane.own].find(items => items.length > 0) ?? [];
+}
+
+function selectedStretch() {
+  const finding = findingsByID.get(state.finding), lane = selectedLane();
+  return stretchOf(finding ? [finding, ...finding.spans] : lane ? highlightsOf(lane) : []);
+}
+
+function measured() {
+  const [from, to] = state.measure.split('/').map(Date.parse);
+  return from < to ? { from, to } : undefined;
+}
+
+// Returns round times in view, no closer than the given length.
+function roundTimes({ from, to }, closest) {
+  const steps = [[1, [10, 20, 50, 100, 200, 500]], [second, [1, 2, 5, 10, 15, 30]], [minute, [1, 2, 5, 10, 15, 30]], [hour, [1, 2, 3, 6, 12]]];
+  const step = steps.flatMap(([unit, counts]) => counts.map(number => number * unit)).find(step => step >= closest) ?? Math.ceil(closest / day) * day;
+  const offset = page.zoneOffset * second, times = [];
+  for (let time = Math.ceil((from + offset) / step) * step - offset; time <= to; time += step) {
+    times.push({ time, label: (time + offset) % day === 0 ? monthDay(time) : clock(time, step < second ? 12 : step < minute ? 8 : 5) });
+  }
+  return times;
+}

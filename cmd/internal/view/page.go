@@ -1,0 +1,157 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/parsers"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Page is what the HTML report holds: the analysis, and as much of the timeline and of the lines behind
+// it as fits a file that can be attached to a bug. It is no part of the JSON contract.
+type Page struct {
+	*Analysis
+	Lanes      []Lane     `json:"lanes"`
+	Entries    []Entry    `json:"entries"` // what the lanes' stories index
+	Excerpts   []Excerpt  `json:"excerpts"`
+	Evidence   Chart      `json:"evidence"` // what each kind of log covers
+	Files      []File     `json:"files"`
+	Opening    *Opening   `json:"opening,omitempty"`
+	Command    string     `json:"command"` // lacks only the object whose timeline to show
+	Waterfalls []Chart    `json:"-"`       // one for each incident
+	LeftOut    []Omission `json:"-"`
+}
+
+// Opening is where a page starts that is about an object or a stretch of time, rather than about incidents.
+type Opening struct {
+	Object string    `json:"object,omitempty"`
+	Since  time.Time `json:"since,omitzero"`
+	Until  time.Time `json:"until,omitzero"`
+}
+
+// Omission is something that a page leaves out, with the command that shows it.
+type Omission struct{ What, Command string }
+
+// PageOptions say what a page is made from.
+type PageOptions struct {
+	Report   *analyzer.Report
+	Files    []parsers.File
+	Scrubber scrub.Scrubber
+	// Stories are what the timeline command told. With them, the page keeps to their objects and opens on them.
+	Stories []*timeline.Story
+	Window  timeline.Window
+	// Surroundings reads lines again, as [parsers.Bundle.Surroundings] does.
+	Surroundings func(places []timeline.Place, around int) (map[timeline.Place][]timeline.Line, error)
+	// Command returns the command line that runs a command on this bundle.
+	Command func(name string) string
+}
+
+// budget bounds a page. Bytes are counted before compression, which leaves about a tenth of a log.
+type budget struct {
+	incidents, findings, lanes, files int
+	story                             int // entries of one object
+	entryBytes                        int
+	places, excerptBytes              int
+}
+
+var pageBudget = budget{incidents: 150, findings: 2500, lanes: 20_000, files: 10_000,
+	story: 400, entryBytes: 10 << 20, places: 6000, excerptBytes: 5 << 20}
+
+// pageBuilder spends a budget on what matters most first.
+type pageBuilder struct {
+	PageOptions
+	left budget
+	page *Page
+}
+
+// NewPage builds the document around the analysis of options.Report.
+func NewPage(analysis *Analysis, options PageOptions) *Page {
+	return newPage(analysis, options, pageBudget)
+}
+
+func newPage(analysis *Analysis, options PageOptions, limits budget) *Page {
+	b := &pageBuilder{options, limits, &Page{Command: options.Command("timeline") + " --object"}}
+	t := options.Report.Timeline
+	incidents := first(b, options.Report.Incidents, limits.incidents, "lesser incidents", "analyze", "--all")
+	findings := first(b, byImportance(options.Report), limits.findings, "lesser findings", "analyze", "--all")
+	b.page.Waterfalls = each(incidents, newWaterfall)
+	b.page.Evidence = newEvidenceChart(t)
+	b.page.Files = each(first(b, options.Files, limits.files, "files' accounts", "sources", "--all"), newFile)
+	told := b.addLanes(findings)
+	b.addExcerpts(findings, told)
+	if len(options.Stories) > 0 {
+		b.page.Opening = &Opening{nameOf(options.Stories[0].Object), options.Window.Since.UTC(), options.Window.Until.UTC()}
+	}
+	seal(b.page, options.Scrubber)
+
+	pared, byID := *analysis, analysis.ByID()
+	pared.Incidents, pared.Statistics = pared.Incidents[:len(incidents)], Statistics{}
+	pared.Findings = each(findings, func(finding *analyzer.Finding) Finding { return *byID[finding.ID] })
+	b.page.Analysis = &pared
+	return b.page
+}
+
+// byImportance puts the findings that incidents show first, then those that they count, then the routine ones.
+func byImportance(report *analyzer.Report) []*analyzer.Finding {
+	var shown, counted []*analyzer.Finding
+	for _, incident := range report.Incidents {
+		shown, counted = append(shown, showcase(incident)...), append(counted, incident.Findings...)
+	}
+	return distinct(slices.Concat(shown, counted, report.Findings))
+}
+
+// first returns at most that many items, and notes how many that leaves out.
+func first[Item any](b *pageBuilder, items []Item, most int, what, command, flags string) []Item {
+	b.omit(len(items)-most, what, command, flags)
+	return items[:min(len(items), most)]
+}
+
+func (b *pageBuilder) omit(count int, what, command, flags string) {
+	if count > 0 {
+		b.page.LeftOut = append(b.page.LeftOut,
+			Omission{fmt.Sprintf("%s %s", humanize.Comma(int64(count)), what), b.Command(command) + " " + flags})
+	}
+}
+
+// Concerning returns the report with only the incidents and findings that bear on the stories' objects or their pods.
+func Concerning(report *analyzer.Report, stories []*timeline.Story) *analyzer.Report {
+	concerned := map[*timeline.Object]bool{}
+	for _, story := range stories {
+		if story.Object == nil {
+			return report
+		}
+		for _, part := range append(story.Object.Pods(), story.Object) {
+			concerned[part] = true
+		}
+	}
+	narrow, kept := *report, map[*analyzer.Finding]bool{}
+	narrow.Incidents, narrow.Routine = nil, nil
+	for _, incident := range report.Incidents {
+		if slices.ContainsFunc(incident.Findings, func(finding *analyzer.Finding) bool { return concerned[finding.Object] }) {
+			narrow.Incidents = append(narrow.Incidents, incident)
+			for _, finding := range incident.Findings {
+				kept[finding] = true
+			}
+		}
+	}
+	narrow.Findings = slices.DeleteFunc(slices.Clone(report.Findings), func(finding *analyzer.Finding) bool {
+		return !kept[finding] && !concerned[finding.Object]
+	})
+	return &narrow
+}
+
+// distinct drops the items that came before, in place.
+func distinct[Item comparable](items []Item) []Item {
+	seen := make(map[Item]bool, len(items))
+	return slices.DeleteFunc(items, func(item Item) bool {
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
+}

@@ -1,0 +1,143 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+const (
+	waterfallRows = 18
+	shownAlike    = 4 // of the findings that share a step
+)
+
+// Chart is rows of bars on one time axis.
+type Chart struct {
+	Start  time.Time  `json:"start,omitzero"`
+	End    time.Time  `json:"end,omitzero"`
+	Rows   []ChartRow `json:"rows"`
+	Limit  *Limit     `json:"-"`
+	Hidden int        `json:"-"` // findings that have no row
+}
+
+// ChartRow is the spans of one kind that one object went through.
+type ChartRow struct {
+	Object  string `json:"object"`
+	Name    string `json:"name"` // a phase, a rule or a kind of log
+	Finding string `json:"-"`    // the ID of the one that it stands for, if any
+	Spans   []Span `json:"spans"`
+}
+
+// Limit is a time by which something had to be over.
+type Limit struct {
+	At    time.Time
+	Label string
+}
+
+// add puts a span on its row, which it returns. An object's rows stay together.
+func (c *Chart) add(span Span) *ChartRow {
+	if c.Start.IsZero() || span.Start.Before(c.Start) {
+		c.Start = span.Start
+	}
+	if span.End.After(c.End) {
+		c.End = span.End
+	}
+	at := len(c.Rows)
+	for i, row := range c.Rows {
+		if row.Object == span.Object && row.Name == span.Name {
+			c.Rows[i].Spans = append(c.Rows[i].Spans, span)
+			return &c.Rows[i]
+		} else if row.Object == span.Object {
+			at = i + 1
+		}
+	}
+	c.Rows = slices.Insert(c.Rows, at, ChartRow{Object: span.Object, Name: span.Name, Spans: []Span{span}})
+	return &c.Rows[at]
+}
+
+// showcase returns the findings that stand for an incident's steps, in the order of its chain.
+func showcase(incident *analyzer.Incident) []*analyzer.Finding {
+	var findings []*analyzer.Finding
+	var walk func(steps []*analyzer.Step)
+	walk = func(steps []*analyzer.Step) {
+		for _, step := range steps {
+			findings = append(findings, step.Findings[:min(len(step.Findings), shownAlike)]...)
+			walk(slices.Concat(step.Causes, step.Effects, step.Asides))
+		}
+	}
+	walk(incident.Chain)
+	return distinct(findings)
+}
+
+// newWaterfall shows where an incident's time went.
+func newWaterfall(incident *analyzer.Incident) Chart {
+	chart, rows := Chart{Hidden: len(incident.Findings)}, map[*timeline.Span]bool{}
+	owners := map[*timeline.Span]*analyzer.Finding{}
+	findings := showcase(incident)
+	for _, finding := range slices.Backward(findings) {
+		if i := slices.IndexFunc(finding.Spans, func(span *timeline.Span) bool { return span.Object == finding.Object }); i >= 0 {
+			owners[finding.Spans[i]] = finding
+		}
+	}
+	for _, finding := range findings {
+		if len(chart.Rows) >= waterfallRows {
+			break
+		}
+		chart.Hidden--
+		standsAlone := !finding.Start.IsZero()
+		for _, span := range withAttempts(finding.Spans) {
+			if _, timed := span.Length(); !timed {
+				continue
+			}
+			standsAlone = standsAlone && owners[span] != finding
+			if !rows[span] {
+				rows[span] = true
+				if row := chart.add(newSpan(span)); row.Finding == "" && owners[span] != nil {
+					row.Finding = owners[span].ID
+				}
+			}
+		}
+		if standsAlone {
+			row := chart.add(Span{Name: finding.Rule, Object: nameOf(finding.Object), Start: finding.Start.UTC(),
+				End: cmp.Or(finding.End, finding.Start).UTC(), Length: lengthOf(finding), Ongoing: finding.Ongoing})
+			row.Finding = cmp.Or(row.Finding, finding.ID)
+		}
+		if limit := limitOf(finding); limit != nil && chart.Limit == nil && !limit.At.After(chart.End) {
+			chart.Limit = limit
+		}
+	}
+	return chart
+}
+
+func withAttempts(spans []*timeline.Span) []*timeline.Span {
+	var all []*timeline.Span
+	for _, span := range spans {
+		all = append(append(all, span), span.In(timeline.PhaseDrainAttempt)...)
+	}
+	return all
+}
+
+// limitOf returns the limit that a finding ran into: a grace period, or a drain attempt's timeout.
+func limitOf(finding *analyzer.Finding) *Limit {
+	after := func(length time.Duration, noun string) *Limit {
+		return &Limit{finding.Start.Add(length).UTC(), analyzer.Length{Value: length}.String() + " " + noun}
+	}
+	if finding.Start.IsZero() {
+		return nil
+	}
+	if grace, known := finding.Facts["graceSeconds"].(analyzer.Number); known && grace > 0 {
+		return after(time.Duration(float64(grace)*float64(time.Second)), "grace period")
+	}
+	if len(finding.Spans) == 0 || finding.Spans[0].Phase != timeline.PhaseDrainAttempt {
+		return nil
+	}
+	for _, entry := range finding.Spans[0].Entries {
+		if limit, known := entry.Duration("limit"); known && limit > 0 {
+			return after(limit, "limit")
+		}
+	}
+	return &Limit{finding.End.UTC(), "timed out"}
+}
