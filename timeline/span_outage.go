@@ -18,8 +18,9 @@ const (
 
 // deriveOutages finds when the API was away, from its servers' stops, its clients' errors and its audit logs.
 func (t *Timeline) deriveOutages() {
-	t.deriveServers(etcdContainer)
-	servers := t.deriveServers(apiServerContainer)
+	t.etcdMembers, t.apiServers = t.podsOf(etcdContainer), t.podsOf(apiServerContainer)
+	t.deriveServers(t.etcdMembers, etcdContainer)
+	servers := t.deriveServers(t.apiServers, apiServerContainer)
 	spells := t.failingSpells(len(servers) > 1)
 	outages := crowdedStretches(spells)
 	// The input may know only some of the servers, so their word needs a second witness.
@@ -72,10 +73,14 @@ func (t *Timeline) failingSpells(severalServers bool) (spells []*spell) {
 			if call.Source == SourceEvent && end.Time.Sub(call.Time) > time.Duration(call.Times())*retryPause {
 				end.Time = call.Time // its repeats may belong to other outages
 			}
-			run := running[call.Field("client")]
+			var caller string // a node's events about many pods tell of one kubelet's or plugin's calls
+			if named := call.Field("client"); named != "" {
+				caller = cmp.Or(call.Host, named)
+			}
+			run := running[caller]
 			if run == nil || call.Time.Sub(run.last.Time) > retryPause {
 				run = &spell{first: edgeAt(call)}
-				running[call.Field("client")], spells = run, append(spells, run)
+				running[caller], spells = run, append(spells, run)
 			}
 			if run.calls = append(run.calls, call); end.Time.After(run.last.Time) {
 				run.last = end

@@ -18,30 +18,34 @@ type server struct {
 	away   []*Span
 }
 
-// RunsAPIServer reports whether the pod is one of the cluster's kube-apiservers.
-func (o *Object) RunsAPIServer() bool { return o.runs(apiServerContainer) }
+// APIServers returns the pods of the cluster's kube-apiservers.
+func (t *Timeline) APIServers() []*Object { return t.apiServers }
 
-// RunsEtcd reports whether the pod is one of the cluster's etcd members.
-func (o *Object) RunsEtcd() bool { return o.runs(etcdContainer) }
+// EtcdMembers returns the pods of the cluster's etcd members.
+func (t *Timeline) EtcdMembers() []*Object { return t.etcdMembers }
 
-func (o *Object) runs(program string) bool {
-	node, named := strings.CutPrefix(o.Ref.Name, program+"-")
-	controlPlane := o.Ref.Namespace == "kube-system" || o.Ref.Namespace == "openshift-"+program
-	return o.Ref.Kind == KindPod && named && controlPlane && !strings.HasPrefix(node, "guard-") &&
-		!strings.HasPrefix(node, "quorum-guard-") && !strings.HasPrefix(node, "startup-monitor-")
+func (t *Timeline) podsOf(program string) (pods []*Object) {
+	for _, pod := range t.OfKind(KindPod) {
+		node, named := strings.CutPrefix(pod.Ref.Name, program+"-")
+		if named && (pod.Ref.Namespace == "kube-system" || pod.Ref.Namespace == "openshift-"+program) &&
+			!strings.HasPrefix(node, "guard-") && !strings.HasPrefix(node, "quorum-guard-") && !strings.HasPrefix(node, "startup-monitor-") {
+			pods = append(pods, pod)
+		}
+	}
+	return pods
 }
 
-// deriveServers gives each pod of a program a span from each stop to the next start.
-func (t *Timeline) deriveServers(program string) (servers []server) {
-	for _, pod := range t.OfKind(KindPod) {
-		if lives := t.Named(pod.Ref); pod == lives[0] && pod.runs(program) {
-			servers = append(servers, t.deriveServer(lives, program))
+// deriveServers gives each of a program's pods a span from each stop to the next start.
+func (t *Timeline) deriveServers(pods []*Object, program string) (servers []server) {
+	for _, pod := range pods {
+		if lives := t.Named(pod.Ref); pod == lives[0] {
+			servers = append(servers, deriveServer(lives, program))
 		}
 	}
 	return servers
 }
 
-func (t *Timeline) deriveServer(lives []*Object, program string) (s server) {
+func deriveServer(lives []*Object, program string) (s server) {
 	var changes []*Entry
 	podOf := map[*Entry]*Object{}
 	for _, pod := range lives {

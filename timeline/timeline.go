@@ -15,6 +15,8 @@ type Timeline struct {
 	byKind   map[string][]*Object
 	bySignal map[Signal][]*Object
 	byFile   map[string][]*Stream
+
+	apiServers, etcdMembers []*Object
 }
 
 // objectName is what objects that followed one another under one name share.

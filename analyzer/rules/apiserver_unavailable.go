@@ -43,6 +43,9 @@ var apiServerUnavailable = analyzer.Rule{
 	Conclude: concludeOutage,
 }
 
+// briefOutage is how long clients may stumble in an install or upgrade, while some server goes on serving.
+const briefOutage = 30 * time.Second
+
 var needsClientLogs = analyzer.Need{
 	Met: hasSource(timeline.SourceContainer, timeline.SourceKubelet, timeline.SourceAudit), Missing: needsContainerLogs.Missing,
 	Collect: needsContainerLogs.Collect,
@@ -54,6 +57,9 @@ func explainOutage(t *timeline.Timeline, span *timeline.Span) analyzer.Finding {
 	f.Summary, f.Brief = "The API was unavailable"+lasting(f.Length), "the API was unavailable"
 	if span.Open {
 		f.Severity, f.Summary = analyzer.Error, "The API has been unavailable"+lasting(f.Length)
+	}
+	if span.Parts == nil && !span.Open && !f.Length.Over(briefOutage) && t.Updating(f.Start) {
+		f.Severity = analyzer.Info
 	}
 	var text prose
 	tellClients(t, span, &f, &text)
@@ -69,7 +75,9 @@ func tellClients(t *timeline.Timeline, span *timeline.Span, f *analyzer.Finding,
 	clients, nodes, failures := map[timeline.Ref]bool{}, map[string]bool{}, map[string]int{}
 	for _, call := range span.Entries {
 		client := call.Object
-		if named := call.Field("client"); named != "" {
+		if named := call.Field("client"); named != "" && call.Host != "" {
+			client = timeline.NodeRef(call.Host)
+		} else if named != "" {
 			client = timeline.ParseRef(named)
 		}
 		client.UID = ""
@@ -141,7 +149,7 @@ func concludeOutage(t *timeline.Timeline, f *analyzer.Finding) {
 		text.say("The API depends on etcd, which was not answering.")
 		f.Advice = etcd.Advice
 	default:
-		if !tellRestartsAround(t, f, &text) {
+		if !tellServerTrouble(t, f, &text) {
 			text.say("Why is unknown: nothing in the input shows an API server stopping or etcd failing then.")
 		}
 		f.Advice = "Read the API servers' logs and their nodes' journals for that minute, and check the load balancer in front of them."
@@ -149,13 +157,24 @@ func concludeOutage(t *timeline.Timeline, f *analyzer.Finding) {
 	f.Explanation = strings.TrimSpace(text.String())
 }
 
-// tellRestartsAround mentions an API server that was away during the finding, and reports whether there was one.
-func tellRestartsAround(t *timeline.Timeline, f *analyzer.Finding, text *prose) bool {
-	for away := range spansOf(t, timeline.KindPod, timeline.PhaseUnavailable) {
-		if away.Object.RunsAPIServer() && away.Overlaps(f.Start.Add(-giveUpDelay), f.End) {
-			f.Evidence = append(f.Evidence, away.Start.Witness)
-			text.say("At the same time %s stopped serving; the input does not show that this was the cause.", away.Object.Ref.Name)
-			return true
+// tellServerTrouble mentions an API server that was away or unwell during the finding, and reports whether there was one.
+func tellServerTrouble(t *timeline.Timeline, f *analyzer.Finding, text *prose) bool {
+	const doubt = "the input does not show that this was the cause."
+	start := f.Start.Add(-giveUpDelay)
+	for _, server := range t.APIServers() {
+		for _, away := range server.In(timeline.PhaseUnavailable) {
+			if away.Overlaps(start, f.End) {
+				f.Evidence = append(f.Evidence, away.Start.Witness)
+				text.say("At the same time %s stopped serving; %s", server.Ref.Name, doubt)
+				return true
+			}
+		}
+		for _, failed := range server.Between(start, f.End, timeline.ProbeFailed) {
+			if failed.Field("probe") == "liveness" && (failed.Time.After(start) || failed.Last().Before(f.End)) {
+				f.Evidence = append(f.Evidence, failed)
+				text.say("At the same time %s failed its liveness probe; %s", server.Ref.Name, doubt)
+				return true
+			}
 		}
 	}
 	return false

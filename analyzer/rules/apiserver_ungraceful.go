@@ -30,25 +30,41 @@ var apiServerUngraceful = analyzer.Rule{
 		killed := map[string][]time.Time{}
 		for runs := range containerShutdowns(p.Timeline) {
 			for _, run := range runs {
-				if servesAPI(run) && wasKilled(run) && run.Bound != timeline.AtMost && run.First(timeline.ShutdownFinished) == nil {
+				if servesAPI(p.Timeline, run) && wasKilled(run) && run.Bound != timeline.AtMost && run.First(timeline.ShutdownFinished) == nil {
 					killed[run.Object.Ref.String()] = append(killed[run.Object.Ref.String()], run.End.Time)
 					p.Report(cutShort(run))
 				}
 			}
 		}
+		told := map[[2]string]bool{} // an event and a log line tell of one process
 		for _, pod := range p.Timeline.With(timeline.ShutdownUngraceful) {
-			for _, said := range bouts(pod.With(timeline.ShutdownUngraceful), time.Minute) {
-				started, _ := time.Parse(time.RFC3339Nano, said[0].Field("startedAt"))
-				if !slices.ContainsFunc(killed[pod.Ref.String()], func(at time.Time) bool { return at.After(started) && at.Before(said[0].Time) }) {
-					p.Report(saidUngraceful(pod, said[0]))
+			for _, said := range pod.With(timeline.ShutdownUngraceful) {
+				process := [2]string{pod.Ref.String(), said.Field("startedAt")}
+				started, _ := time.Parse(time.RFC3339Nano, process[1])
+				if told[process] || said.Approximate && hasDatedTwin(pod, said) ||
+					slices.ContainsFunc(killed[process[0]], func(at time.Time) bool { return at.After(started) && at.Before(said.Time.Add(5*time.Minute)) }) {
+					continue
 				}
+				told[process] = true
+				p.Report(saidUngraceful(pod, said))
 			}
+		}
+	},
+	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
+		if causeOf(f, "node-reboot") != nil {
+			f.Advice = "Stop the API server before the node reboots, or let systemd wait for containers longer than its shutdown delay plus 60s."
 		}
 	},
 }
 
-func servesAPI(run *timeline.Span) bool {
-	return strings.HasSuffix(run.Container, "apiserver") || run.Container == "" && run.Object.RunsAPIServer()
+func hasDatedTwin(pod *timeline.Object, said *timeline.Entry) bool {
+	return slices.ContainsFunc(pod.With(timeline.ShutdownUngraceful), func(twin *timeline.Entry) bool {
+		return !twin.Approximate && twin.Field("startedAt") == said.Field("startedAt")
+	})
+}
+
+func servesAPI(t *timeline.Timeline, run *timeline.Span) bool {
+	return strings.HasSuffix(run.Container, "apiserver") || run.Container == "" && slices.Contains(t.APIServers(), run.Object)
 }
 
 func ungraceful(pod *timeline.Object) analyzer.Finding {
@@ -82,6 +98,12 @@ func saidUngraceful(pod *timeline.Object, said *timeline.Entry) analyzer.Finding
 	f := ungraceful(pod)
 	f.Evidence = []*timeline.Entry{said}
 	f.Explanation = "The next process found that it had not finished, so any requests that it held were cut off. The time is that of this discovery."
+	if steps := pod.Between(said.Time.Add(-15*time.Minute), said.Time, timeline.ContainerSigterm, timeline.ShutdownDelayOver, timeline.ShutdownStep); len(steps) > 0 {
+		last := steps[len(steps)-1]
+		f.Evidence = append(f.Evidence, steps[0], last)
+		f.Explanation = fmt.Sprintf("The last step of its shutdown on record is %s, and the next process found it unfinished. "+
+			"Any requests that it held were cut off.", quoted(last.Summary))
+	}
 	f.Advice = "Read its node's journal up to that time for a reboot, a stop timeout or a kill for memory."
 	return f
 }

@@ -16,10 +16,11 @@ const quorumAdvice = "Find why a second member was stopped while the first was a
 // clients suffered. An operator that counts members cannot report it, as it needs etcd itself.
 func reportQuorumLosses(p *analyzer.Pass, absences []absence) {
 	losses := everyEntry(p.Timeline, timeline.LeaseLost)
-	for away := range spansOf(p.Timeline, timeline.KindPod, timeline.PhaseUnavailable) {
-		if !away.Object.RunsEtcd() {
-			continue
-		}
+	var stops []*timeline.Span
+	for _, member := range p.Timeline.EtcdMembers() {
+		stops = append(stops, member.In(timeline.PhaseUnavailable)...)
+	}
+	for _, away := range stops {
 		lost := slices.DeleteFunc(slices.Clone(losses), func(loss *timeline.Entry) bool { return !away.Overlaps(loss.Time, loss.Time) })
 		for _, other := range absences {
 			counting, available, members := other.headcount()

@@ -112,9 +112,11 @@ func reportEtcdTimeouts(p *analyzer.Pass) {
 		if slices.ContainsFunc(p.Timeline.With(timeline.EtcdSlow), func(m *timeline.Object) bool { return len(m.Between(start, end, timeline.EtcdSlow)) > 0 }) {
 			continue
 		}
-		f := spell.finding(holderOf(p.Timeline, spell[0]))
-		said := quoted(spell[0].Field("message"))
-		if occurrences(spell) > 2 && !p.Timeline.Updating(f.Start) && slices.Contains(spell.values("message"), etcdTimedOut) {
+		worst := spell[max(slices.IndexFunc(spell, func(failure *timeline.Entry) bool { return failure.Field("message") == etcdTimedOut }), 0)]
+		f := spell.finding(holderOf(p.Timeline, worst))
+		f.Evidence = append(f.Evidence, worst)
+		said := quoted(worst.Field("message"))
+		if occurrences(spell) > 2 && !p.Timeline.Updating(f.Start) && worst.Field("message") == etcdTimedOut {
 			f.Severity = analyzer.Warning
 		}
 		f.Summary, f.Brief = fmt.Sprintf("etcd failed requests: %s was told %s", f.Object.Ref, said), "etcd failed requests with "+said
@@ -137,18 +139,14 @@ func everyEntry(t *timeline.Timeline, signal timeline.Signal) (entries []*timeli
 
 // holderOf returns the object that has the entry.
 func holderOf(t *timeline.Timeline, entry *timeline.Entry) *timeline.Object {
-	holders := t.With(entry.Signal)
+	holders := slices.Concat(t.Named(entry.Object), t.With(entry.Signal))
 	return holders[slices.IndexFunc(holders, func(object *timeline.Object) bool { return slices.Contains(object.Entries, entry) })]
 }
 
 // etcdWitnesses are the objects that findings about etcd can be about.
 func etcdWitnesses(t *timeline.Timeline, _ *analyzer.Finding) []*timeline.Object {
-	found := slices.Concat(t.With(timeline.EtcdSlow), t.With(timeline.EtcdRequestFailed), t.With(timeline.EtcdNoLeader),
+	return slices.Concat(t.EtcdMembers(), t.With(timeline.EtcdSlow), t.With(timeline.EtcdRequestFailed), t.With(timeline.EtcdNoLeader),
 		t.With(timeline.EtcdMemberUnhealthy))
-	if len(t.With(timeline.EtcdMemberUnhealthy)) > 0 {
-		found = append(found, etcdPods(t)...)
-	}
-	return found
 }
 
 // etcdHeldUp reports whether the finding shows etcd unable to answer for much of that time. A member

@@ -50,10 +50,6 @@ const (
 	memberAdvice     = "Read that member's log and check its node. Restart no other member until it is back."
 )
 
-func etcdPods(t *timeline.Timeline) []*timeline.Object {
-	return slices.DeleteFunc(slices.Clone(t.OfKind(timeline.KindPod)), func(pod *timeline.Object) bool { return !pod.RunsEtcd() })
-}
-
 // absence is a time in which one member was reported unhealthy.
 type absence struct {
 	member  string // its name, or else its ID
@@ -98,7 +94,7 @@ func (a absence) headcount() (worst *timeline.Entry, available, members int) {
 
 // memberPod returns the pod that a member had at the time, or nil.
 func memberPod(t *timeline.Timeline, member string, at time.Time) (found *timeline.Object) {
-	for _, pod := range etcdPods(t) {
+	for _, pod := range t.EtcdMembers() {
 		if (pod.Ref.Name == "etcd-"+member || pod.Ref.Name == member) &&
 			(found == nil || len(pod.Entries) > 0 && !pod.Entries[0].Time.After(at)) {
 			found = pod

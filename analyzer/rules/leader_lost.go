@@ -31,9 +31,7 @@ var leaderLost = analyzer.Rule{
 		Rules: []string{"request-timeout"}, Relation: "the renewal that failed", Suspects: itself,
 	}, {
 		Rules: []string{"apiserver-ungraceful"}, Relation: "an API server that was cut off during the renewal",
-		Suspects: func(t *timeline.Timeline, _ *analyzer.Finding) []*timeline.Object {
-			return slices.DeleteFunc(slices.Clone(t.OfKind(timeline.KindPod)), func(pod *timeline.Object) bool { return !pod.RunsAPIServer() })
-		},
+		Suspects: func(t *timeline.Timeline, _ *analyzer.Finding) []*timeline.Object { return t.APIServers() },
 		Fits: func(effect, cause *analyzer.Finding) bool {
 			return effect.Facts["answered"] == nil && len(cause.Spans) > 0 && cause.End.After(effect.Start.Add(-giveUpDelay)) && cause.End.Before(effect.End)
 		},
@@ -76,7 +74,8 @@ func (loss leaseLoss) explain(t *timeline.Timeline, lease *timeline.Object) anal
 		text.say("It did not renew in time.")
 	}
 	if loss.witness.Signal == timeline.LeaseGap {
-		text.say("The audit log shows no renewal for %s, and then %s.", loss.witness.Field("took"), loss.successor())
+		pause, _ := loss.witness.Duration("took")
+		text.say("The audit log shows no renewal for %s, and then %s.", figure(pause), loss.successor())
 	} else {
 		text.say("A leader that loses its lease exits on purpose.")
 	}
@@ -114,7 +113,7 @@ func concludeLeaseLoss(t *timeline.Timeline, f *analyzer.Finding) {
 	case causeOf(f, "apiserver-ungraceful") != nil:
 		text.say("An API server was cut off then.")
 	default:
-		if !tellRestartsAround(t, f, &text) {
+		if !tellServerTrouble(t, f, &text) {
 			text.say("%s", controlPlaneDoubt(t, f.End))
 		}
 		f.Advice = "Read the API server's and etcd's logs for that minute, and check the pod's network and CPU throttling. " +

@@ -104,8 +104,10 @@ func (loss leaseLoss) failures(lease *timeline.Object) []*timeline.Entry {
 	}
 	failures := lease.With(timeline.LeaseRenewalFailed)
 	return slices.DeleteFunc(failures, func(failure *timeline.Entry) bool {
-		byRival := failure.Source != timeline.SourceAudit && failure.File != loss.witness.File ||
-			failure.Reporter != nil && loss.pod != nil && failure.Reporter.Name != loss.pod.Ref.Name
+		byRival := failure.File != loss.witness.File || failure.Reporter != nil && loss.pod != nil && failure.Reporter.Name != loss.pod.Ref.Name
+		if loss.witness.Source == timeline.SourceAudit {
+			byRival = failure.Actor != loss.witness.Actor
+		}
 		return byRival || !loss.at.IsZero() && (failure.Time.After(end) || failure.Last().Before(start))
 	})
 }

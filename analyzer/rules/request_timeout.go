@@ -59,26 +59,30 @@ var needsRequests = analyzer.Need{
 	Collect: "kubectl logs -n kube-system -l component=kube-apiserver --prefix --tail=-1", CollectOpenShift: needsEvictions.CollectOpenShift,
 }
 
-// timeoutsByKind are the audit log's, which name the object where a URL may give only its kind.
-type timeoutsByKind map[string][]*timeline.Entry
+// timeoutIndex holds the audit log's timeouts by kind and name, and by kind alone, as a URL may give no name.
+type timeoutIndex map[timeline.Ref][]*timeline.Entry
 
-func auditedTimeouts(t *timeline.Timeline) timeoutsByKind {
-	audited := timeoutsByKind{}
+func auditedTimeouts(t *timeline.Timeline) timeoutIndex {
+	audited := timeoutIndex{}
 	for _, timeout := range everyEntry(t, timeline.RequestTimeout) {
 		if timeout.Source == timeline.SourceAudit {
-			audited[timeout.Object.Kind] = append(audited[timeout.Object.Kind], timeout)
+			for _, name := range []string{"", timeout.Object.Name} {
+				key := timeline.Ref{Kind: timeout.Object.Kind, Name: name}
+				audited[key] = append(audited[key], timeout)
+			}
 		}
 	}
 	return audited
 }
 
-func (audited timeoutsByKind) holds(logged *timeline.Entry) bool {
-	return slices.ContainsFunc(audited[logged.Object.Kind], func(timeout *timeline.Entry) bool {
+func (audited timeoutIndex) holds(logged *timeline.Entry) bool {
+	return slices.ContainsFunc(audited[timeline.Ref{Kind: logged.Object.Kind, Name: logged.Object.Name}], func(timeout *timeline.Entry) bool {
 		start, end := waitOf(timeout)
-		return (logged.Object.Name == "" || logged.Object.Name == timeout.Object.Name) &&
-			!logged.Time.Before(start) && !logged.Time.After(end.Add(2*time.Second))
+		return !logged.Time.Before(start) && !logged.Time.After(end.Add(2*time.Second))
 	})
 }
+
+var apiVerbs = map[string]string{"post": "create", "put": "update"}
 
 func explainTimeout(t *timeline.Timeline, object *timeline.Object, spell bout) analyzer.Finding {
 	f := spell.finding(object)
@@ -94,9 +98,9 @@ func explainTimeout(t *timeline.Timeline, object *timeline.Object, spell bout) a
 			f.Spans = append(f.Spans, span)
 		}
 	}
-	request := cmp.Or(worst.Field("verb"), "request") + " of " + object.Ref.String()
-	if name := worst.Field("name"); name != "" {
-		request += " " + name
+	request := cmp.Or(apiVerbs[worst.Field("verb")], worst.Field("verb"), "request") + " of " + object.Ref.String()
+	if named := spell.values("name"); len(named) > 0 {
+		request += " " + listed(named)
 	}
 	f.Summary, f.Brief, f.Likeness = capitalized(request)+" timed out", request+" timed out", "unanswered at their time limit"
 	if f.Length != nil {

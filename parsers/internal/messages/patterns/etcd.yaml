@@ -41,7 +41,7 @@
 
 - signal: etcd.no-leader
   where: {text: 'etcdserver: no leader|/health (?:error|false); no leader'}
-  unless: {text: &hearsay 'Degraded: |clusteroperator/\S+ diff|is terminated: '}
+  unless: {text: &hearsay 'Degraded: |clusteroperator/\S+ diff|is terminated: |\.go:\d+\] |^"?installer: |installer pod failed'}
   foldWithin: 20s
   summary: finds that etcd has no leader
   samples: [{line: 'watch ended with: etcdserver: no leader'}, {line: '{"level":"warn","msg":"serving /health false; no leader"}'}]

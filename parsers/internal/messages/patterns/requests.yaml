@@ -4,8 +4,8 @@
   where:
     text: &unanswered '(?:Get|Put|Post|Patch|Delete) \\*"?https://(?P<server>[^/\s"]+)/(?:api/v1/|apis/[\w.-]+/v\d|(?:api|apis|version)[?"\\])\S*: [^\n]{0,90}?(?P<failure>connection refused|i/o timeout|context deadline exceeded|Client\.Timeout exceeded|TLS handshake timeout|client connection lost|connection reset|no route to host|network is unreachable)'
   unless:
-    # Operators quote old errors in their status, and the API server calls the servers behind it.
-    text: &hearsay 'Degraded: |clusteroperator/\S+ diff|is terminated: |is waiting: |failing or missing response|failed calling webhook|^Trace\['
+    # Operators quote other pods' old lines, and the API server calls the servers behind it.
+    text: &hearsay 'Degraded: |clusteroperator/\S+ diff|is terminated: |\.go:\d+\] |^"?installer: |installer pod failed|is waiting: |failing or missing response|failed calling webhook|^Trace\['
     server: &elsewhere '\.svc\b|:(?:9090|909[1-9]|9443|10250)$'
   notFrom: client
   foldWithin: 10s
@@ -101,7 +101,7 @@
 - signal: request.timeout
   where:
     text: 'the server was unable to return a response in the time allotted, but may still be processing the request \((?P<verb>\w+) (?P<resource>\w+)[\w.-]*(?: (?P<named>[^)\s]+))?\)'
-  unless: {text: 'Degraded: |clusteroperator/\S+ diff|is terminated: |resource lock|update lock|Response Body'}
+  unless: {text: 'Degraded: |clusteroperator/\S+ diff|is terminated: |\.go:\d+\] |^"?installer: |installer pod failed|resource lock|update lock|Response Body'}
   object: '{resource:kind}'
   fold: true
   fields: {verb: '{verb}', code: '504', name: '{named}'}

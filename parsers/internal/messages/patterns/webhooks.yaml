@@ -18,7 +18,7 @@
 
 - signal: webhook.failed
   where: {text: *call}
-  unless: {text: &hearsay 'Degraded: |clusteroperator/\S+ diff|is terminated: |^Trace\[|post-timeout'}
+  unless: {text: &hearsay 'Degraded: |clusteroperator/\S+ diff|is terminated: |\.go:\d+\] |^"?installer: |installer pod failed|^Trace\[|post-timeout'}
   object: webhook/{hook}
   once: true
   fold: true
