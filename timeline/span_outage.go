@@ -29,6 +29,7 @@ func (t *Timeline) deriveOutages() {
 			outages = append(outages, gap)
 		}
 	}
+	known := len(t.Objects)
 	for _, outage := range joinOutages(append(outages, t.auditSilences()...)) {
 		for _, spell := range during(spells, outage) {
 			outage.Entries = append(outage.Entries, spell.calls...)
@@ -39,6 +40,9 @@ func (t *Timeline) deriveOutages() {
 			outage.Bound = AtLeast
 		}
 		t.object(APIService()).addSpan(outage)
+	}
+	if len(t.Objects) > known {
+		t.index()
 	}
 }
 

@@ -46,6 +46,17 @@ var apiServerUnavailable = analyzer.Rule{
 // briefOutage is how long clients may stumble in an install or upgrade, while some server goes on serving.
 const briefOutage = 30 * time.Second
 
+// installing reports whether the cluster was still being installed, and so had no users yet.
+func installing(t *timeline.Timeline, at time.Time) bool {
+	return slices.ContainsFunc(t.OfKind(timeline.KindClusterVersion), func(version *timeline.Object) bool {
+		if version.State == nil || len(version.State.Releases) == 0 {
+			return false
+		}
+		first := version.State.Releases[len(version.State.Releases)-1]
+		return first.Completed.After(at)
+	})
+}
+
 var needsClientLogs = analyzer.Need{
 	Met: hasSource(timeline.SourceContainer, timeline.SourceKubelet, timeline.SourceAudit), Missing: needsContainerLogs.Missing,
 	Collect: needsContainerLogs.Collect,
@@ -58,7 +69,7 @@ func explainOutage(t *timeline.Timeline, span *timeline.Span) analyzer.Finding {
 	if span.Open {
 		f.Severity, f.Summary = analyzer.Error, "The API has been unavailable"+lasting(f.Length)
 	}
-	if span.Parts == nil && !span.Open && !f.Length.Over(briefOutage) && t.Updating(f.Start) {
+	if span.Parts == nil && !span.Open && t.Updating(f.Start) && (!f.Length.Over(briefOutage) || installing(t, f.Start) && !f.Length.Over(2*briefOutage)) {
 		f.Severity = analyzer.Info
 	}
 	var text prose
@@ -85,8 +96,10 @@ func tellClients(t *timeline.Timeline, span *timeline.Span, f *analyzer.Finding,
 		if pod := t.Writer(call); pod != nil && pod.Node() != nil {
 			node = pod.Node().Ref.Name
 		}
+		if !clients[client] {
+			failures[call.Field("failure")]++
+		}
 		clients[client], nodes[node] = true, true
-		failures[call.Field("failure")] += call.Times()
 	}
 	if len(clients) == 0 {
 		return
@@ -149,7 +162,10 @@ func concludeOutage(t *timeline.Timeline, f *analyzer.Finding) {
 		text.say("The API depends on etcd, which was not answering.")
 		f.Advice = etcd.Advice
 	default:
-		if !tellServerTrouble(t, f, &text) {
+		if silent := noLeaderAround(t, f); silent != nil {
+			f.Evidence = append(f.Evidence, silent)
+			text.say("At the same time an etcd member had no leader; %s", onlyCoincides)
+		} else if !tellServerTrouble(t, f, &text) {
 			text.say("Why is unknown: nothing in the input shows an API server stopping or etcd failing then.")
 		}
 		f.Advice = "Read the API servers' logs and their nodes' journals for that minute, and check the load balancer in front of them."
@@ -157,22 +173,32 @@ func concludeOutage(t *timeline.Timeline, f *analyzer.Finding) {
 	f.Explanation = strings.TrimSpace(text.String())
 }
 
+const onlyCoincides = "the input does not show that this was the cause."
+
+func noLeaderAround(t *timeline.Timeline, f *analyzer.Finding) *timeline.Entry {
+	for _, reporter := range t.With(timeline.EtcdNoLeader) {
+		if reports := reporter.Between(f.Start.Add(-giveUpDelay), f.End, timeline.EtcdNoLeader); len(reports) > 0 {
+			return reports[0]
+		}
+	}
+	return nil
+}
+
 // tellServerTrouble mentions an API server that was away or unwell during the finding, and reports whether there was one.
 func tellServerTrouble(t *timeline.Timeline, f *analyzer.Finding, text *prose) bool {
-	const doubt = "the input does not show that this was the cause."
 	start := f.Start.Add(-giveUpDelay)
 	for _, server := range t.APIServers() {
 		for _, away := range server.In(timeline.PhaseUnavailable) {
 			if away.Overlaps(start, f.End) {
 				f.Evidence = append(f.Evidence, away.Start.Witness)
-				text.say("At the same time %s stopped serving; %s", server.Ref.Name, doubt)
+				text.say("At the same time %s stopped serving; %s", server.Ref.Name, onlyCoincides)
 				return true
 			}
 		}
 		for _, failed := range server.Between(start, f.End, timeline.ProbeFailed) {
 			if failed.Field("probe") == "liveness" && (failed.Time.After(start) || failed.Last().Before(f.End)) {
 				f.Evidence = append(f.Evidence, failed)
-				text.say("At the same time %s failed its liveness probe; %s", server.Ref.Name, doubt)
+				text.say("At the same time %s failed its liveness probe; %s", server.Ref.Name, onlyCoincides)
 				return true
 			}
 		}

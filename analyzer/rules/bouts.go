@@ -81,6 +81,3 @@ func waitOf(entry *timeline.Entry) (start, end time.Time) {
 	}
 	return entry.Time.Add(-took), entry.Last()
 }
-
-// timeOfDay writes a moment for a sentence.
-func timeOfDay(at time.Time) string { return at.UTC().Format("15:04:05 UTC") }

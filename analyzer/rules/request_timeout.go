@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -36,8 +37,7 @@ var requestTimeout = analyzer.Rule{
 		audited := auditedTimeouts(p.Timeline)
 		for _, object := range p.Timeline.With(timeline.RequestTimeout) {
 			timeouts := slices.DeleteFunc(object.With(timeline.RequestTimeout), func(timeout *timeline.Entry) bool {
-				took, known := timeout.Duration("took")
-				return known && took < time.Second || timeout.Source != timeline.SourceAudit && audited.holds(timeout)
+				return hungUp(timeout) || timeout.Source != timeline.SourceAudit && audited.holds(timeout)
 			})
 			for _, spell := range bouts(timeouts, 5*time.Minute) {
 				p.Report(explainTimeout(p.Timeline, object, spell))
@@ -80,6 +80,12 @@ func (audited timeoutIndex) holds(logged *timeline.Entry) bool {
 		start, end := waitOf(timeout)
 		return !logged.Time.Before(start) && !logged.Time.After(end.Add(2*time.Second))
 	})
+}
+
+// hungUp reports whether the client gave up at once, which the server logs as a 504 too.
+func hungUp(timeout *timeline.Entry) bool {
+	took, known := timeout.Duration("took")
+	return took < time.Second && (known || strings.HasSuffix(timeout.Field("message"), "context canceled"))
 }
 
 var apiVerbs = map[string]string{"post": "create", "put": "update"}
