@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
@@ -20,6 +24,10 @@ type analyzeFlags struct {
 	output    outputFlags[view.Analysis]
 	selection selectionFlags
 	failOn    choiceFlag
+	baseline  string
+	outDir    string
+	github    bool
+	timeout   time.Duration
 }
 
 func newAnalyzeCommand() *cobra.Command {
@@ -36,12 +44,17 @@ next, and the lines that prove it.
   aftwake analyze must-gather.tar.gz audit.log.gz --since 30m -n shop
   aftwake analyze ./must-gather --rule drain-slow --jq '.findings[] | [.object, .seconds] | @tsv'
   kubectl describe pod api-1 | aftwake analyze -
-  aftwake analyze ./must-gather --fail-on error`,
+  aftwake analyze ./must-gather --fail-on error --baseline last-good/findings.json
+  aftwake analyze ./must-gather --out-dir "$ARTIFACT_DIR" --timeout 5m`,
 		RunE: f.run,
 	}
 	cmd.Flags().BoolVar(&f.output.all, "all", false, "show every incident and routine finding, with its evidence")
 	f.selection.register(cmd, rules.All())
 	f.failOn.register(cmd, "fail-on", "", "exit with 1 if a reported finding has at least this `severity`")
+	cmd.Flags().StringVar(&f.baseline, "baseline", "", "count only the findings that this `file`, an earlier run's JSON, does not have")
+	cmd.Flags().StringVar(&f.outDir, "out-dir", "", "also write findings.json and every other format into this `folder`")
+	cmd.Flags().BoolVar(&f.github, "github", false, "add a step summary and annotations for GitHub Actions")
+	cmd.Flags().DurationVar(&f.timeout, "timeout", 0, "stop after this `duration`, and report what there is as partial")
 	f.output.register(cmd, report.Analysis)
 	f.output.displayFlags.register(cmd)
 	f.input.register(cmd)
@@ -49,33 +62,105 @@ next, and the lines that prove it.
 }
 
 func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
-	if err := f.selection.validate(rules.All()); err != nil {
+	var step *githubStep
+	if f.github {
+		step = newGitHubStep(cmd)
+	}
+	ruleSet := rules.All()
+	if err := f.selection.validate(ruleSet); err != nil {
 		return err
 	}
-	bundle, t, err := f.input.read(cmd, args, nil)
+	baseline, err := f.prepare(cmd)
+	if err != nil {
+		return err
+	}
+	signals := cmd.Context()
+	stop, release := newStopper(signals, f.timeout)
+	defer release()
+	bundle, t, err := stop.read(cmd, &f.input, args)
 	if err != nil {
 		return err
 	}
 	defer bundle.Close()
 	window, err := f.selection.window.resolve(t.End, f.output.location())
-	if err != nil {
+	if err != nil && !stop.partial { // what was read may not reach the window
 		return err
 	}
-	result := analyzer.Analyze(cmd.Context(), t, rules.All(), analyzer.Options{Keep: f.selection.keep(window)})
-	if err := cmd.Context().Err(); err != nil {
-		return err
-	}
+	result := stop.analyze(t, ruleSet, analyzer.Options{Keep: f.selection.keep(window)})
 	result.NotChecked = slices.DeleteFunc(result.NotChecked, func(rule analyzer.NotChecked) bool {
 		return !f.selection.reports(rule.Rule)
 	})
 	document := view.NewAnalysis(result, timelineCommand(cmd, args), f.output.scrubber)
 	document.Page = func() *view.Page { return view.NewPage(document, f.output.pageOptions(cmd, args, bundle, result)) }
-	f.output.warnOfLosses(cmd, document.Problems)
-	if err := f.output.write(cmd, document); err != nil && !isClosedPipe(err) {
-		return err
+	document.Partial = stop.partial
+	for _, rule := range ruleSet {
+		document.Checks = append(document.Checks, view.Check{Rule: rule.ID, Reported: f.selection.reports(rule.ID)})
 	}
-	if i := slices.IndexFunc(result.Findings, func(finding *analyzer.Finding) bool { return reaches(finding, f.failOn) }); i >= 0 {
-		return fmt.Errorf("%w %s: %s", errFailOn, f.failOn.value, result.Findings[i].Summary)
+	if baseline != nil {
+		document.MarkKnown(baseline)
+	}
+	return cmp.Or(f.publish(cmd, document, stop, step), signals.Err(), f.verdict(document))
+}
+
+// prepare finds what is wrong with the flags before a long read, and returns the baseline if there is one.
+func (f *analyzeFlags) prepare(cmd *cobra.Command) (baseline *view.Saved, err error) {
+	if f.timeout < 0 {
+		return nil, errors.New("--timeout cannot be negative")
+	}
+	for _, name := range []string{"baseline", "out-dir"} {
+		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+			return nil, fmt.Errorf("--%s is empty: is a variable not set?", name)
+		}
+	}
+	if f.baseline != "" {
+		if _, err = os.Stat(f.baseline); err == nil {
+			baseline, err = readSaved(f.baseline)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--baseline: %w", err)
+		}
+		if baseline.Partial {
+			warn(cmd, "the baseline is from a run that was stopped, so old findings may count as new")
+		}
+	}
+	if f.outDir != "" {
+		if err := os.MkdirAll(f.outDir, 0o777); err != nil {
+			return nil, fmt.Errorf("--out-dir: %w", err)
+		}
+	}
+	return baseline, nil
+}
+
+// publish writes to every place that was asked for, whichever of them fails.
+func (f *analyzeFlags) publish(cmd *cobra.Command, document *view.Analysis, stop *stopper, step *githubStep) error {
+	var failures []error
+	if document.Partial {
+		warn(cmd, "the run was stopped, so the report is partial")
+	}
+	f.output.warnOfLosses(cmd, document.Problems)
+	if f.outDir != "" { // first, since standard output may block
+		cmd.SetContext(stop.linger(grace))
+		failures = append(failures, writeArtifacts(f.outDir, document, f.output.fileOptions()))
+	}
+	cmd.SetContext(stop.linger(grace))
+	failures = append(failures, f.output.write(cmd, document))
+	if step != nil {
+		failures = append(failures, step.publish(cmd, document, &f.output))
+	}
+	return errors.Join(slices.DeleteFunc(failures, isClosedPipe)...)
+}
+
+func (f *analyzeFlags) verdict(document *view.Analysis) error {
+	if f.failOn.value == "" {
+		return nil
+	}
+	for _, finding := range document.Findings {
+		if finding.Counts(f.failOn.value) {
+			return fmt.Errorf("%w %s: %s", errFailOn, f.failOn.value, finding.Summary)
+		}
+	}
+	if document.Partial {
+		return errors.New("a partial report cannot pass --fail-on; raise --timeout")
 	}
 	return nil
 }

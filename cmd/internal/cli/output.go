@@ -106,7 +106,7 @@ func (f *outputFlags[Document]) write(cmd *cobra.Command, document *Document) er
 // warnOfLosses keeps damage in the input from going unseen where the output is for a program. Text tells of it itself.
 func (f *outputFlags[Document]) warnOfLosses(cmd *cobra.Command, problems []view.Problem) {
 	lost := slices.DeleteFunc(slices.Clone(problems), func(problem view.Problem) bool { return !problem.Lost })
-	if len(lost) > 0 && (f.jq.program != nil || f.format.value != "text") {
+	if len(lost) > 0 && !f.isText() {
 		warn(cmd, fmt.Sprintf("part of the input could not be read (1 of %d): %s: %s", len(lost), lost[0].File, lost[0].Message))
 	}
 }
@@ -119,12 +119,20 @@ func (f *outputFlags[Document]) render(cmd *cobra.Command, w io.Writer, document
 		}
 		return f.jq.program.Write(cmd.Context(), w, encoded)
 	}
-	options := report.Options{All: f.all, Zone: f.location(), Width: pipeWidth}
+	options := f.fileOptions()
 	if width := terminalWidth(cmd.OutOrStdout()); width > 0 {
 		options.Width, options.Color = width, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	}
 	return f.formats[slices.Index(f.format.choices, f.format.value)].Write(w, document, options)
 }
+
+// fileOptions are those for what is no terminal.
+func (f *outputFlags[Document]) fileOptions() report.Options {
+	return report.Options{All: f.all, Zone: f.location(), Width: pipeWidth}
+}
+
+// isText reports whether standard output is for people rather than for a program.
+func (f *outputFlags[Document]) isText() bool { return f.jq.program == nil && f.format.value == "text" }
 
 // terminalWidth returns 0 for what is not a terminal.
 func terminalWidth(w io.Writer) int {

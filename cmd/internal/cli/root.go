@@ -37,7 +37,8 @@ func Main() int {
 	signal.Ignore(syscall.SIGPIPE)
 
 	root := NewRoot(os.Args[0])
-	return exitCode(ctx, root.DisplayName(), root.ExecuteContext(ctx), os.Stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	return exitCode(ctx, root.DisplayName(), err, cmd.ErrOrStderr())
 }
 
 // NewRoot returns the tree of commands. program is the path of the executable, whose name may make it a plugin.

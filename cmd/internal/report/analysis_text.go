@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"slices"
@@ -28,13 +27,18 @@ type analysisPage struct {
 	byID map[string]*view.Finding
 }
 
-func writeAnalysisText(w io.Writer, analysis *view.Analysis, options Options) error {
+func newAnalysisPage(w io.Writer, analysis *view.Analysis, options Options) analysisPage {
 	p := analysisPage{newPage(w, options, analysis.Cluster.Coverage), analysis, analysis.ByID()}
 	for _, incident := range p.Incidents {
 		if !p.sameDay(incident.Start, p.Cluster.End) {
 			p.date = "Jan 02 "
 		}
 	}
+	return p
+}
+
+func writeAnalysisText(w io.Writer, analysis *view.Analysis, options Options) error {
+	p := newAnalysisPage(w, analysis, options)
 	p.header()
 	if p.All {
 		for _, incident := range p.Incidents {
@@ -49,15 +53,28 @@ func writeAnalysisText(w io.Writer, analysis *view.Analysis, options Options) er
 }
 
 // height returns how many lines a part would take.
-func (p analysisPage) height(part func(analysisPage)) int {
-	var draft bytes.Buffer
+func (p analysisPage) height(part func(analysisPage)) int { return strings.Count(p.draft(part), "\n") }
+
+// draft returns what a part would write.
+func (p analysisPage) draft(part func(analysisPage)) string {
+	var draft strings.Builder
 	trial := *p.page
 	trial.w, p.page = &draft, &trial
 	part(p)
-	return bytes.Count(draft.Bytes(), []byte("\n"))
+	return draft.String()
 }
 
 func (p analysisPage) header() {
+	p.hang("", bold, p.title())
+	if p.Partial {
+		p.hang("", yellow, view.PartialNotice)
+	}
+	if p.Cluster.Update != "" {
+		p.hang("", plain, p.Cluster.Update)
+	}
+}
+
+func (p analysisPage) title() string {
 	cluster := p.Cluster
 	parts := []string{strings.TrimSpace(cluster.Platform + " " + cluster.Version), "", p.stretch(cluster.Start, cluster.End), "no incidents"}
 	if cluster.Nodes > 0 {
@@ -66,10 +83,25 @@ func (p analysisPage) header() {
 	if len(p.Incidents) > 0 {
 		parts[3] = count(len(p.Incidents), "incident")
 	}
-	p.hang("", bold, joined(" · ", parts...))
-	if cluster.Update != "" {
-		p.hang("", plain, cluster.Update)
+	if known := len(p.Incidents) - len(newIncidents(p.Analysis)); known > 0 {
+		parts[3] += fmt.Sprintf(", %d in the baseline", known)
 	}
+	if p.Partial {
+		parts[3] += " so far"
+	}
+	return joined(" · ", parts...)
+}
+
+// newIncidents returns those that the baseline did not have.
+func newIncidents(analysis *view.Analysis) []view.Incident {
+	return slices.DeleteFunc(slices.Clone(analysis.Incidents), func(incident view.Incident) bool { return incident.Known })
+}
+
+func titleOf(incident view.Incident) string {
+	if incident.Known {
+		return "(in the baseline) " + incident.Title
+	}
+	return incident.Title
 }
 
 // topIncidents tells the first incidents in full and the next in a line each, within so many lines.
@@ -91,7 +123,7 @@ func (p analysisPage) topIncidents(lines int) {
 	p.line()
 	brief := min(len(rest), briefAtMost, max(lines-frame, 0))
 	for _, incident := range rest[:brief] {
-		p.clip(p.headline(incident), plain, incident.Title)
+		p.clip(p.headline(incident), plain, titleOf(incident))
 	}
 	if brief < len(rest) {
 		p.line(indent, p.paint(faint, fmt.Sprintf("… and %d more; --all shows each in full", len(rest)-brief)))
@@ -108,7 +140,7 @@ func (p analysisPage) headline(incident view.Incident) string {
 func (p analysisPage) incident(incident view.Incident) {
 	lead := p.byID[incident.Lead]
 	p.line()
-	p.hang(p.headline(incident), bold, incident.Title)
+	p.hang(p.headline(incident), bold, titleOf(incident))
 	p.paragraph(lead.Explanation)
 	p.chain(incident)
 	p.advice(lead)
@@ -205,10 +237,12 @@ func (p analysisPage) notChecked() {
 			others = append(others, rules...)
 			continue
 		}
-		why := joined("; collect with: ", "no "+group[0].Missing, unbroken(group[0].Collect))
-		p.wrap("", "  ", plain, fmt.Sprintf("Not checked: %s (%s)", some(rules, most), why))
+		p.wrap("", "  ", plain, fmt.Sprintf("Not checked: %s (%s)", some(rules, most), lack(group[0].Missing, unbroken(group[0].Collect))))
 	}
 	if len(others) > 0 {
 		p.wrap("", "  ", plain, "Not checked (--all says why): "+some(others, 2*mostRules))
 	}
 }
+
+// lack says why a rule was not checked.
+func lack(missing, collect string) string { return joined("; collect with: ", "no "+missing, collect) }

@@ -26,7 +26,11 @@ type Format[Document any] struct {
 
 // The formats of each document. The first is the default.
 var (
-	Analysis   = []Format[view.Analysis]{{"text", writeAnalysisText}, {"json", writeJSON[view.Analysis]}, {"html", writeAnalysisHTML}}
+	Analysis = []Format[view.Analysis]{
+		{"text", writeAnalysisText}, {"json", writeJSON[view.Analysis]}, {"junit", writeJUnit},
+		{"markdown", writeAnalysisMarkdown}, {"intervals", writeIntervals}, {"trace", writeTrace},
+		{"html", writeAnalysisHTML},
+	}
 	Timeline   = []Format[view.Timeline]{{"text", writeTimelineText}, {"json", writeJSON[view.Timeline]}, {"html", writeTimelineHTML}}
 	Comparison = []Format[view.Comparison]{{"text", writeComparisonText}, {"json", writeJSON[view.Comparison]}, {"markdown", writeComparisonMarkdown}}
 	Sources    = []Format[view.Sources]{{"text", writeSourcesText}, {"json", writeJSON[view.Sources]}}

@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -12,6 +13,7 @@ import (
 // Analysis is what analyze reports.
 type Analysis struct {
 	SchemaVersion int          `json:"schemaVersion"`
+	Partial       bool         `json:"partial,omitempty"` // the run was stopped before its end
 	Cluster       Cluster      `json:"cluster"`
 	Findings      []Finding    `json:"findings"`
 	Incidents     []Incident   `json:"incidents"`
@@ -19,8 +21,21 @@ type Analysis struct {
 	NotChecked    []NotChecked `json:"notChecked"`
 	Problems      []Problem    `json:"problems"`
 	Statistics
+	// Checks are all the rules, whether or not they found anything.
+	Checks []Check `json:"-"`
+	// Tracks builds every object's spans, which are too many for the JSON.
+	Tracks func() []Track `json:"-"`
 	// Page builds the HTML report's document. It reads files again, so it is called only for that format.
 	Page func() *Page `json:"-"`
+}
+
+// PartialNotice is what every format says of a partial analysis.
+const PartialNotice = "Partial: the run was stopped before its end, so findings may be missing or incomplete."
+
+// Check is a rule of the run.
+type Check struct {
+	Rule     string
+	Reported bool // it was not left out by the user
 }
 
 // Cluster says where the bundle comes from.
@@ -47,6 +62,7 @@ type Finding struct {
 	Length
 	Approximate bool           `json:"approximate,omitempty"`
 	Ongoing     bool           `json:"ongoing,omitempty"`
+	Known       bool           `json:"known,omitempty"` // the baseline had it
 	Summary     string         `json:"summary" max:"600"`
 	Explanation string         `json:"explanation" max:"4000"`
 	Advice      string         `json:"advice" max:"2000"`
@@ -65,6 +81,7 @@ type Incident struct {
 	Lead     string     `json:"lead"`
 	Start    time.Time  `json:"start,omitzero"`
 	End      time.Time  `json:"end,omitzero"`
+	Known    bool       `json:"known,omitempty"` // the baseline had all of it that is not routine
 	Chain    []Step     `json:"chain"`
 	Proof    []Evidence `json:"proof"` // the few lines that say most
 	// Command is the one to go on with. JSON leaves it out, to be the same wherever the bundle lies.
@@ -117,6 +134,7 @@ func NewAnalysis(report *analyzer.Report, command func(timeline.Ref) string, scr
 			return NotChecked{Rule: rule.Rule, Missing: rule.Missing, Collect: rule.Collect}
 		}),
 		Problems: each(report.Problems, newProblem), Statistics: newStatistics(report.Timeline),
+		Tracks: sync.OnceValue(func() []Track { return newTracks(report, scrubber) }),
 	}, scrubber)
 }
 

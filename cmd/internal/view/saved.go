@@ -15,6 +15,7 @@ import (
 // Saved is what a comparison needs of an [Analysis], which may have been written by an earlier release.
 type Saved struct {
 	SchemaVersion int            `json:"schemaVersion"`
+	Partial       bool           `json:"partial"`
 	Cluster       Cluster        `json:"cluster"`
 	Findings      []SavedFinding `json:"findings"`
 	NotChecked    []NotChecked   `json:"notChecked"`
@@ -33,7 +34,7 @@ var ErrNotSaved = errors.New("not a report saved by `analyze -o json`")
 
 // Saved returns the analysis as it would be read back.
 func (a *Analysis) Saved() *Saved {
-	return &Saved{a.SchemaVersion, a.Cluster, each(a.Findings, func(f Finding) SavedFinding {
+	return &Saved{a.SchemaVersion, a.Partial, a.Cluster, each(a.Findings, func(f Finding) SavedFinding {
 		return SavedFinding{f.Rule, f.Severity, f.Workload}
 	}), a.NotChecked, a.Statistics}
 }

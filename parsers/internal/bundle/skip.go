@@ -39,6 +39,7 @@ var strangers = []struct {
 	start  *regexp.Regexp
 }{
 	{ownOutput, regexp.MustCompile(`^[\[{\s]*"(?:schemaVersion"\s*:\s*1\s*,|traceEvents"|displayTimeUnit")`)},
+	{ownOutput, regexp.MustCompile(`^(?:#+ aftwake: |(?:no|[\d,]+) incidents?(?:, \d+ in the baseline)?(?: so far)?(?:\r?\n|$))`)},
 	{ownOutput, regexp.MustCompile(`^\{\s*"items"\s*:\s*\[\s*\{[^{]*"source"\s*:\s*"Aftwake"`)},
 	{ownOutput, regexp.MustCompile(`^\d{4}-\S+  +\S+ +\S+  [a-z]+ +\S[^\n]*  by \S`)}, // the audit command's list
 	{"a web page or XML", regexp.MustCompile(`^(?i)<(?:!doctype|html|\?xml|testsuite|svg)`)},

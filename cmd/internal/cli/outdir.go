@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/aftwake/aftwake/cmd/internal/report"
+	"github.com/aftwake/aftwake/cmd/internal/view"
+)
+
+// artifactNames are what --out-dir calls each format. The folder is shared with other steps of a job.
+var artifactNames = map[string]string{
+	"text":      "aftwake.txt",
+	"json":      "findings.json",
+	"junit":     "junit_aftwake.xml", // Prow shows junit*.xml
+	"markdown":  "aftwake.md",
+	"intervals": "e2e-timelines_spyglass_aftwake.json", // as origin names its own
+	"trace":     "aftwake-trace.json",
+	"html":      "custom-link-aftwake.html", // OpenShift's Prow shows custom-link-*.html
+}
+
+// writeArtifacts writes every format. One that fails does not cost the others.
+func writeArtifacts(folder string, document *view.Analysis, options report.Options) error {
+	var failures []error
+	for _, format := range report.Analysis {
+		path := filepath.Join(folder, artifactNames[format.Name])
+		if err := writeWhole(path, func(w io.Writer) error { return format.Write(w, document, options) }); err != nil {
+			failures = append(failures, fmt.Errorf("cannot write %s: %w", path, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// writeWhole makes the file appear whole or not at all. os.CreateTemp would leave it unreadable to an
+// uploader that runs as another user.
+func writeWhole(path string, write func(io.Writer) error) error {
+	draft := filepath.Join(filepath.Dir(path), ".aftwake-"+rand.Text())
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft)
+	buffered := bufio.NewWriterSize(file, 64<<10)
+	if err = write(buffered); err == nil {
+		err = buffered.Flush()
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
