@@ -43,6 +43,7 @@ const (
 	fitsOneEnd
 	fitsGlob
 	fitsExactly
+	fitsInFull // as reports write it, which is never ambiguous
 )
 
 // MayMean reports whether the query could find the object. It is cheap enough to ask of every request.
@@ -53,6 +54,8 @@ func (q Query) fit(ref Ref) fit {
 	switch {
 	case !q.inScope(ref):
 		return noFit
+	case ref.Name == q.name && ref.Kind == q.word && ref.Namespace == q.namespace:
+		return fitsInFull
 	case ref.Name == q.name || ref.UID == q.name || ref.Name == "" && ref.Kind == q.text:
 		return fitsExactly
 	case q.isGlob:

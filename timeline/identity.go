@@ -121,7 +121,7 @@ func fill(ref, other Ref) Ref {
 
 func (k *identities) complete(ref Ref) Ref {
 	if isNode(ref) {
-		return ref
+		return NodeRef(ref.Name)
 	}
 	if ClusterScoped(ref.Kind) && ref.Kind != KindNode {
 		ref.Namespace = "" // events and audit logs place some of these in a namespace

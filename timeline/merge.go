@@ -92,7 +92,7 @@ func contradicts(a, b *Entry) bool {
 	if a.Signal == ObjectEvent || a.Signal == ObjectCondition {
 		return a.Summary != b.Summary || a.Source == b.Source
 	}
-	return a.Source == b.Source || a.Signal != EvictionRefused && (a.Times() > 1 || b.Times() > 1)
+	return a.Source == b.Source || a.Signal != EvictionRefused && (a.Times() > 1) != (b.Times() > 1)
 }
 
 func coincides(a, b *Entry) bool {
@@ -134,6 +134,9 @@ func leadWithBest(fact []*Entry) *Entry {
 		best.Container = cmp.Or(best.Container, witness.Container)
 		best.ContainerID = cmp.Or(best.ContainerID, witness.ContainerID)
 		best.Actor = cmp.Or(best.Actor, witness.Actor)
+		if best.Times() > 1 && witness.Last().Sub(best.Last()) > sameMoment {
+			best.Count, best.LastTime, best.LastLine = max(best.Count, witness.Count), witness.LastTime, 0
+		}
 	}
 	return best
 }

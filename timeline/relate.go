@@ -71,11 +71,13 @@ func nodeShownBy(entry *Entry) string {
 	return ""
 }
 
+// budget is a disruption budget with its selector compiled.
+type budget struct {
+	object   *Object
+	selector labels.Selector
+}
+
 func (t *Timeline) linkBudgets(pods []*Object) {
-	type budget struct {
-		object   *Object
-		selector labels.Selector
-	}
 	budgets := map[string][]budget{}
 	for _, object := range t.Objects {
 		if object.Ref.Kind == KindBudget && object.State != nil {
@@ -83,32 +85,31 @@ func (t *Timeline) linkBudgets(pods []*Object) {
 		}
 	}
 	for _, pod := range pods {
-		namespace := pod.Ref.Namespace
-		refusals := pod.With(EvictionRefused)
-		for _, refusal := range refusals {
-			if name := refusal.Field("budget"); name != "" {
-				link(pod, GuardedBy, t.object(Ref{Kind: KindBudget, Namespace: namespace, Name: name}), false)
+		t.linkBudgetsOf(pod, budgets[pod.Ref.Namespace])
+	}
+}
+
+func (t *Timeline) linkBudgetsOf(pod *Object, candidates []budget) {
+	refusals := pod.With(EvictionRefused)
+	for _, refusal := range refusals {
+		if name := refusal.Field("budget"); name != "" {
+			link(pod, GuardedBy, t.object(Ref{Kind: KindBudget, Namespace: pod.Ref.Namespace, Name: name}), false)
+		}
+	}
+	if model := pod.Model(); model != nil && len(model.Labels) > 0 {
+		for _, candidate := range candidates {
+			if candidate.selector.Matches(labels.Set(model.Labels)) {
+				link(pod, GuardedBy, candidate.object, model != pod.State)
 			}
 		}
-		candidates := budgets[namespace]
-		if len(candidates) == 0 {
-			continue
-		}
-		if model := pod.Model(); model != nil && len(model.Labels) > 0 {
-			for _, candidate := range candidates {
-				if candidate.selector.Matches(labels.Set(model.Labels)) {
-					link(pod, GuardedBy, candidate.object, model != pod.State)
-				}
-			}
-		}
-		if len(refusals) == 0 || pod.Link(GuardedBy) != nil {
-			continue
-		}
-		// A budget refused it, and the namespace has no others than those that it takes.
-		if len(candidates) == 1 || len(candidates) == 2 && refusals[0].Field("overlap") != "" {
-			for _, candidate := range candidates {
-				link(pod, GuardedBy, candidate.object, true)
-			}
+	}
+	if len(refusals) == 0 || pod.Link(GuardedBy) != nil {
+		return
+	}
+	// A budget refused it, and the namespace has no others than those that it takes.
+	if len(candidates) == 1 || len(candidates) == 2 && refusals[0].Field("overlap") != "" {
+		for _, candidate := range candidates {
+			link(pod, GuardedBy, candidate.object, true)
 		}
 	}
 }

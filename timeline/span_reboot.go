@@ -16,11 +16,18 @@ const (
 func deriveReboots(node *Object) {
 	var announced *Entry
 	var last *Span
+	var lastBoot time.Time
 	for _, entry := range node.With(NodeRebooting, NodeBooted, NodeRebooted, KubeletStarted, NodeReady, NodeUpdateFinished) {
 		if announced != nil && entry.Time.Sub(announced.Time) > downTime {
 			announced = nil
 		}
 		booted := entry.Signal == NodeBooted || entry.Signal == NodeRebooted
+		if entry.Signal == NodeBooted {
+			if echoesBoot(node, entry, lastBoot) {
+				continue
+			}
+			lastBoot = entry.Time
+		}
 		switch {
 		case entry.Signal == NodeRebooting:
 			if announced == nil {
@@ -35,6 +42,23 @@ func deriveReboots(node *Object) {
 			announced = nil
 		}
 	}
+}
+
+// echoesBoot reports whether the entry tells of a boot already counted. Each unit's journal marks a
+// boot at that unit's own first line, which may come minutes later.
+func echoesBoot(node *Object, entry *Entry, lastBoot time.Time) bool {
+	for _, log := range node.Logs {
+		for _, silence := range log.Silences {
+			if silence.After.Place == entry.Place {
+				return silence.Before.Time.Before(lastBoot)
+			}
+		}
+	}
+	wasWriting := func(log *Stream) bool {
+		return log.First.Time.Before(entry.Time) && log.Last.Time.After(entry.Time) && !log.First.Time.IsZero() &&
+			!slices.ContainsFunc(log.Silences, func(s Silence) bool { return s.Before.Time.Before(entry.Time) && !s.After.Time.Before(entry.Time) })
+	}
+	return entry.Time.Sub(lastBoot) < bootTime || slices.ContainsFunc(node.Logs, wasWriting)
 }
 
 // reboot returns the span that ends with the node's being back, or nil for its first boot in the evidence.

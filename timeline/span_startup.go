@@ -25,6 +25,9 @@ func (t *Timeline) deriveStartup(pod *Object) {
 	}
 }
 
+// schedulerPause is a little over the five minutes after which the scheduler tries a waiting pod again.
+const schedulerPause = 6 * time.Minute
+
 func (t *Timeline) pending(pod *Object, scheduled *Entry) *Span {
 	span := &Span{Phase: PhasePending, Entries: pod.With(PodUnschedulable)}
 	if created := pod.First(ObjectCreated); created != nil {
@@ -51,6 +54,7 @@ func (t *Timeline) pending(pod *Object, scheduled *Entry) *Span {
 				span.End = Edge{Time: stream.Last.Time}
 			}
 		}
+		span.Open = span.Open && t.End.Sub(span.End.Time) <= schedulerPause
 	default:
 		return nil
 	}
@@ -101,6 +105,9 @@ func (t *Timeline) lastFirstStart(pod *Object, scheduled *Entry) *Entry {
 			continue
 		}
 		seen[entry.Container] = true
+		if isRestart(pod, entry) {
+			continue
+		}
 		i := slices.IndexFunc(pod.containers(), func(state ContainerState) bool { return state.Name == entry.Container })
 		if i < 0 && len(pod.containers()) > 0 {
 			continue // a sandbox, or a container that was added for debugging
@@ -112,6 +119,15 @@ func (t *Timeline) lastFirstStart(pod *Object, scheduled *Entry) *Entry {
 		}
 	}
 	return last
+}
+
+// isRestart reports whether a container that may be the same one exited just before, though no line names it.
+func isRestart(pod *Object, started *Entry) bool {
+	spec := pod.Container(started.Container)
+	return spec != nil && spec.Restarts > 0 && slices.ContainsFunc(pod.With(ContainerExited), func(exit *Entry) bool {
+		return exit.Time.Before(started.Time.Add(sameMoment)) && exit.ContainerID != started.ContainerID &&
+			(exit.Container == started.Container || exit.Container == "" && exit.Field("code") != "0")
+	})
 }
 
 // sawFrom reports whether a log that witnessed the entry was already running at the earlier entry,

@@ -37,7 +37,7 @@ func timedOutAttempt(drain *timeline.Span, failed []*timeline.Span) analyzer.Fin
 	f.Severity, f.Ongoing = drainSeverity(drain), drain.Open
 	f.Facts["timeouts"] = analyzer.Number(len(failed))
 	f.Summary = fmt.Sprintf("Drain of %s timed out%s", drain.Object.Ref, limitOf(attempt))
-	f.Brief = fmt.Sprintf("an attempt to drain %s timed out%s", drain.Object.Ref.Name, limitOf(attempt))
+	f.Brief = fmt.Sprintf("an attempt to drain %s ran into its limit", drain.Object.Ref.Name)
 	if len(failed) > 1 {
 		f.Summary += ", " + times(len(failed))
 		f.Brief = fmt.Sprintf("%d attempts to drain %s timed out%s", len(failed), drain.Object.Ref.Name, limitOf(attempt))

@@ -196,6 +196,9 @@ func concludePending(t *timeline.Timeline, f *analyzer.Finding) {
 		text.say("The pod that it replaces was on %s, which is not ready.", node.Object.Ref.Name)
 		f.Advice = fmt.Sprintf("Bring %s back, or add a node that the pod fits.", node.Object.Ref.Name)
 	case node != nil:
+		if !f.Length.Over(3*harmfulWait) && updateAround(node.Object, node.Start) != nil {
+			f.Severity = analyzer.Info
+		}
 		text.say("It went to %s %s after that node was ready again.", node.Object.Ref.Name, figure(max(f.End.Sub(node.End), 0)))
 		f.Advice = "No other node fitted it, so the workload is a pod short whenever a node is away: add a node that fits, or loosen its constraints."
 	case holder != nil:

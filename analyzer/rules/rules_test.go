@@ -87,7 +87,16 @@ func parseWanted(t *testing.T, comment string) []wanted {
 
 func analyze(t *testing.T, archive *txtar.Archive) *analyzer.Report {
 	folder := t.TempDir()
+	var files []txtar.File
 	for _, file := range archive.Files {
+		// A journal's boot marker looks like the start of another file.
+		if last := len(files) - 1; strings.HasPrefix(file.Name, "Boot ") {
+			files[last].Data = slices.Concat(files[last].Data, []byte("-- "+file.Name+" --\n"), file.Data)
+		} else {
+			files = append(files, file)
+		}
+	}
+	for _, file := range files {
 		path := filepath.Join(folder, filepath.FromSlash(file.Name))
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			t.Fatal(err)

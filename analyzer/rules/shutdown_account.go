@@ -64,6 +64,14 @@ func process(run *timeline.Span) string {
 	return fmt.Sprintf("container %s of %s", run.Container, pod.Ref.Name)
 }
 
+// processToOpen is process at the start of a sentence. A name keeps its case.
+func processToOpen(run *timeline.Span) string {
+	if name := process(run); name != run.Object.Ref.Name {
+		return capitalized(name)
+	}
+	return run.Object.Ref.Name
+}
+
 // witnessOfExit says what shows the end of a shutdown whose exit nobody logged.
 func witnessOfExit(end *timeline.Entry) string {
 	switch {

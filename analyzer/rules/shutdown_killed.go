@@ -94,13 +94,13 @@ func killedContainers(runs []*timeline.Span) analyzer.Finding {
 	switch kill := run.First(timeline.ContainerSigkill); {
 	case kill != nil && kill.Source == timeline.SourceJournal:
 		f.Brief = process(run) + " was killed by systemd"
-		text.say("%s was still running when systemd's stop timeout ended, and got SIGKILL.", process(run))
+		text.say("%s was still running when systemd's stop timeout ended, and got SIGKILL.", processToOpen(run))
 	case run.Bound == timeline.AtMost:
 		f.Summary = fmt.Sprintf("%s was probably killed at the end of %s", run.Object.Ref, period)
 		f.Brief = fmt.Sprintf("%s went just as %s ended, so it was probably killed", process(run), period)
-		text.say("%s went just as %s ended. No line shows SIGKILL: the runtime's log would.", process(run), period)
+		text.say("%s went just as %s ended. No line shows SIGKILL: the runtime's log would.", processToOpen(run), period)
 	default:
-		text.say("%s was still running when %s ended, and got SIGKILL; this is not a lack of memory.", process(run), period)
+		text.say("%s was still running when %s ended, and got SIGKILL; this is not a lack of memory.", processToOpen(run), period)
 	}
 	if len(containers) > 1 {
 		text.say("The same befell %s.", listed(containers[1:]))

@@ -60,7 +60,7 @@ func slowExit(run *timeline.Span, delay time.Duration, delayKnown bool) analyzer
 	f.Related = []*timeline.Object{run.Object.Node()}
 	f.Summary = fmt.Sprintf("%s took %s to exit after SIGTERM", run.Object.Ref, f.Length.InWords())
 	var text prose
-	opening := fmt.Sprintf("%s exited by itself %s after SIGTERM", process(run), f.Length.InWords())
+	opening := fmt.Sprintf("%s exited by itself %s after SIGTERM", processToOpen(run), f.Length.InWords())
 	switch {
 	case delayKnown && delay > 0:
 		f.Facts["delaySeconds"] = seconds(delay)
@@ -78,7 +78,7 @@ func slowExit(run *timeline.Span, delay time.Duration, delayKnown bool) analyzer
 	}
 	f.Brief = process(run) + " was slow to exit"
 	if doing := tellShutdown(run, &f, &text); run.Bound == timeline.AtMost {
-		f.Brief += "; " + witnessOfExit(run.End.Witness) + " shows when it had"
+		f.Brief += "; " + witnessOfExit(run.End.Witness) + " marks the end"
 	} else if doing != "" {
 		f.Brief += ": " + doing
 	}
