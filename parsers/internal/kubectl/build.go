@@ -2,6 +2,7 @@ package kubectl
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -73,6 +74,15 @@ func (d draft) setSelector(text string, line int) {
 		expression.set("operator", operator, line)
 		for _, value := range values {
 			expression.add("values", line).Text = value
+		}
+	}
+}
+
+// addEndpoints reads a list of addresses, which kubectl may have shortened.
+func (d draft) addEndpoints(text string, ready bool, line int) {
+	for address := range strings.SplitSeq(text, ",") {
+		if !isUnset(address) {
+			d.add("endpoints", line).set("conditions.ready", strconv.FormatBool(ready), line)
 		}
 	}
 }

@@ -16,7 +16,7 @@ var describedKinds = [][2]string{
 	{"StrategyType", "deployment"}, {"Desired Number of Nodes Scheduled", "daemonset"}, {"Update Strategy", "statefulset"},
 	{"Schedule", "cronjob"}, {"Parallelism", "job"}, {"Pods Status", "replicaset"},
 	{"Status > Allowed disruptions", timeline.KindBudget}, {"Session Affinity", "service"}, {"Subsets", "endpoints"},
-	{"Reclaim Policy", "persistentvolume"}, {"Access Modes", "persistentvolumeclaim"},
+	{"AddressType", "endpointslice"}, {"Reclaim Policy", "persistentvolume"}, {"Access Modes", "persistentvolumeclaim"},
 }
 
 // headingPaths says where the headings of built-in kinds belong.
@@ -175,6 +175,8 @@ func addBuiltIn(object draft, described outline) {
 			for _, match := range replicaCount.FindAllStringSubmatch(h.value, -1) {
 				object.set(cmp.Or(replicaPaths[match[2]], match[2]), match[1], h.line)
 			}
+		case "Subsets", "Endpoints":
+			addAddresses(object, h)
 		case "Conditions":
 			addConditions(object, h)
 		}
@@ -193,6 +195,18 @@ func addConditions(object draft, h heading) {
 		condition.set("lastTransitionTime", r.get("LASTTRANSITIONTIME"), r.line)
 		condition.set("reason", r.get("REASON"), r.line)
 		condition.set("message", r.get("MESSAGE"), r.line)
+	}
+}
+
+// addAddresses reads the subsets of an Endpoints, or the endpoints of a slice.
+func addAddresses(object draft, h heading) {
+	for _, line := range h.body {
+		switch key, value, _ := strings.Cut(strings.Join(strings.Fields(line.text), ""), ":"); key {
+		case "Addresses", "NotReadyAddresses":
+			object.addEndpoints(value, key == "Addresses", line.number)
+		case "Ready":
+			object.addEndpoints("one", value != "false", line.number)
+		}
 	}
 }
 

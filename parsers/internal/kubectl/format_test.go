@@ -214,6 +214,18 @@ func TestWideEventsDateThemselves(t *testing.T) {
 	equal(t, "collected", when(sheet.Collected), "02:10:28")
 }
 
+func TestEndpointsAreCounted(t *testing.T) {
+	for text, want := range map[string][2]int{
+		"NAME   ENDPOINTS                 AGE\nhook   10.0.0.1:80,10.0.0.2:80   3d":                                  {2, 0},
+		"NAME   ENDPOINTS   AGE\nhook   <none>      3d":                                                              {0, 0},
+		"Name:  hook\nSubsets:\n  Addresses:          <none>\n  NotReadyAddresses:  10.0.0.1":                        {0, 1},
+		"Name:  hook\nAddressType:  IPv4\nEndpoints:\n  - Addresses:  10.0.0.1\n    Conditions:\n      Ready:  true": {1, 0},
+	} {
+		endpoints := read(t, text).Snapshots[0].Endpoints
+		equal(t, text, [2]int{endpoints.Ready, endpoints.NotReady}, want)
+	}
+}
+
 func TestClusterInfoStream(t *testing.T) {
 	sheet := read(t, `{
     "kind": "NodeList",

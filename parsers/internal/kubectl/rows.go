@@ -21,6 +21,8 @@ var tableKinds = []struct {
 	{timeline.KindBudget, []string{"ALLOWEDDISRUPTIONS"}},
 	{"daemonset", []string{"DESIRED", "UP-TO-DATE", "NODESELECTOR"}},
 	{"deployment", []string{"READY", "UP-TO-DATE", "AVAILABLE"}},
+	{"endpointslice", []string{"ADDRESSTYPE", "ENDPOINTS"}},
+	{"endpoints", []string{"ENDPOINTS"}},
 	{"service", []string{"TYPE", "CLUSTER-IP"}},
 	{"persistentvolumeclaim", []string{"STATUS", "VOLUME", "CAPACITY"}},
 	{"persistentvolume", []string{"RECLAIMPOLICY", "CLAIM"}},
@@ -121,6 +123,7 @@ func (r row) object(kind string) draft {
 	object.set("metadata.name", name, r.line)
 	object.setLabels("metadata.labels", r.get("LABELS"), r.line)
 	object.setSelector(r.get("SELECTOR"), r.line)
+	object.addEndpoints(r.get("ENDPOINTS"), true, r.line)
 	for i, column := range r.columns {
 		for _, key := range []string{column, kind + " " + column} {
 			if path, known := columnPaths[key]; known {

@@ -87,8 +87,7 @@ var objectShape = func() *shape {
 func newObjectShape() *shape {
 	object := &shape{}
 	for _, paths := range readPaths {
-		parents := strings.Split(paths[0], " ")
-		for _, parent := range parents {
+		for parent := range strings.SplitSeq(paths[0], " ") {
 			for path := range strings.FieldsSeq(paths[1]) {
 				object.addPath(strings.TrimPrefix(parent+"."+path, "."))
 			}

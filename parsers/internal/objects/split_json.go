@@ -39,10 +39,10 @@ func (r *Reader) jsonLine(number int, line []byte, indent int) {
 		case '"':
 			i = stringEnd(line, i)
 		case '{', '[':
-			switch {
-			case j.depth == 0:
+			switch j.depth {
+			case 0:
 				from, j.indent = i, indent
-			case j.depth == j.listDepth:
+			case j.listDepth:
 				from, j.itemIndent = i, 0
 				if i == indent {
 					j.itemIndent = indent
