@@ -36,6 +36,7 @@ var imagePullFailed = analyzer.Rule{
 			p.Report(*f)
 		}
 	},
+	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) { f.Advice = cmp.Or(f.Root().Advice, f.Advice) },
 }
 
 // manyPods is how many pods must fail together on one node for the node to be the story.

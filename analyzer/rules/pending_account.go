@@ -100,6 +100,7 @@ func tellMissingVerdict(t *timeline.Timeline, f *analyzer.Finding, text *prose, 
 		text.say("No scheduler has looked at it: %s would have set a PodScheduled condition, and it has none.", scheduler)
 		return
 	default:
+		f.Likeness = "for a reason that the input does not hold"
 		text.say("No input holds the scheduler's reason, or shows whether it tried earlier.")
 	}
 	hasEvents := slices.ContainsFunc(pod.Entries, func(entry *timeline.Entry) bool { return entry.From(timeline.SourceEvent) != nil })

@@ -112,7 +112,7 @@ func explainPending(t *timeline.Timeline, f analyzer.Finding, pending *timeline.
 		} else if !f.Length.Over(harmfulWait) && rollouts.underWay(pod.Workload()) {
 			f.Severity, f.Ongoing = analyzer.Info, false
 		}
-	case f.Length.Over(harmfulWait) && !t.Updating(f.Start):
+	case f.Length.Over(harmfulWait) && !t.Updating(f.End):
 		f.Severity = analyzer.Warning
 	}
 
