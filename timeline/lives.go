@@ -118,7 +118,12 @@ func (s *Snapshot) uid() string {
 
 // supersedes reports whether the snapshot is later than the other or, taken at the same time, fuller.
 func (s *Snapshot) supersedes(other *Snapshot) bool {
-	detail := func(s *Snapshot) int { return len(s.Conditions) + len(s.Labels) + len(s.Fields) + len(s.Object.UID) }
+	detail := func(s *Snapshot) int {
+		if s.Sparse {
+			return -1
+		}
+		return len(s.Conditions) + len(s.Labels) + len(s.Fields) + len(s.Object.UID)
+	}
 	return cmp.Or(compareTimes(s.Seen, other.Seen), cmp.Compare(detail(s), detail(other))) > 0
 }
 

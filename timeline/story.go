@@ -102,7 +102,12 @@ func weightOf(entry *Entry) weight {
 			return routine
 		}
 		return minor
-	case ImagePulling, ImagePulled, SandboxCreated, SandboxStopped, VolumeSucceeded, PodAdmitted,
+	case PodAdmitted:
+		if entry.Source == SourceObject {
+			return major // in a description, the only exact time of the pod's start
+		}
+		return minor
+	case ImagePulling, ImagePulled, SandboxCreated, SandboxStopped, VolumeSucceeded,
 		ContainerCreated, ContainerRemoved, DrainOngoing, DrainListed, DrainOperationDone:
 		return minor
 	}

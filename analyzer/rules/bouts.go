@@ -81,3 +81,9 @@ func waitOf(entry *timeline.Entry) (start, end time.Time) {
 	}
 	return entry.Time.Add(-took), entry.Last()
 }
+
+// lastOf returns the entry that occurred last.
+func lastOf(entries []*timeline.Entry) *timeline.Entry { return bout(entries).final() }
+
+// fieldValues returns the different values of a field, sorted.
+func fieldValues(entries []*timeline.Entry, key string) []string { return bout(entries).values(key) }

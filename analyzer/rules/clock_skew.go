@@ -43,7 +43,7 @@ var clockSkew = analyzer.Rule{
 			return
 		}
 		for _, member := range p.Timeline.With(timeline.PeerClockDrift) {
-			if drifts := provenDrifts(member, limit); member.Node() != nil && len(fieldValues(drifts, "peer")) > 1 {
+			if drifts := provenDrifts(member, limit); member.Node() != nil && len(drifts.values("peer")) > 1 {
 				p.Report(explainDrift(member, drifts))
 			}
 		}
@@ -57,16 +57,16 @@ func offsetOf(entry *timeline.Entry) time.Duration {
 	return offset
 }
 
-func skewedStretches(node *timeline.Object, limit time.Duration) []*timeline.Entry {
+func skewedStretches(node *timeline.Object, limit time.Duration) bout {
 	return slices.DeleteFunc(node.With(timeline.NodeClockOffset), func(entry *timeline.Entry) bool {
 		offset, proven := entry.ClockOffset()
 		return !proven || offset.Abs() <= limit
 	})
 }
 
-func explainSkew(node *timeline.Object, off []*timeline.Entry) analyzer.Finding {
+func explainSkew(node *timeline.Object, off bout) analyzer.Finding {
 	worst := slices.MaxFunc(off, func(a, b *timeline.Entry) int { return cmp.Compare(offsetOf(a).Abs(), offsetOf(b).Abs()) })
-	offset, last := offsetOf(worst), lastOf(off)
+	offset, last := offsetOf(worst), off.final()
 	f := analyzer.Finding{
 		Object: node, Severity: analyzer.Warning, Start: off[0].Time, End: last.Last(), Length: &analyzer.Length{Value: offset.Abs()},
 		Ongoing: last == lastOf(node.With(timeline.NodeClockOffset)), Evidence: []*timeline.Entry{off[0], worst},
@@ -91,7 +91,7 @@ func explainSkew(node *timeline.Object, off []*timeline.Entry) analyzer.Finding 
 }
 
 // provenDrifts leaves out the differences that a slow network accounts for, since etcd measures them with a request.
-func provenDrifts(member *timeline.Object, limit time.Duration) []*timeline.Entry {
+func provenDrifts(member *timeline.Object, limit time.Duration) bout {
 	return slices.DeleteFunc(member.With(timeline.PeerClockDrift), func(entry *timeline.Entry) bool {
 		rtt, _ := entry.Duration("rtt")
 		return driftOf(entry)-rtt <= limit
@@ -104,8 +104,8 @@ func driftOf(entry *timeline.Entry) time.Duration {
 }
 
 // explainDrift is about a member that differs from several peers, and so is the odd one out.
-func explainDrift(member *timeline.Object, drifts []*timeline.Entry) analyzer.Finding {
-	node, last := member.Node(), lastOf(drifts)
+func explainDrift(member *timeline.Object, drifts bout) analyzer.Finding {
+	node, last := member.Node(), drifts.final()
 	length := &analyzer.Length{Value: driftOf(last)}
 	return analyzer.Finding{
 		Object: node, Severity: analyzer.Warning, Length: length, Evidence: []*timeline.Entry{drifts[0], last}, Related: []*timeline.Object{member},

@@ -25,6 +25,10 @@ type diagnoses []diagnosis
 // of returns the kind of error that most of the entries tell of, and the last that does. Where none is
 // of a known kind, it returns no diagnosis, and the entry that says most.
 func (d diagnoses) of(entries []*timeline.Entry) (diagnosis, *timeline.Entry) {
+	const sample = 25 // from each end; days of retries say nothing more
+	if len(entries) > 2*sample {
+		entries = slices.Concat(entries[:sample], entries[len(entries)-sample:])
+	}
 	counts, lasts := make([]int, len(d)), make([]*timeline.Entry, len(d))
 	for _, entry := range entries {
 		if i := d.index(errorOf(entry)); i >= 0 {

@@ -47,9 +47,8 @@ var (
 
 	longDigest = regexp.MustCompile(`(@sha256:[0-9a-f]{12})[0-9a-f]+`)
 
-	pulling = step{done: func(entry *timeline.Entry, failures []*timeline.Entry) bool {
-		last := lastOf(failures)
-		return entry.Signal == timeline.ImagePulled && slices.Contains(fieldValues(failures, "image"), entry.Field("image")) ||
+	pulling = step{done: func(entry, last *timeline.Entry, failures bout) bool {
+		return entry.Signal == timeline.ImagePulled && slices.Contains(failures.values("image"), entry.Field("image")) ||
 			entry.Signal == timeline.ContainerStarted && entry.Container == last.Container
 	}}
 
@@ -72,20 +71,20 @@ var (
 	}
 )
 
-func explainPull(t *timeline.Timeline, pod *timeline.Object, failures []*timeline.Entry) *analyzer.Finding {
+func explainPull(t *timeline.Timeline, pod *timeline.Object, failures bout) *analyzer.Finding {
 	b := pulling.follow(pod, failures)
 	f := b.finding(t, pulling)
 	if isCollected(pod) && pod.State.Deleting.IsZero() && waitingFor(pod, pullStates...) != nil {
 		f.Ongoing, f.Severity = true, severityOfBroken(&f)
 	}
 	kind, telling := pullErrors.of(failures)
-	images := fieldValues(append([]*timeline.Entry{telling}, failures...), "image")
+	images := failures.values("image")
 	f.Length, f.Container, f.Facts["images"] = nil, telling.Container, analyzer.List(images)
 	f.Summary = fmt.Sprintf("%s %s pull its image%s", pod.Ref, could(&f), kind.because())
 	f.Brief = fmt.Sprintf("%s %s pull its image%s", pod.Ref.Name, could(&f), kind.because())
 	text := b.tell(&f, kind, telling)
-	if len(images) > 0 {
-		text = slices.Insert(text, 0, "It needs "+longDigest.ReplaceAllString(images[0], "$1…")+".")
+	if image := cmp.Or(telling.Field("image"), anyField(failures, "image")); image != "" {
+		text = slices.Insert(text, 0, "It needs "+longDigest.ReplaceAllString(image, "$1…")+".")
 	}
 	f.Likeness, f.Explanation = kind.likeness(), text.String()
 	f.Advice = cmp.Or(kind.advice, "The first failure holds the registry's answer: see the pod's events, or the kubelet's log on its node.")

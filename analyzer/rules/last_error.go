@@ -10,11 +10,13 @@ import (
 	"github.com/aftwake/aftwake/timeline"
 )
 
-// ofContainer returns the entries that are about the container, or do not say which they are about.
-func ofContainer(entries []*timeline.Entry, container string) []*timeline.Entry {
-	return slices.DeleteFunc(slices.Clone(entries), func(entry *timeline.Entry) bool {
-		return container != "" && entry.Container != "" && entry.Container != container
-	})
+// isAbout reports whether the entry is about the container, or may be, as one of the two has no name.
+func isAbout(entry *timeline.Entry, container string) bool {
+	return container == "" || entry.Container == "" || entry.Container == container
+}
+
+func ofContainer(entries []*timeline.Entry, container string) bout {
+	return slices.DeleteFunc(slices.Clone(entries), func(entry *timeline.Entry) bool { return !isAbout(entry, container) })
 }
 
 // containerName writes "container api", or "its container" when no input names it.

@@ -125,7 +125,7 @@ func degradedState(node *timeline.Object) *timeline.Entry {
 // degradedSpells returns those that logs, events and a node's own dump tell of.
 func degradedSpells(t *timeline.Timeline, object *timeline.Object) []*degradation {
 	var spells []*degradation
-	for _, run := range runsOf(object.With(timeline.MachineConfigDegraded), longestReconcilePause) {
+	for _, run := range bouts(object.With(timeline.MachineConfigDegraded), longestReconcilePause) {
 		last := lastOf(run)
 		recovered := isCollected(object) || len(object.Between(last.Last(), t.End, timeline.NodeUpdateFinished, timeline.DrainFinished)) > 0
 		spells = append(spells, &degradation{reports: run, open: !recovered && (isRecent(t, last) || undrained.wording.MatchString(errorOf(last)))})

@@ -25,7 +25,7 @@ var nodePressure = analyzer.Rule{
 			signs := pressureSigns(node)
 			for _, short := range shortages {
 				own := slices.DeleteFunc(slices.Clone(signs), func(entry *timeline.Entry) bool { return !short.shownBy(entry) })
-				for _, run := range runsOf(own, pressureGap) {
+				for _, run := range bouts(own, pressureGap) {
 					p.Report(explainPressure(p.Timeline, node, short, run))
 				}
 			}
@@ -107,8 +107,8 @@ func (s shortage) relief(node *timeline.Object, after time.Time) *timeline.Entry
 	return nil
 }
 
-func explainPressure(t *timeline.Timeline, node *timeline.Object, short shortage, signs []*timeline.Entry) analyzer.Finding {
-	last := lastOf(signs)
+func explainPressure(t *timeline.Timeline, node *timeline.Object, short shortage, signs bout) analyzer.Finding {
+	last := signs.final()
 	f := analyzer.Finding{
 		Object: node, Severity: analyzer.Warning, Start: signs[0].Time, End: last.Last(), Evidence: []*timeline.Entry{signs[0], last},
 		Facts: analyzer.Facts{"resource": analyzer.Text(short.resource)}, Likeness: "short of " + short.name, Advice: short.advice,
@@ -128,8 +128,8 @@ func explainPressure(t *timeline.Timeline, node *timeline.Object, short shortage
 	} else {
 		text.say("The input shows no pod evicted for it.")
 	}
-	if kills := having(signs, timeline.ContainerOOM); len(kills) > 0 {
-		text.say("The kernel ran out, and killed %s.", cmp.Or(listed(fieldValues(kills, "process")), "a process"))
+	if kills := bout(having(signs, timeline.ContainerOOM)); len(kills) > 0 {
+		text.say("The kernel ran out, and killed %s.", cmp.Or(listed(kills.values("process")), "a process"))
 	}
 	verb := "was"
 	if f.Ongoing {

@@ -21,7 +21,7 @@ var nodeRemoved = analyzer.Rule{
 	},
 	Run: func(p *analyzer.Pass) {
 		for _, node := range p.Timeline.OfKind(timeline.KindNode) {
-			for _, signs := range runsOf(removalSigns(node), 3*harmfulWait) {
+			for _, signs := range bouts(removalSigns(node), 3*harmfulWait) {
 				if !wasSpared(p.Timeline, node, signs) {
 					p.Report(explainRemoval(node, signs))
 				}
@@ -53,9 +53,9 @@ func removalSigns(node *timeline.Object) []*timeline.Entry {
 }
 
 // wasSpared reports whether a removal was only announced, and the node was still in service long after.
-func wasSpared(t *timeline.Timeline, node *timeline.Object, signs []*timeline.Entry) bool {
+func wasSpared(t *timeline.Timeline, node *timeline.Object, signs bout) bool {
 	return len(having(signs, timeline.NodeRemoving)) == len(signs) && anyField(signs, "how") == "scaled-down" &&
-		isCollected(node) && !isRecent(t, lastOf(signs))
+		isCollected(node) && !isRecent(t, signs.final())
 }
 
 // drainBefore returns the end of a drain that came shortly before the time, or nil.
@@ -68,10 +68,10 @@ func drainBefore(node *timeline.Object, at time.Time) *timeline.Entry {
 	return updateAround(node, at)
 }
 
-func explainRemoval(node *timeline.Object, signs []*timeline.Entry) analyzer.Finding {
-	first, last := signs[0], lastOf(signs)
+func explainRemoval(node *timeline.Object, signs bout) analyzer.Finding {
+	first, last := signs[0], signs.final()
 	f := analyzer.Finding{Object: node, Severity: analyzer.Warning, Start: first.Time, End: last.Last(), Evidence: []*timeline.Entry{first, last}}
-	hows, drained := fieldValues(signs, "how"), drainBefore(node, last.Last())
+	hows, drained := signs.values("how"), drainBefore(node, last.Last())
 	var text prose
 	what := "was deleted"
 	f.Advice = "Drain a node before it is deleted, so that its pods move in order."
@@ -107,7 +107,7 @@ func explainRemoval(node *timeline.Object, signs []*timeline.Entry) analyzer.Fin
 	return f
 }
 
-func whoDeleted(signs []*timeline.Entry) string {
+func whoDeleted(signs bout) string {
 	for _, sign := range signs {
 		if request := sign.From(timeline.SourceAudit); request != nil && request.Actor != "" {
 			return fmt.Sprintf("It was deleted by %s.", request.Actor)

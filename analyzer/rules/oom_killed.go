@@ -46,8 +46,8 @@ func memoryKills(pod *timeline.Object) []*timeline.Entry {
 	return kills
 }
 
-func explainMemoryKill(pod *timeline.Object, kills []*timeline.Entry) analyzer.Finding {
-	last := lastOf(kills)
+func explainMemoryKill(pod *timeline.Object, kills bout) analyzer.Finding {
+	last := kills.final()
 	f := analyzer.Finding{
 		Object: pod, Severity: analyzer.Warning, Facts: analyzer.Facts{},
 		Related: []*timeline.Object{pod.Node()}, Evidence: append(withWitnesses(last), kills[0]),
@@ -82,7 +82,7 @@ func explainMemoryKill(pod *timeline.Object, kills []*timeline.Entry) analyzer.F
 		text.say("Only the kernel's log would show whether it reached a limit of its own, or the node ran out.")
 		f.Advice = "Compare its memory use with its limit, if it has one, and read `journalctl -k` on its node."
 	}
-	if n := len(runsOf(kills, blip/3)); n > 1 {
+	if n := len(bouts(kills, blip/3)); n > 1 {
 		f.Facts["kills"] = analyzer.Number(n)
 		text.say("The input shows %d such kills.", n)
 	}

@@ -24,7 +24,7 @@ var plegUnhealthy = analyzer.Rule{
 			signs := slices.DeleteFunc(node.With(timeline.RuntimeUnhealthy, timeline.NodeNotReady), func(entry *timeline.Entry) bool {
 				return entry.Signal == timeline.NodeNotReady && !blamesRuntime.MatchString(entry.Field("message"))
 			})
-			for _, run := range runsOf(signs, harmfulWait) {
+			for _, run := range bouts(signs, harmfulWait) {
 				p.Report(explainRuntime(p.Timeline, node, run))
 			}
 		}
@@ -47,8 +47,8 @@ func stalledFor(entry *timeline.Entry) time.Duration {
 	return stalled
 }
 
-func explainRuntime(t *timeline.Timeline, node *timeline.Object, signs []*timeline.Entry) analyzer.Finding {
-	first, last := signs[0], lastOf(signs)
+func explainRuntime(t *timeline.Timeline, node *timeline.Object, signs bout) analyzer.Finding {
+	first, last := signs[0], signs.final()
 	f := analyzer.Finding{
 		Object: node, Severity: analyzer.Warning, Start: first.Time, End: last.Last(), Evidence: []*timeline.Entry{first, last}, Facts: analyzer.Facts{},
 		Summary: fmt.Sprintf("The container runtime of %s was down", node.Ref), Brief: "the container runtime of " + node.Ref.Name + " was down",

@@ -89,7 +89,7 @@ func failedExit(pod *timeline.Object) *timeline.Entry {
 }
 
 // verdictOn returns the kubelet's or a controller's reason for failing the pod.
-func verdictOn(pod *timeline.Object, signs []*timeline.Entry) (reason, message string) {
+func verdictOn(pod *timeline.Object, signs bout) (reason, message string) {
 	reason, message = anyField(signs, "reason"), anyField(signs, "message")
 	if disrupted := pod.Last(timeline.PodDisrupted); disrupted != nil {
 		message = cmp.Or(message, disrupted.Field("message"))
@@ -100,7 +100,7 @@ func verdictOn(pod *timeline.Object, signs []*timeline.Entry) (reason, message s
 	return reason, message
 }
 
-func explainFailedPod(t *timeline.Timeline, pod *timeline.Object, signs []*timeline.Entry) analyzer.Finding {
+func explainFailedPod(t *timeline.Timeline, pod *timeline.Object, signs bout) analyzer.Finding {
 	f := analyzer.Finding{Object: pod, Severity: analyzer.Warning, Facts: analyzer.Facts{}, Related: []*timeline.Object{pod.Node()}, Evidence: signs[:1:1]}
 	exit := failedExit(pod)
 	if f.Start = signs[0].Time; f.Start.IsZero() && exit != nil {

@@ -22,9 +22,9 @@ var probeKilled = analyzer.Rule{
 		for _, pod := range p.Timeline.With(timeline.ProbeRestart) {
 			restarts := pod.With(timeline.ProbeRestart)
 			for len(restarts) > 0 {
-				own := ofContainer(restarts, restarts[0].Container)
-				p.Report(explainProbeKill(p.Timeline, pod, own))
-				restarts = slices.DeleteFunc(restarts, func(entry *timeline.Entry) bool { return slices.Contains(own, entry) })
+				container := restarts[0].Container
+				p.Report(explainProbeKill(p.Timeline, pod, ofContainer(restarts, container)))
+				restarts = slices.DeleteFunc(restarts, func(entry *timeline.Entry) bool { return isAbout(entry, container) })
 			}
 		}
 	},
@@ -39,9 +39,9 @@ var probeErrors = diagnoses{
 	errorLike(`statuscode: 5\d\d`, "the program reported itself unhealthy", "Read its log from just before. A liveness probe should not fail for the sake of a dependency."),
 }
 
-func explainProbeKill(t *timeline.Timeline, pod *timeline.Object, restarts []*timeline.Entry) analyzer.Finding {
-	first, last := restarts[0], lastOf(restarts)
-	probe := cmp.Or(listed(fieldValues(restarts, "probe")), "liveness")
+func explainProbeKill(t *timeline.Timeline, pod *timeline.Object, restarts bout) analyzer.Finding {
+	first, last := restarts[0], restarts.final()
+	probe := cmp.Or(listed(restarts.values("probe")), "liveness")
 	f := analyzer.Finding{
 		Object: pod, Container: first.Container, Severity: analyzer.Warning, Start: first.Time, End: last.Last(),
 		Related: []*timeline.Object{pod.Node()}, Evidence: []*timeline.Entry{first, last},
@@ -79,7 +79,7 @@ func explainProbeKill(t *timeline.Timeline, pod *timeline.Object, restarts []*ti
 }
 
 // restartCount counts by the source that saw most, since an event's count and a log's lines tell of the same restarts.
-func restartCount(restarts []*timeline.Entry) (most int) {
+func restartCount(restarts bout) (most int) {
 	counts := map[timeline.Source]int{}
 	for _, restart := range restarts {
 		for _, witness := range withWitnesses(restart) {

@@ -119,9 +119,9 @@ func createdAfter(workload *timeline.Object, since time.Time) *timeline.Entry {
 }
 
 // isShortOfPods reports whether the workload still cannot create pods. Its controller waits up to 17 minutes between tries.
-func isShortOfPods(t *timeline.Timeline, workload *timeline.Object, refusals []*timeline.Entry) bool {
+func isShortOfPods(t *timeline.Timeline, workload *timeline.Object, refusals bout) bool {
 	const longestRetry = 20 * time.Minute
-	last := lastOf(refusals)
+	last := refusals.final()
 	switch {
 	case slices.ContainsFunc(refusals, func(entry *timeline.Entry) bool { return entry.Signal == timeline.ObjectState && isCollected(workload) }):
 		return true
@@ -131,7 +131,7 @@ func isShortOfPods(t *timeline.Timeline, workload *timeline.Object, refusals []*
 	return last.Time.IsZero() || t.End.Sub(last.Last()) < longestRetry
 }
 
-func explainRollout(t *timeline.Timeline, workload *timeline.Object, refusals []*timeline.Entry, overdue *timeline.Entry) analyzer.Finding {
+func explainRollout(t *timeline.Timeline, workload *timeline.Object, refusals bout, overdue *timeline.Entry) analyzer.Finding {
 	f := analyzer.Finding{Object: workload, Facts: analyzer.Facts{}}
 	var text prose
 	short := len(refusals) > 0 && isShortOfPods(t, workload, refusals)
@@ -148,7 +148,7 @@ func explainRollout(t *timeline.Timeline, workload *timeline.Object, refusals []
 	}
 	if short || overdue == nil {
 		kind, telling := creationErrors.of(refusals)
-		f.Start, f.End, f.Ongoing = refusals[0].Time, lastOf(refusals).Last(), short
+		f.Start, f.End, f.Ongoing = refusals[0].Time, refusals.final().Last(), short
 		f.Evidence, f.Facts["error"] = append(f.Evidence, refusals[0], telling), analyzer.Text(errorOf(telling))
 		f.Summary = fmt.Sprintf("%s %s create pods%s", workload.Ref, could(&f), kind.because())
 		f.Brief = fmt.Sprintf("%s %s create pods%s", workload.Ref.Name, could(&f), kind.because())

@@ -34,8 +34,8 @@ var sandboxFailed = analyzer.Rule{
 }
 
 // doneAt makes a step end at the first entry with the signal.
-func doneAt(signal timeline.Signal) func(*timeline.Entry, []*timeline.Entry) bool {
-	return func(entry *timeline.Entry, _ []*timeline.Entry) bool { return entry.Signal == signal }
+func doneAt(signal timeline.Signal) func(_, _ *timeline.Entry, _ bout) bool {
+	return func(entry, _ *timeline.Entry, _ bout) bool { return entry.Signal == signal }
 }
 
 var (

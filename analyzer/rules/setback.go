@@ -15,44 +15,6 @@ const (
 	noticeableDelay = 2 * time.Minute
 )
 
-// runsOf splits entries into runs, in none of which they pause for longer than the gap.
-func runsOf(entries []*timeline.Entry, gap time.Duration) [][]*timeline.Entry {
-	var runs [][]*timeline.Entry
-	var until time.Time
-	for _, entry := range entries {
-		if len(runs) == 0 || !until.IsZero() && entry.Time.Sub(until) > gap {
-			runs = append(runs, nil)
-		}
-		runs[len(runs)-1] = append(runs[len(runs)-1], entry)
-		if entry.Last().After(until) {
-			until = entry.Last()
-		}
-	}
-	return runs
-}
-
-// lastOf returns the entry that occurred last.
-func lastOf(entries []*timeline.Entry) *timeline.Entry {
-	last := entries[0]
-	for _, entry := range entries {
-		if !entry.Last().Before(last.Last()) {
-			last = entry
-		}
-	}
-	return last
-}
-
-// fieldValues returns the distinct values of a field, in order of first appearance.
-func fieldValues(entries []*timeline.Entry, key string) []string {
-	var values []string
-	for _, entry := range entries {
-		if value := entry.Field(key); value != "" && !slices.Contains(values, value) {
-			values = append(values, value)
-		}
-	}
-	return values
-}
-
 // isCollected reports whether the object was there when the dumps were taken.
 func isCollected(object *timeline.Object) bool {
 	return object.State != nil && object.State.Source == timeline.SourceObject
@@ -79,7 +41,7 @@ func severityOfBroken(f *analyzer.Finding) analyzer.Severity {
 // setback is a run of failures at one step of a pod's start or end, and how it ended.
 type setback struct {
 	pod      *timeline.Object
-	failures []*timeline.Entry
+	failures bout
 	success  *timeline.Entry // the step succeeded
 	passed   *timeline.Entry // a later step was taken, so it had succeeded by then
 	harmless bool            // the pod did not need the step any more
@@ -87,17 +49,25 @@ type setback struct {
 
 // step is a part of a pod's start or end that the kubelet retries until it succeeds.
 type step struct {
-	done     func(success *timeline.Entry, failures []*timeline.Entry) bool
+	// done reports whether an entry shows that the step succeeded, given the failure that came last.
+	done     func(entry, last *timeline.Entry, failures bout) bool
 	later    []timeline.Signal
 	teardown bool
 }
 
 // setbacks divides the failures at a step where the pod got past it.
-func (s step) setbacks(pod *timeline.Object, failures []*timeline.Entry) []setback {
+func (s step) setbacks(pod *timeline.Object, failures bout) []setback {
 	var found []setback
+	starts := pod.With(timeline.ContainerStarted)
 	for len(failures) > 0 {
 		n, until := 1, failures[0].Last()
-		for ; n < len(failures) && len(pod.Between(until.Add(time.Second), failures[n].Time.Add(-time.Second), timeline.ContainerStarted)) == 0; n++ {
+		for ; n < len(failures); n++ {
+			for len(starts) > 0 && starts[0].Time.Before(until.Add(time.Second)) {
+				starts = starts[1:]
+			}
+			if len(starts) > 0 && starts[0].Time.Before(failures[n].Time.Add(-time.Second)) {
+				break
+			}
 			if failures[n].Last().After(until) {
 				until = failures[n].Last()
 			}
@@ -107,14 +77,14 @@ func (s step) setbacks(pod *timeline.Object, failures []*timeline.Entry) []setba
 	return found
 }
 
-func (s step) follow(pod *timeline.Object, failures []*timeline.Entry) setback {
+func (s step) follow(pod *timeline.Object, failures bout) setback {
 	b := setback{pod: pod, failures: failures}
-	last := lastOf(failures)
+	last := failures.final()
 	for _, entry := range pod.Entries {
 		switch {
 		case last.Time.IsZero() || entry.Time.Before(last.Last().Add(-entry.Precision)):
 		case b.passed != nil && entry.Time.Sub(b.passed.Time) > time.Second:
-		case s.done(entry, failures):
+		case s.done(entry, last, failures):
 			b.success = entry
 		case b.passed == nil && slices.Contains(s.later, entry.Signal):
 			b.passed = entry
@@ -131,7 +101,7 @@ func (s step) follow(pod *timeline.Object, failures []*timeline.Entry) setback {
 
 // finding begins the finding, with its length and severity.
 func (b setback) finding(t *timeline.Timeline, s step) analyzer.Finding {
-	first, last := b.failures[0], lastOf(b.failures)
+	first, last := b.failures[0], b.failures.final()
 	span := &timeline.Span{
 		Object: b.pod, Bound: timeline.AtLeast,
 		Start: timeline.Edge{Time: first.Time, Witness: first}, End: timeline.Edge{Time: last.Last(), Witness: last},

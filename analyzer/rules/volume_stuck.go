@@ -63,8 +63,7 @@ var volumeStuck = analyzer.Rule{
 func isUnmount(entry *timeline.Entry) bool { return entry.Field("operation") == "unmount" }
 
 // volumeDone reports whether the entry is the success of the volume that failed last.
-func volumeDone(success *timeline.Entry, failures []*timeline.Entry) bool {
-	last := lastOf(failures)
+func volumeDone(success, last *timeline.Entry, failures bout) bool {
 	if success.Signal != timeline.VolumeSucceeded || isUnmount(success) != isUnmount(last) {
 		return false
 	}
@@ -117,7 +116,7 @@ func explainVolume(t *timeline.Timeline, b setback, s step) analyzer.Finding {
 	}
 	f := b.finding(t, s)
 	kind, telling := volumeErrors.of(b.failures)
-	volumes := fieldValues(b.failures, "volume")
+	volumes := b.failures.values("volume")
 	f.Facts["volumes"] = analyzer.List(volumes)
 	what := cmp.Or(telling.Field("operation"), "mount") + " " + strings.TrimSpace("volume "+telling.Field("volume"))
 	f.Summary = fmt.Sprintf("%s %s %s%s", b.pod.Ref, could(&f), what, lastingSoFar(&f))

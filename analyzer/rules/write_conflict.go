@@ -35,7 +35,7 @@ var writeConflict = analyzer.Rule{
 			}
 		}
 		for _, object := range contested {
-			for _, run := range runsOf(object.With(timeline.RequestConflict, timeline.WritersAlternate), conflictPause) {
+			for _, run := range bouts(object.With(timeline.RequestConflict, timeline.WritersAlternate), conflictPause) {
 				if isFight(run, p.Threshold(conflictsLast)) {
 					p.Report(explainConflicts(p.Timeline, object, run))
 				}
