@@ -23,7 +23,7 @@ func Format(set *messages.Set) intake.Format {
 			defer s.endCommand()
 			lines := sheet.ReadLines(text)
 			for lines.Next() {
-				if s.take(lines.Number(), withoutColour(lines.Bytes())) {
+				if s.take(lines.Number(), plain(lines.Bytes())) {
 					sheet.Understood++
 				}
 			}
@@ -42,7 +42,7 @@ func sniff(head []byte, origin intake.Origin) bool {
 	// A log may quote a table, so what kubectl printed must begin near the top.
 	const titleLines = 40
 	seen := 0
-	for line := range bytes.Lines(withoutColour(head)) {
+	for line := range bytes.Lines(plain(head)) {
 		line = bytes.TrimSpace(line)
 		if command, ok := parsePrompt(line); ok && command.isKubectl || beginsBlock(line) {
 			return true
@@ -56,7 +56,11 @@ func sniff(head []byte, origin intake.Origin) bool {
 
 var terminalCodes = regexp.MustCompile(`\x1b(\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[()][A-Z0-9])`)
 
-func withoutColour(text []byte) []byte {
+// plain removes a terminal's colours, and the no-break spaces of text that was copied from a web page.
+func plain(text []byte) []byte {
+	if noBreakSpace := []byte("\u00a0"); bytes.IndexByte(text, noBreakSpace[0]) >= 0 {
+		text = bytes.ReplaceAll(text, noBreakSpace, []byte(" "))
+	}
 	if bytes.IndexByte(text, '\x1b') < 0 {
 		return text
 	}

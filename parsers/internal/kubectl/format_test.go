@@ -87,6 +87,7 @@ answer
 func TestDescribedPod(t *testing.T) {
 	for name, text := range map[string]string{
 		"plain":    describedPod,
+		"web page": strings.ReplaceAll(describedPod, "  ", "\u00a0 "),
 		"CRLF":     strings.ReplaceAll(describedPod, "\n", "\r\n"),
 		"coloured": strings.ReplaceAll(describedPod, "Name", "\x1b[33mName\x1b[0m"),
 		"indented": "    " + strings.ReplaceAll(describedPod, "\n", "\n    "),

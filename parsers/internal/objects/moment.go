@@ -18,14 +18,16 @@ type moment struct {
 
 func (v *Value) moment(paths ...string) moment { return parseMoment(v.Get(paths...)) }
 
-// goLayout is how a description prints the times of some built-in kinds.
-const goLayout = "2006-01-02 15:04:05 -0700 MST"
+// timeLayouts are the API's, those of descriptions, and those of tools that save a dump again.
+var timeLayouts = []string{
+	time.RFC3339, time.RFC1123Z, "2006-01-02 15:04:05 -0700 MST", "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700",
+}
 
 func parseMoment(text string) moment {
 	if text == "" {
 		return moment{}
 	}
-	for _, layout := range []string{time.RFC3339, time.RFC1123Z, goLayout} {
+	for _, layout := range timeLayouts {
 		if at, err := time.ParseInLocation(layout, text, time.UTC); err == nil && at.Unix() > 0 {
 			if strings.Contains(text, ".") {
 				return moment{Time: at.UTC()}

@@ -30,6 +30,9 @@ func (r *Reader) Note(value *Value, carrier Carrier) {
 	case ref.Kind == kindEvent:
 		o.noteEvent()
 	case ref.Name == "":
+		if carrier.Source == "" && value.At("status.conditions") != nil {
+			r.sheet.Lose(value.Line, "the object that starts here has no metadata.name")
+		}
 	case ref.Kind == "":
 		r.sheet.Lose(value.Line, "the object %s does not say its kind, and nor does the file's name", ref.Name)
 	default:

@@ -64,6 +64,7 @@ func TestForms(t *testing.T) {
 		"another group":    {"apiVersion: storage.example.com/v1\nkind: Node\nmetadata: {name: a}", "node.storage.example.com/a@1", ""},
 		"bad item":         {"items:\n- kind: Pod\n  metadata: {name: [a}\n- " + b, "pod/b@4", "2"},
 		"wrapped line":     {"kind: Pod\nmetadata:\n  uid: ab\ncd ef\n  name: a", "pod/a@1", "4"},
+		"no name":          {"kind: Pod\nstatus: {conditions: []}", "", "1"},
 		"no kind":          {"metadata: {name: a}", "", "1"},
 		"JSON list":        {"{\n \"items\": [\n  " + a + ",\n  " + b + "\n ]\n}", "pod/a@3 pod/b@4", ""},
 		"JSON on one line": {`{"items":[{"metadata":{"name":"a","x":"\"}]\\"}}],"kind":"PodList"}`, "pod/a@1", ""},
@@ -96,6 +97,12 @@ func TestItemOverTheLimitCostsOnlyItself(t *testing.T) {
 		"- kind: Pod\n  note: "+strings.Repeat("x", 60)+"\n- kind: Pod\n  metadata: {name: b}")
 	equal(t, "objects", len(sheet.Snapshots), 1)
 	equal(t, "names the limit", strings.Contains(sheet.Problems[0].Message, "document-bytes"), true)
+}
+
+func TestTimesSavedAgain(t *testing.T) {
+	for _, text := range []string{"2024-03-01 10:00:00+00:00", "2024-03-01T11:00:00+0100"} {
+		equal(t, text, parseMoment(text).Format(time.RFC3339), "2024-03-01T10:00:00Z")
+	}
 }
 
 func TestSniff(t *testing.T) {
