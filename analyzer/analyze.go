@@ -16,6 +16,13 @@ type Options struct {
 	Thresholds map[string]map[string]time.Duration // by rule, then by threshold
 	Severities map[string]Severity                 // by rule, in place of the rule's own judgement
 	Keep       func(*Finding) bool                 // selects the findings to report; nil keeps all
+	Silences   []Silence
+}
+
+// Silence takes known findings out of a report, which still counts them.
+type Silence struct {
+	Reason string
+	Covers func(*Finding) bool
 }
 
 // Analyze runs the rules. When ctx ends it returns what it has.
@@ -59,7 +66,7 @@ func (a *analysis) run(rule *Rule, options Options) {
 			a.NotChecked = append(a.NotChecked, NotChecked{rule.ID, need.Missing, need.Collect})
 		}
 	})
-	a.Findings = append(a.Findings, pass.findings...)
+	a.Findings, a.Problems = append(a.Findings, pass.findings...), append(a.Problems, pass.notes...)
 }
 
 // conclude finishes each finding after its causes, whose words it may borrow.
@@ -127,24 +134,29 @@ func (a *analysis) judge(options Options) {
 	var promote func(*Finding)
 	promote = func(effect *Finding) {
 		for _, cause := range effect.Causes {
-			if cause.Severity == Info {
+			if _, set := options.Severities[cause.Rule]; cause.Severity == Info && !set {
 				cause.Severity = Warning
 				promote(cause)
 			}
 		}
 	}
 	for _, finding := range a.Findings {
-		if finding.Severity > Info {
+		if severity, ok := options.Severities[finding.Rule]; ok {
+			finding.Severity = severity
+		}
+		if finding.Severity > Info && options.silenceOf(finding) < 0 {
 			promote(finding)
 		}
 	}
 	dropped := map[*Finding]bool{}
+	silenced := make([]Silenced, len(options.Silences))
 	for _, finding := range a.Findings {
-		if severity, ok := options.Severities[finding.Rule]; ok {
-			finding.Severity = severity
-		}
 		dropped[finding] = options.Keep != nil && !options.Keep(finding)
+		if i := options.silenceOf(finding); i >= 0 && !dropped[finding] {
+			dropped[finding], silenced[i] = true, Silenced{options.Silences[i].Reason, append(silenced[i].Findings, finding)}
+		}
 	}
+	a.Silenced = slices.DeleteFunc(silenced, func(s Silenced) bool { return len(s.Findings) == 0 })
 	isDropped := func(finding *Finding) bool { return dropped[finding] }
 	a.Findings = slices.DeleteFunc(a.Findings, isDropped)
 	for _, finding := range a.Findings {
@@ -152,4 +164,9 @@ func (a *analysis) judge(options Options) {
 		finding.effects = slices.DeleteFunc(finding.effects, isDropped)
 		finding.asides = slices.DeleteFunc(finding.asides, isDropped)
 	}
+}
+
+// silenceOf returns the index of the first silence that covers the finding, or -1.
+func (o Options) silenceOf(finding *Finding) int {
+	return slices.IndexFunc(o.Silences, func(silence Silence) bool { return silence.Covers(finding) })
 }

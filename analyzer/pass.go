@@ -15,6 +15,7 @@ type Pass struct {
 	rule       *Rule
 	thresholds map[string]time.Duration
 	findings   []*Finding
+	notes      []timeline.Problem
 }
 
 // Threshold returns one of the rule's thresholds, as the user set it or else its default.
@@ -50,6 +51,11 @@ func (p *Pass) Report(finding Finding) {
 		finding.End = finding.Start
 	}
 	p.findings = append(p.findings, &finding)
+}
+
+// Note adds to the report's problems something that kept the rule from doing its work.
+func (p *Pass) Note(message string) {
+	p.notes = append(p.notes, timeline.Problem{Message: "rule " + p.rule.ID + ": " + message})
 }
 
 // CiteState returns an object's dump as evidence of what it shows, or nil if no dump holds the object.

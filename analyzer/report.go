@@ -13,6 +13,7 @@ type Report struct {
 	Findings   []*Finding  // all of them, routine ones too, by start
 	Incidents  []*Incident // most harmful first; a routine finding that caused nothing is in none
 	Routine    []Tally     // the findings that are in no incident, most frequent first
+	Silenced   []Silenced  // what the user's silences took out of Findings
 	NotChecked []NotChecked
 	Problems   []timeline.Problem
 }
@@ -49,6 +50,12 @@ type Tally struct {
 	Rule  string
 	Count int
 	Label string // "34 lease hand-overs"
+}
+
+// Silenced is the findings that one [Silence] covered.
+type Silenced struct {
+	Reason   string
+	Findings []*Finding
 }
 
 // NotChecked is a rule that lacked its evidence.

@@ -12,7 +12,6 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/audit"
 	"github.com/aftwake/aftwake/parsers/internal/bundle"
 	"github.com/aftwake/aftwake/parsers/internal/clock"
-	"github.com/aftwake/aftwake/parsers/internal/messages"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -23,6 +22,8 @@ type Options struct {
 	Zone    *time.Location // of lines that have none; nil takes it from the bundle, or else UTC
 	Stdin   io.Reader      // what the path "-" reads
 	Limits  Limits
+	// Messages are the patterns that name what lines and events say; nil means the built-in ones.
+	Messages *Messages
 
 	// Progress is told how many bytes of the stored files have been read, by one goroutine at a time.
 	Progress func(done, total int64)
@@ -69,7 +70,7 @@ func Read(ctx context.Context, paths []string, options Options) (*Bundle, error)
 }
 
 func (b *Bundle) read(ctx context.Context, paths []string) error {
-	set := messages.Builtin()
+	set := b.options.Messages.patterns()
 	requests := audit.NewCollector(set, b.options.Focus)
 	readings, err := readFiles(ctx, b.tree, formats(set, requests, b.options.Zone), b.options)
 	if b.Interrupted = bundle.Interrupted(err); err != nil && !b.Interrupted {

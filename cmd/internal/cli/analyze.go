@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/aftwake/aftwake/analyzer"
-	"github.com/aftwake/aftwake/analyzer/rules"
 	"github.com/aftwake/aftwake/cmd/internal/report"
 	"github.com/aftwake/aftwake/cmd/internal/view"
 	"github.com/aftwake/aftwake/timeline"
@@ -49,7 +48,7 @@ next, and the lines that prove it.
 		RunE: f.run,
 	}
 	cmd.Flags().BoolVar(&f.output.all, "all", false, "show every incident and routine finding, with its evidence")
-	f.selection.register(cmd, rules.All())
+	f.selection.register(cmd)
 	f.failOn.register(cmd, "fail-on", "", "exit with 1 if a reported finding has at least this `severity`")
 	cmd.Flags().StringVar(&f.baseline, "baseline", "", "count only the findings that this `file`, an earlier run's JSON, does not have")
 	cmd.Flags().StringVar(&f.outDir, "out-dir", "", "also write findings.json and every other format into this `folder`")
@@ -66,8 +65,11 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 	if f.github {
 		step = newGitHubStep(cmd)
 	}
-	ruleSet := rules.All()
-	if err := f.selection.validate(ruleSet); err != nil {
+	if err := f.input.config.load(cmd, bundlePaths(args)); err != nil {
+		return err
+	}
+	ruleSet := f.input.config.Rules
+	if err := f.selection.validate(f.input.config.Config); err != nil {
 		return err
 	}
 	baseline, err := f.prepare(cmd)
@@ -86,7 +88,7 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil && !stop.partial { // what was read may not reach the window
 		return err
 	}
-	result := stop.analyze(t, ruleSet, analyzer.Options{Keep: f.selection.keep(window)})
+	result := stop.analyze(t, ruleSet, f.input.config.options(f.selection.keep(window)))
 	result.NotChecked = slices.DeleteFunc(result.NotChecked, func(rule analyzer.NotChecked) bool {
 		return !f.selection.reports(rule.Rule)
 	})

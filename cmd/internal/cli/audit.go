@@ -63,7 +63,7 @@ repeated. * and ? are wildcards, and a value that starts with ! leaves out what 
 	f.format.register(cmd, "output", "o", "the `format`")
 	flags.Var(&f.jq, "jq", "run a jq `expression` on each event or row; strings are printed raw")
 	f.display.register(cmd)
-	f.input.register(cmd)
+	f.input.registerWithoutConfig(cmd)
 	return cmd
 }
 

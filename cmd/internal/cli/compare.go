@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/aftwake/aftwake/analyzer"
-	"github.com/aftwake/aftwake/analyzer/rules"
 	"github.com/aftwake/aftwake/cmd/internal/compare"
 	"github.com/aftwake/aftwake/cmd/internal/report"
 	"github.com/aftwake/aftwake/cmd/internal/view"
@@ -51,6 +50,9 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	if len(f.before) == 0 || len(f.after) == 0 || len(args) > 0 {
 		return errors.New("give two runs, BEFORE and AFTER; for several on a side, put --before or --after ahead of each")
 	}
+	if err := f.input.config.load(cmd, slices.Concat(f.before, f.after)); err != nil {
+		return err
+	}
 	before, err := f.load(cmd, f.before)
 	if err != nil {
 		return err
@@ -83,7 +85,7 @@ func (f *compareFlags) analyze(cmd *cobra.Command, path string) (*view.Saved, er
 		return nil, err
 	}
 	defer bundle.Close()
-	result := analyzer.Analyze(cmd.Context(), t, rules.All(), analyzer.Options{})
+	result := f.input.config.analyze(cmd, t, nil)
 	document := view.NewAnalysis(result, timelineCommand(cmd, []string{path}), f.output.scrubber)
 	for _, problem := range document.Problems {
 		if problem.Lost {

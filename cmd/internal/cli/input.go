@@ -14,9 +14,15 @@ import (
 type inputFlags struct {
 	options parsers.Options
 	zone    zoneFlag
+	config  configFlag
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
+	f.config.register(cmd)
+	f.registerWithoutConfig(cmd)
+}
+
+func (f *inputFlags) registerWithoutConfig(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.IntVar(&f.options.Year, "year", 0, "the `year` of lines that have none (default: from the bundle)")
 	flags.Var(&f.zone, "input-tz", "the `zone` of lines that have none (default: from the bundle, else UTC)")
@@ -42,9 +48,12 @@ func (f *inputFlags) parserOptions(cmd *cobra.Command) (options parsers.Options,
 
 // read reads and correlates a bundle, which the caller must close. focus may be nil.
 func (f *inputFlags) read(cmd *cobra.Command, args []string, focus func(timeline.Ref) bool) (*parsers.Bundle, *timeline.Timeline, error) {
+	if err := f.config.load(cmd, bundlePaths(args)); err != nil {
+		return nil, nil, err
+	}
 	options, done := f.parserOptions(cmd)
 	defer done()
-	options.Focus = focus
+	options.Focus, options.Messages = focus, f.config.Messages
 	bundle, err := parsers.Read(cmd.Context(), bundlePaths(args), options)
 	if err != nil {
 		return nil, nil, err

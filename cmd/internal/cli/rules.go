@@ -4,13 +4,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/aftwake/aftwake/analyzer"
-	"github.com/aftwake/aftwake/analyzer/rules"
+	"github.com/aftwake/aftwake/cmd/internal/config"
 	"github.com/aftwake/aftwake/cmd/internal/report"
 	"github.com/aftwake/aftwake/cmd/internal/view"
 )
 
 func newRulesCommand() *cobra.Command {
 	var output outputFlags[view.Rules]
+	var settings configFlag
 	cmd := &cobra.Command{
 		Use:   "rules [ID]",
 		Short: "List the rules, or explain one",
@@ -18,20 +19,24 @@ func newRulesCommand() *cobra.Command {
   aftwake rules eviction-blocked
   aftwake rules --jq '.rules[].id'`,
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: ruleIDs(rules.All()),
+		ValidArgs: config.Default().RuleIDs(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			shown := rules.All()
+			if err := settings.load(cmd, nil); err != nil {
+				return err
+			}
+			shown := settings.Rules
 			if len(args) == 1 {
-				rule, err := findRule(shown, args[0])
+				rule, err := settings.Rule(args[0])
 				if err != nil {
 					return err
 				}
-				shown, output.all = []analyzer.Rule{rule}, true
+				shown, output.all = []analyzer.Rule{*rule}, true
 			}
 			return output.write(cmd, view.NewRules(shown))
 		},
 	}
 	cmd.Flags().BoolVar(&output.all, "all", false, "explain every rule")
+	settings.register(cmd)
 	output.register(cmd, report.Rules)
 	return cmd
 }

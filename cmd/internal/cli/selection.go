@@ -1,13 +1,12 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/spf13/cobra"
 
 	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/cmd/internal/config"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -22,21 +21,21 @@ type selectionFlags struct {
 	window      windowFlags
 }
 
-func (f *selectionFlags) register(cmd *cobra.Command, rules []analyzer.Rule) {
+func (f *selectionFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.only, "rule", nil, "report only the rules with these `IDs`")
 	flags.StringSliceVar(&f.skip, "skip-rule", nil, "do not report the rules with these `IDs`")
-	complete(cmd, "rule", ruleIDs(rules))
-	complete(cmd, "skip-rule", ruleIDs(rules))
+	complete(cmd, "rule", config.Default().RuleIDs())
+	complete(cmd, "skip-rule", config.Default().RuleIDs())
 	f.minSeverity = choiceFlag{choices: severities, value: severities[0]}
 	f.minSeverity.register(cmd, "min-severity", "", "report only findings of at least this `severity`")
 	flags.StringVarP(&f.namespace, "namespace", "n", "", "report only findings that involve this `namespace`")
 	f.window.register(cmd)
 }
 
-func (f *selectionFlags) validate(rules []analyzer.Rule) error {
+func (f *selectionFlags) validate(settings *config.Config) error {
 	for _, id := range slices.Concat(f.only, f.skip) {
-		if _, err := findRule(rules, id); err != nil {
+		if _, err := settings.Rule(id); err != nil {
 			return err
 		}
 	}
@@ -61,26 +60,4 @@ func (f *selectionFlags) keep(window timeline.Window) func(*analyzer.Finding) bo
 func reaches(finding *analyzer.Finding, severity choiceFlag) bool {
 	least, err := analyzer.ParseSeverity(severity.value)
 	return err == nil && finding.Severity >= least
-}
-
-func ruleIDs(rules []analyzer.Rule) []string {
-	ids := make([]string, len(rules))
-	for i, rule := range rules {
-		ids[i] = rule.ID
-	}
-	return ids
-}
-
-func findRule(rules []analyzer.Rule, id string) (analyzer.Rule, error) {
-	const plausibleTypos = 4
-	hint, fewest := "", plausibleTypos+1
-	for _, rule := range rules {
-		edits := levenshtein.ComputeDistance(id, rule.ID)
-		if edits == 0 {
-			return rule, nil
-		} else if edits < fewest {
-			hint, fewest = fmt.Sprintf(" (did you mean %s?)", rule.ID), edits
-		}
-	}
-	return analyzer.Rule{}, fmt.Errorf("there is no rule %q%s; the rules command lists them", id, hint)
 }

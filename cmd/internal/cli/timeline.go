@@ -6,8 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/aftwake/aftwake/analyzer"
-	"github.com/aftwake/aftwake/analyzer/rules"
 	"github.com/aftwake/aftwake/cmd/internal/report"
 	"github.com/aftwake/aftwake/cmd/internal/view"
 	"github.com/aftwake/aftwake/parsers"
@@ -79,7 +77,7 @@ func (f *timelineFlags) run(cmd *cobra.Command, args []string) error {
 	if f.object == "" {
 		stories, selection.namespace = append(stories, t.Story(options)), f.namespace
 	}
-	result := analyzer.Analyze(cmd.Context(), t, rules.All(), analyzer.Options{Keep: selection.keep(window)})
+	result := f.input.config.analyze(cmd, t, selection.keep(window))
 	if err := cmd.Context().Err(); err != nil {
 		return err
 	}

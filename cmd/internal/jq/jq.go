@@ -74,3 +74,17 @@ func printableLines(text string) string {
 		text = text[i+1:]
 	}
 }
+
+// Holds reports whether any result of the program on a JSON value is other than false and null.
+func (p *Program) Holds(ctx context.Context, input map[string]any) (bool, error) {
+	results := p.code.RunWithContext(ctx, input)
+	for result, more := results.Next(); more; result, more = results.Next() {
+		if err, failed := result.(error); failed {
+			return false, err
+		}
+		if result != nil && result != false {
+			return true, nil
+		}
+	}
+	return false, nil
+}

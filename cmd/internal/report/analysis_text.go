@@ -203,7 +203,7 @@ func (p analysisPage) routineFindings() {
 }
 
 func (p analysisPage) footer() {
-	if len(p.Routine)+len(p.NotChecked)+len(p.Problems) > 0 {
+	if len(p.Routine)+len(p.Silenced)+len(p.NotChecked)+len(p.Problems) > 0 {
 		p.line()
 	}
 	labels := make([]string, len(p.Routine))
@@ -214,6 +214,9 @@ func (p analysisPage) footer() {
 		p.wrap("", "  ", plain, "Routine: "+strings.Join(labels, ", "))
 	} else if len(labels) > 0 {
 		p.wrap("", "  ", plain, "Routine, not shown (--all): "+some(labels, 8))
+	}
+	for _, silenced := range p.Silenced {
+		p.wrap("", "  ", plain, "Silenced: "+silenced.Label())
 	}
 	p.notChecked()
 	p.problems(p.Problems)

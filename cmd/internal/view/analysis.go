@@ -1,6 +1,7 @@
 package view
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -18,6 +19,7 @@ type Analysis struct {
 	Findings      []Finding    `json:"findings"`
 	Incidents     []Incident   `json:"incidents"`
 	Routine       []Tally      `json:"routine"`
+	Silenced      []Silenced   `json:"silenced,omitempty"`
 	NotChecked    []NotChecked `json:"notChecked"`
 	Problems      []Problem    `json:"problems"`
 	Statistics
@@ -106,6 +108,12 @@ type Tally struct {
 	Label string `json:"label"`
 }
 
+// Silenced is the findings that one silence of the configuration took out of the report.
+type Silenced struct {
+	Reason   string    `json:"reason" max:"600"`
+	Findings []Finding `json:"findings"`
+}
+
 // NotChecked is a rule that lacked its evidence.
 type NotChecked struct {
 	Rule    string `json:"rule"`
@@ -130,12 +138,24 @@ func NewAnalysis(report *analyzer.Report, command func(timeline.Ref) string, scr
 		Routine: each(report.Routine, func(tally analyzer.Tally) Tally {
 			return Tally{Rule: tally.Rule, Count: tally.Count, Label: tally.Label}
 		}),
+		Silenced: each(report.Silenced, func(silenced analyzer.Silenced) Silenced {
+			return Silenced{Reason: silenced.Reason, Findings: each(silenced.Findings, newFinding)}
+		}),
 		NotChecked: each(report.NotChecked, func(rule analyzer.NotChecked) NotChecked {
 			return NotChecked{Rule: rule.Rule, Missing: rule.Missing, Collect: rule.Collect}
 		}),
 		Problems: each(report.Problems, newProblem), Statistics: newStatistics(report.Timeline),
 		Tracks: sync.OnceValue(func() []Track { return newTracks(report, scrubber) }),
 	}, scrubber)
+}
+
+// Label counts the findings and gives the reason: 2 crash-loop (a known bug).
+func (s Silenced) Label() string {
+	what := s.Findings[0].Rule
+	if slices.ContainsFunc(s.Findings, func(finding Finding) bool { return finding.Rule != what }) {
+		what = "findings"
+	}
+	return fmt.Sprintf("%d %s (%s)", len(s.Findings), what, s.Reason)
 }
 
 // ByID indexes the findings.

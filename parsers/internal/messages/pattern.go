@@ -73,23 +73,25 @@ func decodePatterns(name string, list *yaml.Node) ([]*pattern, error) {
 		return nil, fmt.Errorf("%s:%d: expected a list of patterns", name, list.Line)
 	}
 	patterns := make([]*pattern, len(list.Content))
+	var mistakes []error
 	for i, item := range list.Content {
+		before := len(mistakes)
 		p := &pattern{place: fmt.Sprintf("%s:%d", name, item.Line)}
 		for pair := range slices.Chunk(item.Content, 2) {
 			if item.Kind != yaml.MappingNode {
 				break
 			}
 			if err := p.set(pair[0].Value, resolve(pair[1])); err != nil {
-				return nil, fmt.Errorf("%s:%d: %s: %w", name, pair[0].Line, pair[0].Value, err)
+				mistakes = append(mistakes, fmt.Errorf("%s:%d: %s: %w", name, pair[0].Line, pair[0].Value, err))
 			}
 		}
 		p.logs = p.logs || p.reasons == nil
-		if err := p.check(); err != nil {
-			return nil, fmt.Errorf("%s: %w", p.place, err)
+		if err := p.check(); err != nil && len(mistakes) == before {
+			mistakes = append(mistakes, fmt.Errorf("%s: %w", p.place, err))
 		}
 		patterns[i] = p
 	}
-	return patterns, nil
+	return patterns, errors.Join(mistakes...)
 }
 
 func (p *pattern) check() error {

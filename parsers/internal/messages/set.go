@@ -45,7 +45,8 @@ func loadBuiltin() *Set {
 	return newSet(slices.Concat(lists...))
 }
 
-// With returns the set with the patterns of a YAML list before its own. Errors start with name and a line.
+// With returns the set with the patterns of a YAML list, which may stand under the key "messages", before
+// its own. Errors start with name and a line.
 func (s *Set) With(name string, text []byte) (*Set, error) {
 	added, err := readPatterns(name, text)
 	if err != nil {
@@ -62,7 +63,15 @@ func readPatterns(name string, text []byte) ([]*pattern, error) {
 	if len(document.Content) == 0 {
 		return nil, nil
 	}
-	return decodePatterns(name, document.Content[0])
+	list := document.Content[0]
+	if top := list; top.Kind == yaml.MappingNode {
+		for pair := range slices.Chunk(top.Content, 2) {
+			if pair[0].Value == "messages" {
+				list = resolve(pair[1])
+			}
+		}
+	}
+	return decodePatterns(name, list)
 }
 
 func newSet(patterns []*pattern) *Set {
