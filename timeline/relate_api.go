@@ -42,6 +42,7 @@ func (t *Timeline) linkLeases(pods []*Object) {
 	byName := map[string][]*Object{}
 	for _, pod := range pods {
 		byName[pod.Ref.Name] = append(byName[pod.Ref.Name], pod)
+		t.noteLastWords(pod)
 	}
 	for _, lease := range t.Objects {
 		if lease.Ref.Kind != KindLease {
@@ -60,6 +61,27 @@ func (t *Timeline) linkLeases(pods []*Object) {
 	}
 }
 
+var failedRenewal = regexp.MustCompile(`failed to renew lease ([\w.-]+)/([\w.-]+): (.*)`)
+
+// noteLastWords gives a lease an entry for each termination message that tells of its loss.
+func (t *Timeline) noteLastWords(pod *Object) {
+	for _, exit := range pod.With(ContainerExited) {
+		if match := failedRenewal.FindStringSubmatch(exit.Field("message")); match != nil && exit.From(SourceObject) != nil {
+			dumped, lease := exit.From(SourceObject), t.object(Ref{Kind: KindLease, Namespace: match[1], Name: match[2]})
+			lease.insert(&Entry{
+				Place: dumped.Place, Time: exit.Time, Precision: exit.Precision, Object: lease.Ref, Signal: LeaseLost, Source: SourceObject,
+				Summary: "lost by " + pod.Ref.Name + ", which then exited", Text: match[0],
+				Fields: Fields{{"message", match[3]}, {"holder", pod.Ref.Name}},
+			})
+		}
+	}
+}
+
+func (o *Object) insert(entry *Entry) {
+	i, _ := slices.BinarySearchFunc(o.Entries, entry, CompareEntries)
+	o.Entries = slices.Insert(o.Entries, i, entry)
+}
+
 var failedWebhook = regexp.MustCompile(`failed calling (?:admission )?webhook "([^"]+)": (?:failed to call webhook: )?(.*)`)
 
 // linkWebhooks links each object to the webhooks that a line says its requests met. For a request that
@@ -74,38 +96,38 @@ func (t *Timeline) linkWebhooks() {
 			}
 		}
 	}
-	linked := map[[2]*Object]bool{}
-	calls := func(object *Object, name string, inferred bool) {
-		if pair := [2]*Object{object, t.object(Ref{Kind: KindWebhook, Name: name})}; !linked[pair] {
-			linked[pair] = true
-			link(object, Calls, pair[1], inferred)
-		}
-	}
-	for _, webhook := range t.Objects {
-		if webhook.Ref.Kind != KindWebhook {
-			continue
-		}
-		for _, entry := range webhook.With(WebhookFailed, WebhookSlow) {
-			request := ParseRef(entry.Field("request"))
-			if request.Name == "" {
-				request.Namespace = entry.Field("namespace")
-			}
-			if object := livingAt(t.Named(request), entry); object != nil {
-				calls(object, webhook.Ref.Name, false)
-			}
+	for _, object := range t.Objects {
+		if object.Ref.Kind == KindWebhook {
+			t.linkCallers(object)
 		}
 	}
 	for _, object := range t.Objects {
 		for _, timeout := range object.With(RequestTimeout) {
-			for name := range strings.FieldsFuncSeq(timeout.Field("webhooks"), func(r rune) bool { return r == ',' }) {
-				calls(object, name, false)
-			}
-			for _, configuration := range configurations {
-				for _, webhook := range configuration.Webhooks {
-					if t.intercepts(webhook, object, timeout) && (timeout.Time.IsZero() || !configuration.Created.After(timeout.Last())) {
-						calls(object, webhook.Name, true)
-					}
-				}
+			t.linkTimeout(object, timeout, configurations)
+		}
+	}
+}
+
+func (t *Timeline) linkCallers(webhook *Object) {
+	for _, entry := range webhook.With(WebhookFailed, WebhookSlow) {
+		request := ParseRef(entry.Field("request"))
+		if request.Name == "" {
+			request.Namespace = entry.Field("namespace")
+		}
+		if object := livingAt(t.Named(request), entry); object != nil {
+			link(object, Calls, webhook, false)
+		}
+	}
+}
+
+func (t *Timeline) linkTimeout(object *Object, timeout *Entry, configurations []*Snapshot) {
+	for name := range strings.FieldsFuncSeq(timeout.Field("webhooks"), func(r rune) bool { return r == ',' }) {
+		link(object, Calls, t.object(Ref{Kind: KindWebhook, Name: name}), false)
+	}
+	for _, configuration := range configurations {
+		for _, webhook := range configuration.Webhooks {
+			if t.intercepts(webhook, object, timeout) && (timeout.Time.IsZero() || !configuration.Created.After(timeout.Last())) {
+				link(object, Calls, t.object(Ref{Kind: KindWebhook, Name: webhook.Name}), true)
 			}
 		}
 	}
@@ -119,13 +141,11 @@ func (t *Timeline) noteWebhookConditions(object *Object) {
 			continue
 		}
 		webhook := t.object(Ref{Kind: KindWebhook, Name: match[1]})
-		entry := &Entry{
+		webhook.insert(&Entry{
 			Place: Place{object.State.File, condition.Line}, Time: condition.Since, Object: webhook.Ref,
 			Signal: WebhookFailed, Source: SourceObject, Summary: "fails, and stops a request for " + object.Ref.String(),
 			Text: condition.Message, Fields: Fields{{"message", match[2]}, {"request", object.Ref.String()}},
-		}
-		i, _ := slices.BinarySearchFunc(webhook.Entries, entry, CompareEntries)
-		webhook.Entries = slices.Insert(webhook.Entries, i, entry)
+		})
 	}
 }
 

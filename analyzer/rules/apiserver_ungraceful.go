@@ -86,9 +86,7 @@ func cutShort(run *timeline.Span) analyzer.Finding {
 		f.Evidence = append(f.Evidence, last)
 		text.say("The last step on record is %s.", quoted(last.Summary))
 	}
-	for _, said := range run.Object.Between(f.End, f.End.Add(time.Hour), timeline.ShutdownUngraceful) {
-		f.Evidence = append(f.Evidence, said)
-	}
+	f.Evidence = append(f.Evidence, run.Object.Between(f.End, f.End.Add(5*time.Minute), timeline.ShutdownUngraceful)...)
 	f.Explanation = text.String()
 	f.Advice = "Find what its shutdown waited for, and give it a stop timeout longer than its shutdown delay plus 60s."
 	return f

@@ -15,7 +15,13 @@ const quorumAdvice = "Find why a second member was stopped while the first was a
 // reportQuorumLosses infers a loss of quorum where one member stopped while another was unhealthy, and
 // clients suffered. An operator that counts members cannot report it, as it needs etcd itself.
 func reportQuorumLosses(p *analyzer.Pass, absences []absence) {
-	losses := everyEntry(p.Timeline, timeline.LeaseLost)
+	var losses []*timeline.Entry
+	for _, lease := range p.Timeline.With(timeline.LeaseLost) {
+		for _, loss := range leaseLosses(p.Timeline, lease) {
+			losses = append(losses, loss.witness)
+		}
+	}
+	slices.SortStableFunc(losses, timeline.CompareEntries)
 	var stops []*timeline.Span
 	for _, member := range p.Timeline.EtcdMembers() {
 		stops = append(stops, member.In(timeline.PhaseUnavailable)...)

@@ -20,7 +20,7 @@ type leaseLoss struct {
 // longestRenewal is the longest renew deadline in common use, and a little more.
 const longestRenewal = 150 * time.Second
 
-// leaseLosses returns each loss once, from its best witness: the leader's log, its event, the audit log.
+// leaseLosses returns each loss once, from its best witness: the leader's log, its termination message, its event, the audit log.
 func leaseLosses(t *timeline.Timeline, lease *timeline.Object) (losses []leaseLoss) {
 	if lease.Ref.Namespace == "kube-node-lease" {
 		return nil
@@ -31,7 +31,14 @@ func leaseLosses(t *timeline.Timeline, lease *timeline.Object) (losses []leaseLo
 		}
 	}
 	for _, lost := range lease.With(timeline.LeaseLost) {
-		add(newLeaseLoss(t, lease, lost), time.Second)
+		if lost.Source != timeline.SourceObject {
+			add(newLeaseLoss(t, lease, lost), time.Second)
+		}
+	}
+	for _, lost := range lease.With(timeline.LeaseLost) {
+		if lost.Source == timeline.SourceObject {
+			add(newLeaseLoss(t, lease, lost), longestRenewal)
+		}
 	}
 	for _, pod := range lease.Referrers(timeline.Holds) {
 		if len(pod.Related(timeline.Holds)) == 1 {

@@ -174,7 +174,8 @@ func heldByWebhook(effect, webhook *analyzer.Finding) bool {
 			if call.Source == timeline.SourceAudit {
 				return call.Field("request") == effect.Object.Ref.String() && (took >= webhookWait.Default || took == 0 && failedByTimeout(call, effect))
 			}
-			return took >= min(webhookWait.Default, end.Sub(start)/2) && call.Last().Add(-took).After(start.Add(-2*time.Second))
+			// An event or a condition tells of its own object's request.
+			return call.Field("request") == "" && took >= min(webhookWait.Default, end.Sub(start)/2) && call.Last().Add(-took).After(start.Add(-2*time.Second))
 		})
 	})
 }
@@ -202,8 +203,8 @@ func concludeTimeout(t *timeline.Timeline, f *analyzer.Finding) {
 		if setup, known := webhook.Facts["setup"].(analyzer.Text); known {
 			text.say("%s %s", webhook.Object.Ref.Name, setup)
 		}
-		if len(suspects) > 0 && !hasLogOf("kube-apiserver")(t) && !webhook.Length.Over(f.End.Sub(f.Start)/2) && len(holders) == 1 {
-			text.say("It may also have waited for %s, whose rules match it.", listed(names(suspects)))
+		if len(suspects) > 0 && len(holders) == 1 && !hasLogOf("kube-apiserver")(t) && f.Length != nil && !webhook.Length.Over(f.Length.Value*3/4) {
+			text.say("Suspects for the rest of the time, as their rules match the request: %s.", listed(describeSuspects(t, suspects)))
 		}
 		f.Advice = webhook.Advice
 	case len(f.Causes) > 0:
