@@ -3,6 +3,7 @@ package messages
 import (
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,6 +22,7 @@ var shorthands = strings.NewReplacer(
 type expression struct {
 	literals []string
 	compiled func() *regexp.Regexp
+	branches func() []*regexp.Regexp // its alternatives, each by itself
 }
 
 func parseExpression(text string, anchored bool) (*expression, error) {
@@ -38,7 +40,25 @@ func parseExpression(text string, anchored bool) (*expression, error) {
 	return &expression{
 		literals: requiredLiterals(tree),
 		compiled: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)" + text) }),
+		branches: sync.OnceValue(func() []*regexp.Regexp { return compileBranches("(?s)" + text) }),
 	}, nil
+}
+
+func compileBranches(text string) (branches []*regexp.Regexp) {
+	tree, err := syntax.Parse(text, syntax.Perl)
+	if err != nil || tree.Op != syntax.OpAlternate {
+		return []*regexp.Regexp{regexp.MustCompile(text)}
+	}
+	for _, branch := range tree.Sub {
+		branches = append(branches, regexp.MustCompile(branch.String()))
+	}
+	return branches
+}
+
+// occursIn tries the alternatives one by one. Each can then skip ahead to its first fixed text, which
+// is many times faster on a long line than trying all of them at every byte.
+func (e *expression) occursIn(text string) bool {
+	return slices.ContainsFunc(e.branches(), func(branch *regexp.Regexp) bool { return branch.MatchString(text) })
 }
 
 // capture appends the named groups of the first match, and tells whether there is one.

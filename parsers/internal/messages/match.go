@@ -134,7 +134,7 @@ func (p *pattern) accepts(values *scope) bool {
 
 func (p *pattern) yield(values *scope, matches []Match) []Match {
 	for _, test := range p.unless {
-		if test.value.compiled().MatchString(values.get(test.key)) {
+		if test.value.occursIn(values.get(test.key)) {
 			return matches
 		}
 	}

@@ -90,7 +90,9 @@
 
 - signal: etcd.member-unhealthy
   event: OperatorStatusChanged
-  match: '.*(?:" to "|to True \(")[^"]*EtcdMembersDegraded: (?P<available>\d+) of (?P<members>\d+) members are available, (?P<list>[^"\\\n]*)'
+  where:
+    message: 'EtcdMembersDegraded: \d+ of '
+    text: '(?:" to "|to True \(")[^"]*EtcdMembersDegraded: (?P<available>\d+) of (?P<members>\d+) members are available, (?P<list>[^"\\\n]*)'
   each: *unhealthy
   fields: *counted
   summary: *finds

@@ -2,7 +2,8 @@
 
 - signal: api.call-failed
   where:
-    text: &unanswered '(?:Get|Put|Post|Patch|Delete) \\*"?https://(?P<server>[^/\s"]+)/(?:api/v1/|apis/[\w.-]+/v\d|(?:api|apis|version)[?"\\])\S*: [^\n]{0,90}?(?P<failure>connection refused|i/o timeout|context deadline exceeded|Client\.Timeout exceeded|TLS handshake timeout|client connection lost|connection reset|no route to host|network is unreachable)'
+    text: &call 'https://(?P<server>[^/\s"]+)/(?:api/v1/|apis/[\w.-]+/v\d|(?:api|apis|version)[?"\\])[^ ]* (?P<outcome>[^\n"]*)'
+    outcome: &unanswered '(?P<failure>connection refused|i/o timeout|context deadline exceeded|Client\.Timeout exceeded|TLS handshake timeout|client connection lost|connection reset|no route to host|network is unreachable)'
   unless:
     # Operators quote other pods' old lines, and the API server calls the servers behind it.
     text: &hearsay 'Degraded: |clusteroperator/\S+ diff|is terminated: |\.go:\d+\] |^"?installer: |installer pod failed|is waiting: |failing or missing response|failed calling webhook|^Trace\['
@@ -24,7 +25,7 @@
 
 - signal: api.call-failed
   event: '*'
-  where: {message: *unanswered, reason: 'Fail|Error'}
+  where: {reason: 'Fail|Error', message: *call, outcome: *unanswered}
   unless: {message: *hearsay, server: *elsewhere}
   object: service/default/kubernetes
   fields: {failure: '{failure}', server: '{server}', client: '{@object}'}
