@@ -16,10 +16,10 @@ lint: $(LINT)
 $(LINT):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
-# Rewrites docs/rules.md and the golden files. Read the difference before committing it.
+# Rewrites docs/rules.md, the schemas of the output and the golden files. Read the difference before committing it.
 generate:
 	go generate ./...
-	go test ./cmd/aftwake -update
+	go test ./cmd/aftwake ./cmd/internal/cli -update
 
 bench:
 	go test -run '^$$' -bench . -benchmem ./...
