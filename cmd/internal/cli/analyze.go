@@ -65,6 +65,10 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 	if f.github {
 		step = newGitHubStep(cmd)
 	}
+	signals := cmd.Context()
+	stop, release := newStopper(signals, f.timeout)
+	defer release()
+	cmd.SetContext(stop.linger(grace)) // for the user's own rules
 	if err := f.input.config.load(cmd, bundlePaths(args)); err != nil {
 		return err
 	}
@@ -76,9 +80,6 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	signals := cmd.Context()
-	stop, release := newStopper(signals, f.timeout)
-	defer release()
 	bundle, t, err := stop.read(cmd, &f.input, args)
 	if err != nil {
 		return err

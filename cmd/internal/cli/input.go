@@ -42,6 +42,9 @@ func bundlePaths(args []string) []string {
 func (f *inputFlags) parserOptions(cmd *cobra.Command) (options parsers.Options, done func()) {
 	options = f.options
 	options.Zone, options.Stdin = f.zone.location, cmd.InOrStdin()
+	if f.config.Config != nil {
+		options.Messages = f.config.Messages
+	}
 	options.Progress, done = newProgress(cmd.ErrOrStderr())
 	return options, done
 }
@@ -53,7 +56,7 @@ func (f *inputFlags) read(cmd *cobra.Command, args []string, focus func(timeline
 	}
 	options, done := f.parserOptions(cmd)
 	defer done()
-	options.Focus, options.Messages = focus, f.config.Messages
+	options.Focus = focus
 	bundle, err := parsers.Read(cmd.Context(), bundlePaths(args), options)
 	if err != nil {
 		return nil, nil, err

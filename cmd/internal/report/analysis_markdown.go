@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
@@ -71,9 +72,12 @@ func (p analysisPage) markdownHeader() {
 	p.markdownParagraph("", p.Cluster.Update)
 }
 
+// listMarker is markup only at the start of a line.
+var listMarker = regexp.MustCompile(`^(\d*)([-+.)])`)
+
 func (p analysisPage) markdownParagraph(label, text string) {
 	if text != "" {
-		p.line(label, markdownText(strings.TrimSpace(text)), "\n")
+		p.line(label, listMarker.ReplaceAllString(markdownText(strings.TrimSpace(text)), `$1\$2`), "\n")
 	}
 }
 

@@ -49,7 +49,19 @@ func (c *content) Title() string {
 	if c.Opening != nil {
 		return "aftwake: timeline"
 	}
-	return "aftwake: " + count(len(c.Incidents), "incident")
+	title := "aftwake: " + count(len(c.Incidents), "incident")
+	if c.Partial {
+		title += " (partial)"
+	}
+	return title
+}
+
+// Notice warns of a run that was stopped.
+func (c *content) Notice() string {
+	if c.Partial {
+		return view.PartialNotice
+	}
+	return ""
 }
 
 // Origin says which cluster the page is about, and when.
