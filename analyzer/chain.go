@@ -1,8 +1,6 @@
 package analyzer
 
-import (
-	"slices"
-)
+import "slices"
 
 // stepsPerRule is how many lines one rule may take under one step; more are told as one.
 const stepsPerRule = 2
@@ -72,4 +70,14 @@ func (a *analysis) step(findings []*Finding) *Step {
 		return &Step{Findings: findings, Brief: findings[0].Brief}
 	}
 	return &Step{Findings: findings, Brief: a.count(findings[0].Rule, len(findings)) + inCommon(findings)}
+}
+
+// countEffects counts by rule what the step and its causes led to. What else caused those effects is not counted.
+func (s *Step) countEffects(counts map[string]int) {
+	for _, cause := range s.Causes {
+		cause.countEffects(counts)
+	}
+	for queue := s.Effects; len(queue) > 0; queue = slices.Concat(queue[1:], queue[0].Effects) {
+		counts[queue[0].Findings[0].Rule] += len(queue[0].Findings)
+	}
 }

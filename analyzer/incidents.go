@@ -44,10 +44,16 @@ func (a *analysis) formIncidents() {
 	slices.SortStableFunc(a.Incidents, func(x, y *Incident) int {
 		return cmp.Or(cmp.Compare(y.Severity, x.Severity), cmp.Compare(harm[y], harm[x]))
 	})
-	for _, rule := range slices.Sorted(maps.Keys(routine)) {
-		a.Routine = append(a.Routine, Tally{rule, routine[rule], a.count(rule, routine[rule])})
+	a.Routine = a.tallies(routine)
+}
+
+func (a *analysis) tallies(counts map[string]int) []Tally {
+	var tallies []Tally
+	for _, rule := range slices.Sorted(maps.Keys(counts)) {
+		tallies = append(tallies, Tally{rule, counts[rule], a.count(rule, counts[rule])})
 	}
-	slices.SortStableFunc(a.Routine, func(x, y Tally) int { return cmp.Compare(y.Count, x.Count) })
+	slices.SortStableFunc(tallies, func(x, y Tally) int { return cmp.Compare(y.Count, x.Count) })
+	return tallies
 }
 
 func (a *analysis) families() []family {
@@ -120,6 +126,9 @@ func (a *analysis) incident(families []family) *Incident {
 	if len(first.Findings) > 1 {
 		incident.Title = first.Brief
 	}
+	victims := map[string]int{}
+	first.countEffects(victims)
+	incident.Victims = a.tallies(victims)
 	incident.Start = slices.MinFunc(leads, compareFindings).Start
 	return incident
 }

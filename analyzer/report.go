@@ -23,7 +23,9 @@ type Cluster struct {
 	Platform string // OpenShift or Kubernetes
 	Version  string
 	Nodes    int
-	Update   string // the outcome of the latest install or upgrade, in a sentence
+	// NodePrefix is what the names of all nodes begin with, when that is long enough to be worth leaving out.
+	NodePrefix string
+	Update     string // the outcome of the latest install or upgrade, in a sentence
 }
 
 // Incident is findings that belong together, because one caused another or because they are alike.
@@ -34,6 +36,7 @@ type Incident struct {
 	Lead       *Finding   // the finding to explain and advise on
 	Chain      []*Step    // from what was felt down to the earliest cause; the first step holds Lead
 	Findings   []*Finding // each finding in Chain
+	Victims    []Tally    // the effects in Chain, most frequent first
 }
 
 // Step is one line of an incident's chain: a finding, or several that are alike.
@@ -45,7 +48,7 @@ type Step struct {
 	Asides   []*Step // what else is so of the same object at the same time; neither cause nor effect
 }
 
-// Tally counts the routine findings of one rule.
+// Tally counts findings of one rule.
 type Tally struct {
 	Rule  string
 	Count int

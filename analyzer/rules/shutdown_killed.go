@@ -32,7 +32,11 @@ var shutdownKilled = analyzer.Rule{
 	Run: func(p *analyzer.Pass) {
 		for runs := range containerShutdowns(p.Timeline) {
 			if killed := slices.DeleteFunc(runs, func(run *timeline.Span) bool { return !wasKilled(run) }); len(killed) > 0 {
-				p.Report(killedContainers(killed))
+				f := killedContainers(killed)
+				if f.Likeness == "" && p.Timeline.Updating(f.Start) {
+					f.Likeness = "during the install or upgrade"
+				}
+				p.Report(f)
 			}
 		}
 		for terminating := range spansOf(p.Timeline, timeline.KindPod, timeline.PhaseTerminating) {
@@ -110,6 +114,7 @@ func killedContainers(runs []*timeline.Span) analyzer.Finding {
 	f.Advice = "Make it exit on SIGTERM, or raise terminationGracePeriodSeconds if it needs the time."
 	if f.Facts["waitedForConnections"] != nil {
 		f.Advice = connectionsAdvice + " Or give it a grace period well over its delay plus 60s."
+		f.Likeness = "waiting for open connections"
 	}
 	return f
 }

@@ -12,6 +12,8 @@ import (
 
 const (
 	chainLines  = 9  // the most steps that the default report shows
+	effectLines = 3  // the most of those that are effects
+	victimKinds = 5  // the most that are counted in place of more
 	briefColumn = 40 // the least room in which a step's words go beside its rule, rather than below
 )
 
@@ -55,8 +57,29 @@ func chainOf(incident view.Incident) []branch {
 	return branches(root, "")
 }
 
+func withoutEffects(step view.Step) view.Step {
+	step.Effects, step.Causes = nil, slices.Clone(step.Causes)
+	for i, cause := range step.Causes {
+		step.Causes[i] = withoutEffects(cause)
+	}
+	return step
+}
+
+func labelsOf(tallies []view.Tally) []string {
+	labels := make([]string, len(tallies))
+	for i, tally := range tallies {
+		labels[i] = tally.Label
+	}
+	return labels
+}
+
 func (p analysisPage) chain(incident view.Incident) {
 	lines := chainOf(incident)
+	// What broke first is the news; a crowd of victims is told in one line.
+	if causes := branches(withoutEffects(incident.Chain[0]), ""); !p.All && len(lines)-len(causes) > effectLines {
+		lines = causes
+		defer p.hang(indent+"Led to: ", plain, some(labelsOf(incident.Victims), victimKinds)+".")
+	}
 	hidden := 0
 	if !p.All && len(lines) > chainLines+1 {
 		lines, hidden = lines[:chainLines], len(lines)-chainLines
@@ -91,7 +114,7 @@ func (p analysisPage) proof(incident view.Incident) {
 		text := cmp.Or(evidence.Summary, evidence.Text)
 		where := place(shortPath(evidence.File), evidence.Line)
 		// Cut from the left, since the line number and a pod's suffix are what tell most.
-		if over := width(where) - max(p.room(prefix)-width(text)-2, p.room(prefix)*2/5); over > 0 {
+		if over := width(where) - max(p.room(prefix)-max(width(text), narrowest)-2, p.room(prefix)*2/5); over > 0 {
 			where = ansi.TruncateLeft(where, over+1, "…")
 		}
 		room := max(p.room(prefix)-width(where)-2, narrowest)

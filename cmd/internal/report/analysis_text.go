@@ -39,6 +39,9 @@ func newAnalysisPage(w io.Writer, analysis *view.Analysis, options Options) anal
 
 func writeAnalysisText(w io.Writer, analysis *view.Analysis, options Options) error {
 	p := newAnalysisPage(w, analysis, options)
+	if !p.All {
+		p.nodePrefix = p.Cluster.NodePrefix
+	}
 	p.header()
 	if p.All {
 		for _, incident := range p.Incidents {
@@ -134,14 +137,14 @@ func (p analysisPage) topIncidents(lines int) {
 
 func (p analysisPage) headline(incident view.Incident) string {
 	lead := p.byID[incident.Lead]
-	return p.badge(incident.Severity) + suffixed(p.moment(lead.Start, lead.Approximate), "  ")
+	return p.badge(incident.Severity) + suffixed(p.moment(incident.Start, lead.Approximate), "  ")
 }
 
 func (p analysisPage) incident(incident view.Incident) {
 	lead := p.byID[incident.Lead]
 	p.line()
 	p.hang(p.headline(incident), bold, titleOf(incident))
-	p.paragraph(lead.Explanation)
+	p.paragraph(explanationOf(incident, lead))
 	p.chain(incident)
 	p.advice(lead)
 	if p.All {
@@ -156,6 +159,14 @@ func (p analysisPage) incident(incident view.Incident) {
 		p.proof(incident)
 	}
 	p.line(indent, p.paint(faint, "$ "), p.paint(cyan, incident.Command))
+}
+
+// explanationOf says which finding is explained, where the title counts several.
+func explanationOf(incident view.Incident, lead *view.Finding) string {
+	if len(incident.Chain[0].Findings) < 2 {
+		return lead.Explanation
+	}
+	return "The worst: " + lead.Summary + ". " + lead.Explanation
 }
 
 func (p analysisPage) paragraph(text string) {
@@ -206,10 +217,7 @@ func (p analysisPage) footer() {
 	if len(p.Routine)+len(p.Silenced)+len(p.NotChecked)+len(p.Problems) > 0 {
 		p.line()
 	}
-	labels := make([]string, len(p.Routine))
-	for i, tally := range p.Routine {
-		labels[i] = tally.Label
-	}
+	labels := labelsOf(p.Routine)
 	if len(labels) > 0 && p.All {
 		p.wrap("", "  ", plain, "Routine: "+strings.Join(labels, ", "))
 	} else if len(labels) > 0 {

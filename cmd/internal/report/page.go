@@ -29,6 +29,8 @@ type page struct {
 	clock
 	w   io.Writer
 	err error
+
+	nodePrefix string // is left out of the names in wrapped and clipped text
 }
 
 func newPage(w io.Writer, options Options, coverage view.Coverage) *page {
@@ -48,6 +50,18 @@ func (p *page) paint(style style, text string) string {
 	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
 }
 
+// abridge shortens node names, but not in a `command`, which must work when it is copied.
+func (p *page) abridge(text string) string {
+	if p.nodePrefix == "" {
+		return text
+	}
+	parts := strings.Split(text, "`")
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = strings.ReplaceAll(parts[i], p.nodePrefix, "…")
+	}
+	return strings.Join(parts, "`")
+}
+
 // room returns how many cells are left on a line after the prefix.
 func (p *page) room(prefix string) int { return max(p.Width-width(prefix), narrowest) }
 
@@ -58,7 +72,7 @@ func (p *page) hang(prefix string, style style, text string) {
 
 // wrap writes wrapped text: the first line after first, the others after rest.
 func (p *page) wrap(first, rest string, style style, text string) {
-	for _, line := range fold(text, p.room(first)) {
+	for _, line := range fold(p.abridge(text), p.room(first)) {
 		p.line(first, p.paint(style, line))
 		first = rest
 	}
@@ -69,7 +83,7 @@ func (p *page) clip(prefix string, style style, text string) {
 	if p.All {
 		p.hang(prefix, style, text)
 	} else {
-		p.line(prefix, p.paint(style, cut(text, p.room(prefix))))
+		p.line(prefix, p.paint(style, cut(p.abridge(text), p.room(prefix))))
 	}
 }
 

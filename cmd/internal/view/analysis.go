@@ -45,7 +45,9 @@ type Cluster struct {
 	Platform string `json:"platform,omitempty"`
 	Version  string `json:"version,omitempty"`
 	Nodes    int    `json:"nodes,omitempty"`
-	Update   string `json:"update,omitempty" max:"600"`
+	// NodePrefix begins the name of every node. Text shortens it.
+	NodePrefix string `json:"-"`
+	Update     string `json:"update,omitempty" max:"600"`
 	Coverage
 }
 
@@ -85,7 +87,8 @@ type Incident struct {
 	End      time.Time  `json:"end,omitzero"`
 	Known    bool       `json:"known,omitempty"` // the baseline had all of it that is not routine
 	Chain    []Step     `json:"chain"`
-	Proof    []Evidence `json:"proof"` // the few lines that say most
+	Victims  []Tally    `json:"victims"` // the effects in the chain, by rule
+	Proof    []Evidence `json:"proof"`   // the few lines that say most
 	// Command is the one to go on with. JSON leaves it out, to be the same wherever the bundle lies.
 	Command string `json:"-"`
 }
@@ -101,7 +104,7 @@ type Step struct {
 	Asides   []Step   `json:"asides"` // neither cause nor effect
 }
 
-// Tally counts the routine findings of one rule.
+// Tally counts findings of one rule.
 type Tally struct {
 	Rule  string `json:"rule"`
 	Count int    `json:"count"`
@@ -126,18 +129,16 @@ func NewAnalysis(report *analyzer.Report, command func(timeline.Ref) string, scr
 	cluster := report.Cluster
 	return seal(&Analysis{
 		SchemaVersion: SchemaVersion,
-		Cluster: Cluster{Platform: cluster.Platform, Version: cluster.Version, Nodes: cluster.Nodes,
+		Cluster: Cluster{Platform: cluster.Platform, Version: cluster.Version, Nodes: cluster.Nodes, NodePrefix: cluster.NodePrefix,
 			Update: cluster.Update, Coverage: newCoverage(report.Timeline)},
 		Findings: each(report.Findings, newFinding),
 		Incidents: each(report.Incidents, func(incident *analyzer.Incident) Incident {
 			return Incident{Title: incident.Title, Severity: incident.Severity.String(),
 				Findings: each(incident.Findings, idOf), Lead: incident.Lead.ID,
-				Start: incident.Start.UTC(), End: incident.End.UTC(), Chain: each(incident.Chain, newStep),
+				Start: incident.Start.UTC(), End: incident.End.UTC(), Chain: each(incident.Chain, newStep), Victims: each(incident.Victims, newTally),
 				Proof: each(proof(incident), newEvidence), Command: command(subject(incident))}
 		}),
-		Routine: each(report.Routine, func(tally analyzer.Tally) Tally {
-			return Tally{Rule: tally.Rule, Count: tally.Count, Label: tally.Label}
-		}),
+		Routine: each(report.Routine, newTally),
 		Silenced: each(report.Silenced, func(silenced analyzer.Silenced) Silenced {
 			return Silenced{Reason: silenced.Reason, Findings: each(silenced.Findings, newFinding)}
 		}),
@@ -192,6 +193,10 @@ func newFinding(finding *analyzer.Finding) Finding {
 		Summary: finding.Summary, Explanation: finding.Explanation, Advice: finding.Advice,
 		Facts: facts, Related: each(finding.Related, nameOf), Causes: each(finding.Causes, idOf),
 		Spans: each(finding.Spans, newSpan), Evidence: each(finding.Evidence, newEvidence)}
+}
+
+func newTally(tally analyzer.Tally) Tally {
+	return Tally{Rule: tally.Rule, Count: tally.Count, Label: tally.Label}
 }
 
 func newStep(step *analyzer.Step) Step {

@@ -17,12 +17,12 @@ var framing = []timeline.Signal{
 	timeline.DrainRequested, timeline.DrainStarted, timeline.DrainAttempt, timeline.DrainListed,
 }
 
-// causesOf returns the worst finding of each step that led to the incident, the nearest first.
+// causesOf returns what led to the incident's lead, the nearest first, and one finding of each rule.
 func causesOf(incident *analyzer.Incident) []*analyzer.Finding {
 	var causes []*analyzer.Finding
-	if len(incident.Chain) > 0 {
-		for steps := incident.Chain[0].Causes; len(steps) > 0; steps = slices.Concat(steps[1:], steps[0].Causes) {
-			causes = append(causes, steps[0].Findings[0])
+	for queue := incident.Lead.Causes; len(queue) > 0; queue = queue[1:] {
+		if !slices.ContainsFunc(causes, func(known *analyzer.Finding) bool { return known.Rule == queue[0].Rule }) {
+			causes, queue = append(causes, queue[0]), slices.Concat(queue, queue[0].Causes)
 		}
 	}
 	return causes
