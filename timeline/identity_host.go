@@ -65,7 +65,7 @@ type writer struct{ file, host, pod string }
 
 func writerOf(entry *Entry) writer {
 	w := writer{file: entry.File, host: entry.Host}
-	if entry.Reporter != nil {
+	if entry.Reporter != nil && !strings.HasPrefix(entry.Reporter.Name, "(") {
 		w.pod = entry.Reporter.Name
 	}
 	return w

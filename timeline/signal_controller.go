@@ -13,6 +13,9 @@ const (
 	ControllerFailed Signal = "controller.failed"
 )
 
+// ObjectLingers is a write to an object that is being deleted, where no body shows whether the write let it go.
+const ObjectLingers Signal = "object.lingers"
+
 // Signals about OpenShift's updaters.
 const (
 	UpdateStarted  Signal = "update.started"  // on a ClusterVersion: to, from (absent for the install)

@@ -96,6 +96,9 @@ func (t *Timeline) operatorPart(operator *Object, update *Span) *Span {
 	if state := operator.State; update.Open && state != nil {
 		version, available := state.Fields.Get("version"), state.Condition("Available")
 		if version != to && (version != "" || installing) || available != nil && available.Status != "True" {
+			if part.Bound == AtMost && (available == nil || available.Status == "True") {
+				return nil // its turn has not come
+			}
 			t.leaveOpen(part, operator)
 			return part
 		}

@@ -26,6 +26,8 @@ func (o *Object) Pods() []*Object {
 	switch o.Ref.Kind {
 	case KindPod:
 		return []*Object{o}
+	case KindClusterVersion: // it owns half the cluster
+		return nil
 	case KindNode:
 		return o.Referrers(RunsOn)
 	case KindBudget:

@@ -46,11 +46,18 @@ func failingConditions(object *timeline.Object) []*timeline.Condition {
 	if field("status.health.status") == "Degraded" {
 		failing = append(failing, &timeline.Condition{Type: "health", Status: "Degraded", Message: field("status.health.message")})
 	}
-	if object.Ref.Kind == "clusterserviceversion" && state.Phase == "Failed" {
+	if (object.Ref.Kind == "clusterserviceversion" || object.Ref.Kind == "machine") && state.Phase == "Failed" {
 		failing = append(failing, &timeline.Condition{Type: "phase", Status: "Failed", Reason: field("status.reason"), Message: field("status.message")})
 	}
 	slices.SortStableFunc(failing, func(a, b *timeline.Condition) int { return vagueness(a) - vagueness(b) })
 	return failing
+}
+
+// isUndated reports whether the input is only dumps that do not say when they were taken, so that the
+// last evidence may lie long before that.
+func isUndated(t *timeline.Timeline, object *timeline.Object) bool {
+	return isCollected(object) && object.State.Seen.IsZero() &&
+		!slices.ContainsFunc(t.Streams, func(stream *timeline.Stream) bool { return stream.Source != timeline.SourceObject })
 }
 
 // isCustom tells a custom resource from the built-in kind whose name it shares.

@@ -25,7 +25,7 @@ func deletionOf(t *timeline.Timeline, object *timeline.Object) *timeline.Span {
 	if removed := object.First(timeline.ObjectRemoved); removed != nil && !removed.Time.Before(request.Time.Add(-time.Second)) {
 		// A later request that removes an object at once met a new one of the same name.
 		again := object.Between(removed.Time.Add(-time.Second), removed.Time, timeline.ObjectDeleting)
-		if object.Ref.Kind != timeline.KindPod && len(again) > 0 {
+		if object.Ref.Kind != timeline.KindPod && len(again) > 0 || heardLate(object, request, removed) {
 			return nil
 		}
 		span.End = timeline.Edge{Time: removed.Time, Witness: removed}
@@ -46,7 +46,11 @@ func deletionOf(t *timeline.Timeline, object *timeline.Object) *timeline.Span {
 	if state != nil && !state.Deleting.IsZero() && state.Seen.After(span.End.Time) {
 		span.End = timeline.Edge{Time: state.Seen, Witness: analyzer.CiteState(object, "still there")}
 	}
-	if span.Open = object.Gone() == nil && isRecent(t, &timeline.Entry{Time: span.End.Time}); object.Gone() == nil && awaitsWrite(object, request) {
+	// The last write to an object may be the one that let it go.
+	last := span.End.Witness
+	span.Open = object.Gone() == nil && last != nil && t.End.Sub(span.End.Time) < retryPause &&
+		(last.Signal != timeline.ObjectLingers || object.Ref.Kind == timeline.KindNamespace)
+	if object.Gone() == nil && awaitsWrite(object, request) {
 		if log := t.StreamOf(request.From(timeline.SourceAudit)); log != nil && log.Last.Time.After(span.End.Time) {
 			span.End.Time, span.Open = log.Last.Time, true
 		}
@@ -55,6 +59,12 @@ func deletionOf(t *timeline.Timeline, object *timeline.Object) *timeline.Span {
 		return nil
 	}
 	return span
+}
+
+// heardLate reports whether the only witness of a pod's removal is a kubelet that had been cut off from the API.
+func heardLate(pod *timeline.Object, request, removed *timeline.Entry) bool {
+	node := pod.Node()
+	return removed.From(timeline.SourceAudit) == nil && node != nil && len(node.Between(request.Time, removed.Time, timeline.APICallFailed)) > 0
 }
 
 // firstSignOfDeletion returns what shows a deletion to be under way, where its request is not in the input.
@@ -70,7 +80,8 @@ func firstSignOfDeletion(object *timeline.Object) *timeline.Entry {
 
 // signsOfLife returns the entries that cannot come after the object's removal.
 func signsOfLife(object *timeline.Object) []*timeline.Entry {
-	signs := object.With(timeline.ObjectPolled, timeline.EvictionOutlasted, timeline.ReconcileFailed, timeline.CollectionDeleted, timeline.PodReported)
+	signs := object.With(timeline.ObjectPolled, timeline.EvictionOutlasted, timeline.ReconcileFailed, timeline.CollectionDeleted, timeline.PodReported,
+		timeline.ObjectLingers)
 	return slices.DeleteFunc(signs, func(entry *timeline.Entry) bool {
 		return entry.Signal == timeline.ReconcileFailed && strings.Contains(entry.Field("message"), `"`+object.Ref.Name+`" not found`)
 	})

@@ -31,8 +31,14 @@ var deletionStuck = analyzer.Rule{
 		{Rules: []string{"node-not-ready", "pleg-unhealthy"}, Relation: "its node", Suspects: itsNode, Fits: heldDeletion},
 		{Rules: []string{"reconcile-failing", "sandbox-failed", "volume-stuck"}, Relation: "the same object", Suspects: itself, Fits: heldDeletion},
 		{
-			Rules: []string{"deletion-stuck", "reconcile-failing"}, Relation: "what the namespace holds, or what its finalizer waits for", Fits: heldDeletion,
+			Rules: []string{"deletion-stuck"}, Relation: "what the namespace holds, or what its finalizer waits for", Fits: heldDeletion,
 			Suspects: func(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object { return effect.Related },
+		},
+		{
+			Rules: []string{"reconcile-failing"}, Relation: "an API service that fails discovery", Fits: heldDeletion,
+			Suspects: func(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+				return slices.DeleteFunc(slices.Clone(effect.Related), func(object *timeline.Object) bool { return object.Ref.Kind != "apiservice" })
+			},
 		},
 	},
 	Run: func(p *analyzer.Pass) {
@@ -43,13 +49,15 @@ var deletionStuck = analyzer.Rule{
 				continue
 			}
 			// Where the grace period is unknown, only a wait longer than any usual one will do.
-			if over, known := overstay(deletion); over <= p.Threshold(overstayed) || !known && over <= 3*harmfulWait {
+			over, known := overstay(deletion)
+			proven := over > p.Threshold(overstayed) && (known || over > 3*harmfulWait)
+			if !proven && (object.Ref.Kind == timeline.KindPod || !deletion.Open || !isUndated(p.Timeline, object)) {
 				continue
 			}
 			if index == nil {
 				index = newCatalog(p.Timeline)
 			}
-			p.Report(explainStuck(index, deletion))
+			p.Report(explainStuck(index, deletion, proven))
 		}
 	},
 	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
@@ -67,21 +75,27 @@ func heldDeletion(effect, cause *analyzer.Finding) bool {
 	return effect.Ongoing && cause.Ongoing || effect.Overlaps(cause, 2*time.Second) && effect.End.Sub(cause.End) < min(retryPause, effect.End.Sub(effect.Start)/2)
 }
 
-func explainStuck(index *catalog, deletion *timeline.Span) analyzer.Finding {
+// explainStuck words the finding. Unless its length is proven, all that is known is that a dump shows it unfinished.
+func explainStuck(index *catalog, deletion *timeline.Span, proven bool) analyzer.Finding {
 	object := deletion.Object
 	f := about(deletion)
 	f.Spans = nil
-	f.Summary = fmt.Sprintf("%s took %s to go away", object.Ref, f.Length.InWords())
-	f.Brief = fmt.Sprintf("%s/%s was slow to go away", object.Ref.Kind, object.Ref.Name)
-	switch {
-	case f.Ongoing:
-		f.Severity = analyzer.Warning
-		f.Summary = fmt.Sprintf("%s is still there %s after it was deleted", object.Ref, figure(f.Length.Value))
-		f.Brief = fmt.Sprintf("%s/%s will not go away", object.Ref.Kind, object.Ref.Name)
-	case f.Length.Over(harmfulWait) && !index.t.Updating(f.Start):
-		f.Severity = analyzer.Warning
-	}
+	f.Brief = fmt.Sprintf("%s/%s will not go away", object.Ref.Kind, object.Ref.Name)
+	f.Severity = analyzer.Warning
 	var text prose
+	switch {
+	case !proven:
+		f.Length, f.Summary = nil, fmt.Sprintf("%s was deleted, and is still there", object.Ref)
+		text.say("The input does not say when it was collected, so for how long is unknown.")
+	case f.Ongoing:
+		f.Summary = fmt.Sprintf("%s is still there %s after it was deleted", object.Ref, figure(f.Length.Value))
+	default:
+		f.Summary = fmt.Sprintf("%s took %s to go away", object.Ref, f.Length.InWords())
+		f.Brief = fmt.Sprintf("%s/%s was slow to go away", object.Ref.Kind, object.Ref.Name)
+		if !f.Length.Over(harmfulWait) || index.t.Updating(f.Start) {
+			f.Severity = analyzer.Info
+		}
+	}
 	if who := deleter(deletion.Start.Witness); who != "" {
 		text.say("It was deleted by %s.", who)
 	}

@@ -57,8 +57,8 @@ var machineConfigDegraded = analyzer.Rule{
 		}
 	},
 	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
-		if len(f.Causes) > 0 {
-			f.Advice = cmp.Or(f.Root().Advice, f.Advice)
+		if root := f.Root(); root.Object.Ref.Kind != timeline.KindNode {
+			f.Advice = cmp.Or(root.Advice, f.Advice)
 		}
 	},
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -92,6 +93,9 @@ func heldAtTheTime(effect, cause *analyzer.Finding) bool {
 func explainFailing(index *catalog, e *failing) analyzer.Finding {
 	f := about(&e.Span)
 	f.Spans = nil
+	if len(e.failures) == 0 && isUndated(index.t, e.Object) && !f.Length.Over(keepsFailing.Default) {
+		f.Length = nil
+	}
 	errors := e.errors()
 	telling := errors[0]
 	message := telling.Field("message")
@@ -106,8 +110,8 @@ func explainFailing(index *catalog, e *failing) analyzer.Finding {
 	var text prose
 	if message != "" {
 		f.Facts["error"] = analyzer.Text(message)
-		text.say("Its controller says %s.", headlineOf(message))
-		f.Likeness = cmp.Or(f.Likeness, "with the error "+headlineOf(withoutName(message, e.Object.Ref.Name)))
+		text.say("Its controller says %s.", headlineOf(e.Object, message))
+		f.Likeness = cmp.Or(f.Likeness, "with the error "+headlineOf(e.Object, withoutName(message, e.Object.Ref.Name)))
 	}
 	if len(e.conditions) > 0 {
 		condition := e.conditions[0]
@@ -116,26 +120,33 @@ func explainFailing(index *catalog, e *failing) analyzer.Finding {
 			text.say("Its status shows %s, with no message.", strings.TrimSpace(condition.Type+"="+condition.Status+" "+condition.Reason))
 		}
 	}
-	inquiry{index, e, &f, &text, errors}.pursue()
 	if logged := index.lastLogged(e.Object, e.Start.Time); logged != nil && (e.Open || slices.Contains(e.failures, logged)) {
 		f.Evidence, f.Facts["log"] = append(f.Evidence, logged), analyzer.Text(logged.File)
 		if last := logged.Field("message"); strings.Contains(message, strings.TrimSpace(last)) {
-			text.say("It is in %s.", logOf(logged))
+			text.say("See %s.", logOf(logged))
 		} else {
 			text.say("The last error in %s is %s.", logOf(logged), gist(last))
 		}
 	}
+	inquiry{index, e, &f, &text, errors}.pursue()
 	f.Severity = e.severity(index.t, &text)
 	f.Explanation = text.String()
 	f.Advice = cmp.Or(f.Advice, fmt.Sprintf("Put right what the error names; %s shows the controller's next try.", command("describe", e.Object)))
 	return f
 }
 
-// headlineOf quotes an error up to the log that Helm appends to it.
-func headlineOf(message string) string {
+// headlineOf quotes an error up to the log that Helm appends to it. An operator lists several, the first foremost.
+func headlineOf(object *timeline.Object, message string) string {
+	const fitsWhole = 220
 	message, _, _ = strings.Cut(message, "Last Helm logs:")
-	return quoted(message)
+	if message = dumpedValue.ReplaceAllString(message, "Invalid value: "); len(message) <= fitsWhole || object.Ref.Kind == timeline.KindClusterOperator {
+		return quoted(message)
+	}
+	return gist(message)
 }
+
+// dumpedValue is a Go structure that the API server prints between a field and what is wrong with it.
+var dumpedValue = regexp.MustCompile(`Invalid value: [\w.&\[\]]*\{.*\}: `)
 
 func withoutName(message, name string) string {
 	const shortestName = 4
@@ -171,6 +182,16 @@ func (e *failing) state() string {
 // operandGroups hold objects that OpenShift's operators watch, and sum up in their own conditions.
 var operandGroups = []string{"operator.openshift.io", "tuned.openshift.io", "migration.k8s.io"}
 
+// isInternal reports whether the object is an operand, or only sets one of OpenShift's own controllers going.
+func (e *failing) isInternal() bool {
+	if len(e.conditions) > 0 {
+		return slices.Contains(operandGroups, e.Object.Ref.Group)
+	}
+	reporter := e.failures[0].Reporter
+	return reporter != nil && strings.HasPrefix(reporter.Namespace, "openshift-") &&
+		slices.Contains([]string{"configmap", "secret", "operatorcondition"}, e.Object.Ref.Kind)
+}
+
 // severity judges the episode, and says why where it makes light of something that still holds.
 func (e *failing) severity(t *timeline.Timeline, text *prose) analyzer.Severity {
 	length, _ := e.Length()
@@ -182,7 +203,7 @@ func (e *failing) severity(t *timeline.Timeline, text *prose) analyzer.Severity 
 		}
 	case state != nil && state.Fields.Get("spec.suspend") == "true":
 		text.say("It is suspended, so this is its last word from before.")
-	case slices.Contains(operandGroups, e.Object.Ref.Group) && hasDump(timeline.KindClusterOperator)(t):
+	case e.isInternal() && hasDump(timeline.KindClusterOperator)(t):
 		text.say("It is internal to OpenShift, whose cluster operators report it if it does harm.")
 	case isOperator && t.Updating(e.Start.Time) && length < 2*harmfulWait:
 		text.say("An update is under way, in which operators often report this for some minutes.")
@@ -205,6 +226,9 @@ func concludeFailing(_ *timeline.Timeline, f *analyzer.Finding) {
 	switch {
 	case len(f.Causes) > 0:
 		f.Advice = cmp.Or(f.Root().Advice, f.Advice)
+		if cause := causeOf(f, "reconcile-failing"); cause != nil && f.Facts["error"] == nil {
+			f.Explanation += fmt.Sprintf(" It follows %s. %s", cause.Object.Ref, cause.Explanation)
+		}
 	case f.Facts["waitedFor"] != nil:
 		f.Explanation += " The input does not show why that was not ready."
 	}

@@ -54,7 +54,8 @@ func (q inquiry) pursue() {
 		if len(named) > 0 {
 			q.f.Facts["blockedBy"] = analyzer.Text(named[0].String())
 			q.f.Summary = strings.Replace(q.f.Summary, "one resource", named[0].String(), 1)
-			q.text.say("Flux applies nothing more from it while %s fails.", named[0])
+			q.f.Brief = strings.Replace(q.f.Brief, "one resource", named[0].String(), 1)
+			q.text.say("That one resource keeps Flux from applying the rest.")
 		}
 		// The manifest is at fault, however the object that runs now is doing.
 		q.f.Related = slices.DeleteFunc(q.f.Related, func(other *timeline.Object) bool { return other.Ref.Kind != timeline.KindWebhook })

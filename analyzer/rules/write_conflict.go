@@ -65,7 +65,7 @@ func conflictCount(run []*timeline.Entry) (most int) {
 func isFight(run []*timeline.Entry, limit time.Duration) bool {
 	length, count := lastOf(run).Last().Sub(run[0].Time), conflictCount(run)
 	// An event folds conflicts that lie hours apart.
-	steady := count >= fewConflicts && length/time.Duration(count) < 2*conflictPause
+	steady := count >= fewConflicts && length/time.Duration(count) < conflictPause
 	return anyField(run, "undone") != "" || length > limit && (steady || anyField(run, "writers") != "")
 }
 

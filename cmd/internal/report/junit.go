@@ -101,6 +101,12 @@ func (p analysisPage) testCase(check view.Check) junitCase {
 	if len(passing) > 0 {
 		test.Output = "Routine, or in the baseline:\n" + p.draft(func(p analysisPage) { p.summaries(passing) })
 	}
+	for _, silenced := range p.Silenced {
+		silenced.Findings = slices.DeleteFunc(slices.Clone(silenced.Findings), func(f view.Finding) bool { return f.Rule != check.Rule })
+		if len(silenced.Findings) > 0 {
+			test.Output += p.draft(func(p analysisPage) { p.wrap("", "  ", plain, "Silenced: "+silenced.Label()) })
+		}
+	}
 	lacking := slices.IndexFunc(p.NotChecked, func(rule view.NotChecked) bool { return rule.Rule == check.Rule })
 	switch {
 	case len(failing) > 0:

@@ -10,13 +10,16 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/timeline"
 )
 
 // The default timeline keeps to these numbers.
 const (
 	mostEpisodes = 4
 	mostRows     = 12
-	episodeGap   = time.Minute
+	// mostUpdateRows has room for every operator and pool.
+	mostUpdateRows = 80
+	episodeGap     = time.Minute
 )
 
 // fills tell the spans of one row apart without colour, in their order of appearance.
@@ -90,7 +93,11 @@ func (p timelinePage) chart(e episode, fillOf map[string]string) {
 		}
 		return span.Object
 	})
-	shown := longest(rows, p.most(mostRows), func(row []view.Span) time.Duration {
+	limit := mostRows
+	if slices.ContainsFunc(e.spans, func(span view.Span) bool { return span.Object == p.Object && span.Name == string(timeline.PhaseUpdate) }) {
+		limit = mostUpdateRows
+	}
+	shown := longest(rows, p.most(limit), func(row []view.Span) time.Duration {
 		if row[0].Object == p.Object {
 			return math.MaxInt64
 		}

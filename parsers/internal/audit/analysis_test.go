@@ -54,7 +54,7 @@ func TestEntries(t *testing.T) {
 	}{
 		"routine": {[]call{poll(0, 200), poll(1, 200), {at: 2, user: "u", verb: "get", path: podPath + "0", code: 404},
 			{at: 3, took: 1800, user: "u", verb: "watch", path: mapPath}, {at: 4, took: 60, user: "u", verb: "create", path: podPath + "/exec", code: 101},
-			{at: 5, user: "u", verb: "delete", path: mapPath}, {at: 6, user: "u", verb: "get", path: "/readyz", code: 500},
+			{at: 5, user: "u", verb: "delete", path: mapPath, status: `"status":"Success"`}, {at: 6, user: "u", verb: "get", path: "/readyz", code: 500},
 			{at: 7, user: "u", verb: "create", path: mapPath, code: 409, status: `"reason":"AlreadyExists"`},
 			{at: 8, user: "u", verb: "list", path: mapPath, code: 429, status: `"reason":"TooManyRequests"`, annotations: allowed},
 			{at: 9, user: "u", verb: "list", path: mapPath, code: 504, status: `"message":"Timeout: Too large resource version: 9"`}}, nil},

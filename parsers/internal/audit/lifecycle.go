@@ -29,6 +29,7 @@ func (a *analysis) noteWrite() {
 	case a.does("delete") && whole:
 		a.noteDelete(object)
 	case whole && (a.does("create") || a.Code == http.StatusCreated):
+		delete(a.deleting, a.objectKey())
 		if a.notable() {
 			a.addEffect(timeline.ObjectCreated, object, "created"+a.by(),
 				"owner", a.owner(a.body(), object), "agent", a.intern(a.Agent))
@@ -139,7 +140,9 @@ func (a *analysis) noteDelete(object timeline.Ref) {
 		a.addRemoved(object, a.summary(), "node", node)
 		return
 	}
-	if !a.notable() && !state.stays() {
+	// Without a body, a reply that is no Status is all that shows a finalizer.
+	mayStay := body == nil && !a.outcome.is("Success") && !bytes.HasSuffix(a.Resource, []byte("tokens"))
+	if !a.notable() && !state.stays() && !mayStay {
 		return
 	}
 	grace := state.grace
@@ -198,6 +201,10 @@ func (a *analysis) noteFinalizers(object timeline.Ref) {
 	if body == nil {
 		if string(a.Subresource) == "finalize" || deleting && !a.isCore("pods") && !a.isCore("namespaces") && clearsFinalizers(a.request) {
 			a.addRemoved(object, "finalized"+a.by(), "agent", a.intern(a.Agent))
+		} else if deleting && !a.isCore("pods") {
+			a.fold(a.burst(timeline.ObjectLingers), longPause, func() *note {
+				return a.add(timeline.ObjectLingers, object, "still there: "+a.summary())
+			})
 		}
 		return
 	}

@@ -9,7 +9,7 @@
   unless: {message: '^(?:Status for clusteroperator/|clusteroperator/\S+ diff )'}
   object: '{contested:kind}/{contestedName}'
   fold: true
-  fields: {subject: '[{namespace|@namespace}/]{name|@name}'}
+  fields: {about: '[{namespace|@namespace}/]{name|@name}', subject: '{deployment|daemonset|statefulSet|replicaSet|about}'}
   summary: 'a write fails: it had changed since it was read'
   samples:
     - line: '"Reconciler error" err="Operation cannot be fulfilled on widgets.example.com \"w\": the object has been modified; please apply your changes" namespace="shop" name="w"'
