@@ -44,6 +44,15 @@ func TestOutDirHoldsWhatEachFormatPrints(t *testing.T) {
 
 func TestOutputIsNeverReadAsEvidence(t *testing.T) {
 	bundle := hostileBundle(t)
+	// A development build's version makes the report's title longer than a line.
+	version := filepath.Join(bundle, "cluster-scoped-resources/config.openshift.io/clusterversions/version.yaml")
+	content, err := os.ReadFile(version)
+	if err == nil {
+		err = os.WriteFile(version, []byte(strings.ReplaceAll(string(content), "4.10.1", "4.10.1-"+strings.Repeat("ci.", 25))), 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	want := run(t, "analyze", bundle, "-o", "json")
 	untimed := filepath.Join(t.TempDir(), "pods.txt")
 	if err := os.WriteFile(untimed, []byte("NAME    READY   STATUS             RESTARTS   AGE\napi-1   0/1     CrashLoopBackOff   9          1h\n"), 0o600); err != nil {

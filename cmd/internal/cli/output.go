@@ -107,7 +107,8 @@ func (f *outputFlags[Document]) write(cmd *cobra.Command, document *Document) er
 func (f *outputFlags[Document]) warnOfLosses(cmd *cobra.Command, problems []view.Problem) {
 	lost := slices.DeleteFunc(slices.Clone(problems), func(problem view.Problem) bool { return !problem.Lost })
 	if len(lost) > 0 && !f.isText() {
-		warn(cmd, fmt.Sprintf("part of the input could not be read (1 of %d): %s: %s", len(lost), lost[0].File, lost[0].Message))
+		first := strings.TrimPrefix(lost[0].File+": "+lost[0].Message, ": ")
+		warn(cmd, fmt.Sprintf("part of the input could not be read (1 of %d): %s", len(lost), first))
 	}
 }
 

@@ -37,7 +37,7 @@ func (s *stopper) linger(length time.Duration) context.Context {
 }
 
 // stage returns the result of work, or of instead if work outlasts the stop by so long. Not all work can
-// be interrupted: a file may never open, and correlation runs to its end.
+// be interrupted: a read may hang on a network mount, and correlation runs to its end.
 func stage[Result any](s *stopper, length time.Duration, work, instead func() Result) Result {
 	done := make(chan Result, 1)
 	go func() { done <- work() }()

@@ -68,7 +68,7 @@ func (p analysisPage) draft(part func(analysisPage)) string {
 }
 
 func (p analysisPage) header() {
-	p.hang("", bold, p.title())
+	p.line(p.paint(bold, p.title())) // on one line, by which a saved report is known not to be evidence
 	if p.Partial {
 		p.hang("", yellow, view.PartialNotice)
 	}
