@@ -19,6 +19,7 @@ type Page struct {
 	*Analysis
 	Lanes      []Lane     `json:"lanes"`
 	Entries    []Entry    `json:"entries"` // what the lanes' stories index
+	Paths      []string   `json:"paths"`   // what the entries' files index
 	Excerpts   []Excerpt  `json:"excerpts"`
 	Evidence   Chart      `json:"evidence"` // what each kind of log covers
 	Files      []File     `json:"files"`
@@ -56,18 +57,23 @@ type PageOptions struct {
 type budget struct {
 	incidents, findings, lanes, files int
 	story                             int // entries of one object
-	entryBytes                        int
+	wholeBytes, briefBytes            int
 	places, excerptBytes              int
 }
 
 var pageBudget = budget{incidents: 150, findings: 2500, lanes: 20_000, files: 10_000,
-	story: 400, entryBytes: 10 << 20, places: 6000, excerptBytes: 5 << 20}
+	story: 400, wholeBytes: 6 << 20, briefBytes: 10 << 20, places: 6000, excerptBytes: 4 << 20}
 
 // pageBuilder spends a budget on what matters most first.
 type pageBuilder struct {
 	PageOptions
 	left budget
 	page *Page
+
+	told      []*timeline.Entry // what the page's entries were made from, the most important first
+	indexes   map[*timeline.Entry]int
+	shortened int
+	pathKeys  map[string]string
 }
 
 // NewPage builds the document around the analysis of options.Report.
@@ -76,15 +82,16 @@ func NewPage(analysis *Analysis, options PageOptions) *Page {
 }
 
 func newPage(analysis *Analysis, options PageOptions, limits budget) *Page {
-	b := &pageBuilder{options, limits, &Page{Command: options.Command("timeline") + " --object"}}
+	b := &pageBuilder{PageOptions: options, left: limits, page: &Page{Command: options.Command("timeline") + " --object"},
+		indexes: map[*timeline.Entry]int{}, pathKeys: map[string]string{}}
 	t := options.Report.Timeline
 	incidents := first(b, options.Report.Incidents, limits.incidents, "lesser incidents", "analyze", "--all")
 	findings := first(b, byImportance(options.Report), limits.findings, "lesser findings", "analyze", "--all")
 	b.page.Waterfalls = each(incidents, newWaterfall)
 	b.page.Evidence = newEvidenceChart(t)
 	b.page.Files = each(first(b, options.Files, limits.files, "files' accounts", "sources", "--all"), newFile)
-	told := b.addLanes(findings)
-	b.addExcerpts(findings, told)
+	b.addLanes(findings)
+	b.addExcerpts(findings)
 	if len(options.Stories) > 0 {
 		b.page.Opening = &Opening{nameOf(options.Stories[0].Object), options.Window.Since.UTC(), options.Window.Until.UTC()}
 	}

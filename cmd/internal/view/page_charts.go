@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	waterfallRows = 18
-	shownAlike    = 4 // of the findings that share a step
+	waterfallRows = 16
+	// leastMargin is how far a waterfall's axis may always reach beyond the incident's lead.
+	leastMargin = 10 * time.Minute
 )
 
 // Chart is rows of bars on one time axis.
@@ -37,14 +38,19 @@ type Limit struct {
 	Label string
 }
 
+// reach widens the axis to hold a stretch.
+func (c *Chart) reach(start, end time.Time) {
+	if c.Start.IsZero() || start.Before(c.Start) {
+		c.Start = start
+	}
+	if end.After(c.End) {
+		c.End = end
+	}
+}
+
 // add puts a span on its row, which it returns. An object's rows stay together.
 func (c *Chart) add(span Span) *ChartRow {
-	if c.Start.IsZero() || span.Start.Before(c.Start) {
-		c.Start = span.Start
-	}
-	if span.End.After(c.End) {
-		c.End = span.End
-	}
+	c.reach(span.Start, span.End)
 	at := len(c.Rows)
 	for i, row := range c.Rows {
 		if row.Object == span.Object && row.Name == span.Name {
@@ -58,17 +64,28 @@ func (c *Chart) add(span Span) *ChartRow {
 	return &c.Rows[at]
 }
 
-// showcase returns the findings that stand for an incident's steps, in the order of its chain.
+// showcase returns the findings that stand for an incident's steps, in the order of its chain. Each step
+// shows its worst objects, the fewer the more steps there are.
 func showcase(incident *analyzer.Incident) []*analyzer.Finding {
-	var findings []*analyzer.Finding
-	var walk func(steps []*analyzer.Step)
-	walk = func(steps []*analyzer.Step) {
-		for _, step := range steps {
-			findings = append(findings, step.Findings[:min(len(step.Findings), shownAlike)]...)
+	const objectsInAll, mostOfAStep = 10, 30
+	var steps []*analyzer.Step
+	var walk func([]*analyzer.Step)
+	walk = func(level []*analyzer.Step) {
+		for _, step := range level {
+			steps = append(steps, step)
 			walk(slices.Concat(step.Causes, step.Effects, step.Asides))
 		}
 	}
 	walk(incident.Chain)
+	var findings []*analyzer.Finding
+	for _, step := range steps {
+		shown := map[*timeline.Object]bool{}
+		for _, finding := range step.Findings[:min(len(step.Findings), mostOfAStep)] {
+			if shown[finding.Object] || len(shown) < max(objectsInAll/len(steps), 1) {
+				shown[finding.Object], findings = true, append(findings, finding)
+			}
+		}
+	}
 	return distinct(findings)
 }
 
@@ -109,7 +126,28 @@ func newWaterfall(incident *analyzer.Incident) Chart {
 			chart.Limit = limit
 		}
 	}
+	chart.keepLegible(incident.Chain[0].Findings)
 	return chart
+}
+
+// keepLegible cuts the axis where a cause that lasted for days would leave nothing to see of the leads.
+func (c *Chart) keepLegible(leads []*analyzer.Finding) {
+	var felt Chart
+	for _, lead := range leads {
+		if !lead.Start.IsZero() {
+			felt.reach(lead.Start, cmp.Or(lead.End, lead.Start))
+		}
+	}
+	if felt.Start.IsZero() {
+		return
+	}
+	margin := max(3*felt.End.Sub(felt.Start), leastMargin)
+	if earliest := felt.Start.Add(-margin); c.Start.Before(earliest) {
+		c.Start = earliest
+	}
+	if latest := felt.End.Add(margin); c.End.After(latest) {
+		c.End = latest
+	}
 }
 
 func withAttempts(spans []*timeline.Span) []*timeline.Span {

@@ -12,7 +12,7 @@ import (
 const (
 	linesAround = 3
 	// neighbourLength is what a line that is only context is cut to.
-	neighbourLength = 400
+	neighbourLength = 300
 )
 
 // Excerpt is the lines of one file that the page cites, and those around them.
@@ -21,8 +21,8 @@ type Excerpt struct {
 	Lines map[int]string `json:"lines" max:"2000"` // by number
 }
 
-func (b *pageBuilder) addExcerpts(findings []*analyzer.Finding, told []*timeline.Entry) {
-	places := b.quotable(findings, told)
+func (b *pageBuilder) addExcerpts(findings []*analyzer.Finding) {
+	places := b.quotable(findings)
 	wanted := places[:min(len(places), b.left.places)]
 	// The line before the first one may name what the first holds as a credential.
 	found, err := b.Surroundings(wanted, linesAround+1)
@@ -48,7 +48,7 @@ func (b *pageBuilder) addExcerpts(findings []*analyzer.Finding, told []*timeline
 
 // quotable returns the places that the page cites, the proof of findings first. A dump that holds a Secret
 // is never quoted, since a few lines from its middle do not show that they are a Secret's data.
-func (b *pageBuilder) quotable(findings []*analyzer.Finding, told []*timeline.Entry) []timeline.Place {
+func (b *pageBuilder) quotable(findings []*analyzer.Finding) []timeline.Place {
 	withSecrets := map[string]bool{}
 	for _, secret := range b.Report.Timeline.OfKind("secret") {
 		if secret.State != nil && secret.State.Source == timeline.SourceObject {
@@ -64,12 +64,14 @@ func (b *pageBuilder) quotable(findings []*analyzer.Finding, told []*timeline.En
 	for _, finding := range findings {
 		cited = append(cited, finding.Evidence...)
 	}
-	cited = append(cited, told...)
-	for _, entry := range told {
+	cited = append(cited, b.told...)
+	for _, entry := range b.told {
 		cited = append(cited, entry.Witnesses...)
 	}
 	places := distinct(each(cited, func(entry *timeline.Entry) timeline.Place { return entry.Place }))
-	return slices.DeleteFunc(places, func(place timeline.Place) bool { return place.Line == 0 || withSecrets[place.File] })
+	return slices.DeleteFunc(places, func(place timeline.Place) bool {
+		return place.Line == 0 || withSecrets[place.File] && !b.Scrubber.KeepSecrets
+	})
 }
 
 // masked returns the lines around a place, masked as one text, since YAML gives a variable's name and its

@@ -26,14 +26,12 @@ type Lane struct {
 	Omitted  int             `json:"omitted,omitempty"` // entries that the timeline command has and the page has not
 }
 
-// addLanes returns the entries that the lanes tell, those of the objects that matter most first.
-func (b *pageBuilder) addLanes(findings []*analyzer.Finding) []*timeline.Entry {
+func (b *pageBuilder) addLanes(findings []*analyzer.Finding) {
 	given := map[*timeline.Object]*timeline.Story{}
 	for _, story := range b.Stories {
 		given[story.Object] = story
 	}
-	var told []*timeline.Entry
-	index, cut := map[*timeline.Entry]int{}, 0
+	cut := 0
 	objects := first(b, b.objects(findings), b.left.lanes, "objects with no finding", "timeline", "--object REF")
 	b.page.Lanes, b.page.Entries = make([]Lane, len(objects)), []Entry{}
 	for i, object := range objects {
@@ -49,17 +47,11 @@ func (b *pageBuilder) addLanes(findings []*analyzer.Finding) []*timeline.Entry {
 			lane.Seen = b.Report.Timeline.SeenAt(object.State).UTC()
 		}
 		for _, entry := range entries {
-			if _, known := index[entry]; !known {
-				if b.left.entryBytes <= 0 {
-					continue
+			if index, fits := b.tell(entry); fits {
+				lane.Story = append(lane.Story, index)
+				if silence := story.Silences[entry]; silence > 0 {
+					lane.Silences[index] = seconds(silence)
 				}
-				b.left.entryBytes -= sizeOf(entry)
-				index[entry], told = len(told), append(told, entry)
-				b.page.Entries = append(b.page.Entries, newEntry(entry))
-			}
-			lane.Story = append(lane.Story, index[entry])
-			if silence := story.Silences[entry]; silence > 0 {
-				lane.Silences[index[entry]] = seconds(silence)
 			}
 		}
 		cut += len(story.Entries) - len(lane.Story)
@@ -67,7 +59,7 @@ func (b *pageBuilder) addLanes(findings []*analyzer.Finding) []*timeline.Entry {
 		b.page.Lanes[i] = lane
 	}
 	b.omit(cut, "timeline entries", "timeline", "--object REF")
-	return told
+	b.omit(b.shortened, "timeline entries' fields, witnesses and full text", "timeline", "--object REF -o html")
 }
 
 // objects returns what gets a lane, by importance.
@@ -104,7 +96,7 @@ func (b *pageBuilder) objects(findings []*analyzer.Finding) []*timeline.Object {
 		}
 		objects = slices.Concat(objects, t.OfKind(timeline.KindNode), busy, t.OfKind(timeline.KindPod), others)
 	}
-	return slices.DeleteFunc(distinct(objects), func(object *timeline.Object) bool { return object == nil })
+	return slices.DeleteFunc(distinct(objects), func(object *timeline.Object) bool { return nameOf(object) == "" })
 }
 
 // lifeOf returns the object that an entry is about, or nil.
@@ -121,7 +113,7 @@ func newLane(story *timeline.Story) Lane {
 	object := story.Object
 	lane := Lane{Object: nameOf(object), UID: object.Ref.UID, Namespace: object.Ref.Namespace,
 		Workload: nameOf(object.Workload()), Relations: relationsOf(object),
-		Spans: each(object.Spans, newSpan), Story: []int{}, Silences: map[int]float64{}}
+		Spans: each(distinct(withAttempts(object.Spans)), newSpan), Story: []int{}, Silences: map[int]float64{}}
 	if object.Ref.Kind == timeline.KindNode {
 		lane.Node = object.Ref.Name
 	} else if node := object.Node(); node != nil {
@@ -143,17 +135,4 @@ func bothEnds(entries []*timeline.Entry, most int) []*timeline.Entry {
 	}
 	head := most / 4
 	return slices.Concat(entries[:head], entries[len(entries)-(most-head):])
-}
-
-// sizeOf estimates the bytes that an entry takes in a page.
-func sizeOf(entry *timeline.Entry) int {
-	const keysAndNames = 220
-	size := keysAndNames + len(entry.File) + len(entry.Text) + len(entry.Summary)
-	for _, field := range entry.Fields {
-		size += len(field.Key) + len(field.Value)
-	}
-	for _, witness := range entry.Witnesses {
-		size += sizeOf(witness)
-	}
-	return size
 }

@@ -1,9 +1,11 @@
 package html
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
 )
@@ -29,8 +31,9 @@ type tick struct {
 // line is a row of a chart. Only the first of an object's lines names it.
 type line struct {
 	view.ChartRow
-	Kind, Label string
-	Bars        []bar
+	Kind          string
+	Label, Suffix string // a long name loses the end of the first, since the second tells it from its siblings
+	Bars          []bar
 }
 
 type bar struct {
@@ -41,8 +44,8 @@ type bar struct {
 	LabelSide string // inside, after or before
 }
 
-// roomForFigure is the share of the axis that a figure needs.
-const roomForFigure = 9
+// letterWidth is the share of a narrow axis that a letter of a figure takes.
+const letterWidth = 1.6
 
 func (c *content) layOut(chart view.Chart) drawing {
 	length := max(chart.End.Sub(chart.Start), time.Second)
@@ -54,30 +57,61 @@ func (c *content) layOut(chart view.Chart) drawing {
 	for i, row := range chart.Rows {
 		l := line{ChartRow: row}
 		if i == 0 || chart.Rows[i-1].Object != row.Object {
-			l.Kind, _, _ = strings.Cut(row.Object, "/")
-			l.Label = row.Object[strings.LastIndex(row.Object, "/")+1:]
+			l.Kind, l.Label, l.Suffix = nameParts(cmp.Or(row.Object, "cluster"))
 		}
-		for _, span := range row.Spans {
-			l.Bars = append(l.Bars, newBar(span, at(span.Start), at(span.End), len(row.Spans) == 1))
+		for j, span := range row.Spans {
+			free := percent(100) // where the next bar starts
+			for k, other := range row.Spans {
+				if k != j && !other.Start.Before(span.Start) {
+					free = min(free, at(other.Start))
+				}
+			}
+			l.Bars = append(l.Bars, d.newBar(span, at(span.Start), at(span.End), free, len(row.Spans) == 1))
 		}
 		d.Lines = append(d.Lines, l)
 	}
 	return d
 }
 
-// newBar puts the figure beside a bar that is too short for it, unless it might cover another bar there.
-func newBar(span view.Span, from, to percent, alone bool) bar {
-	const thinnest = 0.4
-	b := bar{Span: span, At: min(from, 100-thinnest), Width: max(to-from, thinnest), Label: span.Figure()}
+func nameParts(object string) (kind, label, suffix string) {
+	const suffixLength = 8
+	kind, _, _ = strings.Cut(object, "/")
+	if kind == object {
+		return "", object, ""
+	}
+	name := []rune(object[strings.LastIndex(object, "/")+1:])
+	split := max(len(name)-suffixLength, 1)
+	return kind, string(name[:min(split, len(name))]), string(name[min(split, len(name)):])
+}
+
+// newBar puts the figure in the bar or else beside it, clear of other bars and of the limit's line.
+func (d drawing) newBar(span view.Span, from, to, free percent, alone bool) bar {
+	const thinnest = 0.5
+	b := bar{Span: span, At: min(max(from, 0), 100-thinnest), Label: span.Figure()}
+	end := max(min(to, 100), b.At+thinnest)
+	b.Width = end - b.At
+	if b.Label != "" && from < 0 {
+		b.Label = "← " + b.Label
+	}
+	if b.Label != "" && (to > 100 || span.Ongoing) {
+		b.Label += " →"
+	}
+	room := percent(utf8.RuneCountInString(b.Label))*letterWidth + letterWidth
+	pastLimit := func(at percent) percent {
+		if d.Limit != nil && d.LimitAt > at && d.LimitAt < at+room {
+			return d.LimitAt
+		}
+		return at
+	}
 	switch {
-	case b.Width >= roomForFigure:
-		b.LabelAt, b.LabelSide = from, "inside"
-	case !alone:
-		b.Label = ""
-	case to <= 100-roomForFigure:
-		b.LabelAt, b.LabelSide = b.At+b.Width, "after"
-	default:
+	case pastLimit(b.At)+room <= end:
+		b.LabelAt, b.LabelSide = pastLimit(b.At), "inside"
+	case pastLimit(end)+room <= free:
+		b.LabelAt, b.LabelSide = pastLimit(end), "after"
+	case alone:
 		b.LabelAt, b.LabelSide = b.At, "before"
+	default:
+		b.Label = ""
 	}
 	return b
 }

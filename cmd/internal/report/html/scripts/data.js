@@ -17,7 +17,10 @@ async function loadPage() {
   [page.cluster, ...page.incidents, ...page.evidence.rows.flatMap(row => row.spans)].forEach(addTimes);
   for (const entry of page.entries) {
     entry.at = Date.parse(entry.time);
-    sourcesOf(entry).forEach(source => sourceNames.add(source));
+    for (const witness of [entry, ...entry.witnesses ?? []]) {
+      witness.file = page.paths[witness.file];
+      sourceNames.add(witness.source);
+    }
   }
   for (const excerpt of page.excerpts) excerptsByFile.set(excerpt.file, excerpt.lines);
   page.lanes.forEach(indexLane);
@@ -34,10 +37,12 @@ function indexLane(lane) {
   lane.name = shortName(lane.object);
   lane.findings = [];
   lane.rank = -1;
-  lane.own = lane.story.map(index => page.entries[index]).filter(entry => entry.object === lane.object);
+  lane.story = lane.story.map(index => page.entries[index]);
+  lane.own = lane.story.filter(entry => entry.object === lane.object);
   lane.spans.forEach(addTimes);
   lane.spans = lane.spans.filter(span => span.from <= span.to);
   lane.spans.forEach(span => phaseNames.add(span.name));
+  lane.isQuiet = lane.spans.length === 0 && lane.own.length <= 1;
   lane.tracks = assignTracks(lane.spans);
   const known = stretchOf([...lane.own, ...lane.spans]);
   lane.from = Date.parse(lane.created) || known.from;
@@ -85,6 +90,12 @@ function findingsOf(incident) {
 
 function sourcesOf(entry) {
   return [entry, ...entry.witnesses ?? []].map(witness => witness.source);
+}
+
+// A finding quotes a line in brief. Its object's timeline may also know what it changed and who else saw it.
+function inFull(evidence) {
+  const isSame = entry => entry.line === evidence.line && entry.file === evidence.file && entry.summary === evidence.summary;
+  return livesOf(evidence.object).flatMap(lane => lane.own).find(isSame) ?? evidence;
 }
 
 function placeOf(entry) {

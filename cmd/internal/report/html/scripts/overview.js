@@ -3,19 +3,20 @@
 let density = { width: 0 };
 
 function overviewScale() {
-  return scaleOf(whole, 0, byID('overview').clientWidth);
+  return scaleOf(whole, scene.left, scene.right);
 }
 
 function paintOverview() {
   const brush = new Brush(byID('overview')), scale = overviewScale(), pitch = 4;
   if (density.width !== brush.width) {
-    const counts = new Array(Math.ceil(brush.width / pitch)).fill(0);
+    const counts = new Array(Math.ceil(scene.right / pitch) + 1).fill(0);
     for (const { at } of page.entries) {
       if (at >= whole.from && at < whole.to) counts[Math.floor(scale.x(at) / pitch)]++;
     }
     density = { width: brush.width, counts, most: Math.max(...counts) };
   }
-  const { from, to } = visibleRange(), left = scale.x(from), width = Math.max(scale.x(to) - left, 2);
+  const [left, right] = [scene.from, scene.to].map(time => Math.min(Math.max(scale.x(time), scale.left), scale.right));
+  const width = Math.max(right - left, 2);
   brush.box(0, 0, brush.width, brush.height, colour('well'));
   brush.box(left, 0, width, brush.height, colour(state.from ? 'chosen' : 'well'));
   density.counts.forEach((number, i) => {
@@ -23,8 +24,11 @@ function paintOverview() {
     brush.box(i * pitch, brush.height - height, pitch - 1, height, colour('ghost'));
   });
   for (const incident of page.incidents.toReversed()) {
-    if (incident.to >= whole.from) brush.sign(Math.max(scale.x(incident.from), 7), 9, incident.severity);
+    if (incident.to >= whole.from) brush.sign(Math.max(scale.x(incident.from), scale.left + 7), 9, incident.severity);
   }
+  brush.box(scale.left, 0, 1, brush.height, colour('line'));
+  brush.font(11);
+  brush.text('Activity and incidents. Drag to zoom.', 14, brush.height / 2, colour('faint'), scale.left - 20);
   if (state.from) brush.outline(left - 1, 0, width + 2, brush.height);
 }
 

@@ -89,7 +89,7 @@ function paintAxis(brush, times) {
 
 // Marks the time of the line that the details show.
 function paintChosenLine(brush) {
-  const entries = findingsByID.get(state.finding)?.evidence ?? scene.selected?.story.map(index => page.entries[index]);
+  const entries = findingsByID.get(state.finding)?.evidence ?? scene.selected?.story;
   const entry = state.at && entries?.find(entry => placeOf(entry) === state.at);
   if (entry) brush.box(Math.round(scene.x(entry.at)), 0, 1, brush.height, colour('accent'));
 }

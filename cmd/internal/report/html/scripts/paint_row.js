@@ -23,7 +23,13 @@ function paintLane(brush, { lane, barTop, height }, top) {
     brush.box(x, middle, width, 2, colour('ghost'), 0.55);
     for (const end of [lane.created, lane.gone].filter(Boolean)) brush.box(scene.x(Date.parse(end)) - 1, middle - 4, 2, 10, colour('ghost'));
   }
-  for (const span of lane.spans.filter(isInView)) paintSpan(brush, lane, span, top + barTop + span.track * trackHeight);
+  const spans = lane.spans.filter(isInView), topOf = span => top + barTop + span.track * trackHeight, following = [];
+  for (const span of spans) paintSpan(brush, lane, span, topOf(span));
+  // What is over in a blink gets no label, and does not stand in the way of one.
+  for (const span of spans.filter(span => span.to - span.from >= Math.min(3 * scene.perPixel, 5 * second)).reverse()) {
+    labelSpan(brush, span, following[span.track], topOf(span));
+    following[span.track] = span;
+  }
   paintEntries(brush, lane, top + height - tickHeight);
   paintFindings(brush, lane.findings, top + markerHeight / 2 + 1);
 }
@@ -41,11 +47,25 @@ function paintSpan(brush, lane, span, y) {
   brush.bar(x, y, width, height, colour('phase', span.name));
   if (span.bound || span.ongoing) brush.hatch(x, y, width, height, '#fff', 0.55);
   scene.targets.push({ x, y, width, height, lane, span });
-  const start = Math.max(x, scene.left) + 6, room = Math.min(x + width, scene.right) - start - 3;
-  if (room < 16) return;
-  brush.font(11, 600);
-  const label = [`${span.name} ${figure(span)}`, figure(span)].find(label => brush.measure(label) <= room);
-  if (label) brush.text(label, start, y + height / 2 + 0.5, colour('on-bar'));
+}
+
+// A label goes inside its bar or else after it, as far as the next bar on the track leaves room.
+function labelSpan(brush, span, next, y) {
+  const { x, width } = extentOf(span), end = Math.min(x + width, scene.right);
+  const places = [
+    { start: Math.max(x, scene.left) + 6, limit: end - 3, ink: 'on-bar', weight: 600 },
+    { start: end + 5, limit: next ? scene.x(next.from) - 5 : scene.right, ink: 'faint', weight: 400 },
+  ].filter(({ start, limit }) => limit - start > 16);
+  for (const label of [`${span.name} ${figure(span)}`, figure(span)]) {
+    for (const { start, limit, ink, weight } of places) {
+      brush.font(11, weight);
+      const needed = brush.measure(label);
+      if (start + needed > limit) continue;
+      if (ink === 'faint') brush.box(start - 3, y + 6, needed + 6, 4, colour(scene.selected?.spans.includes(span) ? 'chosen' : 'card'));
+      brush.text(label, start, y + trackHeight / 2, colour(ink));
+      return;
+    }
+  }
 }
 
 function paintEntries(brush, lane, y) {

@@ -50,15 +50,14 @@ function findingDetails(finding) {
     ]),
     titled('Caused by', finding.causes.map(id => findingsByID.get(id)).filter(Boolean).map(findingItem)),
     titled('Led to', effects.map(findingItem)),
-    titled('Evidence', entryList(finding.evidence, { object: finding.object, unfolded: state.at ? 0 : 3 })),
+    titled('Evidence', entryList(finding.evidence.map(inFull), { object: finding.object, unfolded: state.at ? 0 : 3 })),
     titled('Facts', [pairs(Object.entries(finding.facts).map(([key, value]) => [key, [value].flat().join(', ')]))].filter(Boolean)),
   ];
 }
 
 function laneDetails(lane) {
-  const entries = lane.story.map(index => page.entries[index]);
   const silences = new Map(Object.entries(lane.silences ?? {}).map(([index, seconds]) => [page.entries[index], seconds]));
-  const shown = entries.filter(isFromSource), mostSpans = 12;
+  const shown = lane.story.filter(isFromSource), mostSpans = 12;
   const spans = lane.spans.toSorted((a, b) => (b.to - b.from) - (a.to - a.from)).slice(0, mostSpans).sort((a, b) => a.from - b.from);
   return [
     panelHeader([h('span', lane.kind), lane.namespace && h('span', lane.namespace)], lane.name),

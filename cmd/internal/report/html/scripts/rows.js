@@ -29,7 +29,7 @@ function arrangeRows() {
 
 function groupOf(lane) {
   if (lane.node && state.group !== 'namespace') return ['node', lane.node];
-  if (lane.kind === 'namespace') return ['namespace', lane.name];
+  if (lane.kind === 'namespace' && lane.object !== lane.kind) return ['namespace', lane.name];
   return lane.namespace ? ['namespace', lane.namespace] : ['', 'Cluster'];
 }
 
@@ -47,8 +47,9 @@ function evidenceRows() {
 // A node comes before its pods, and a workload before what it owns.
 function laneRows(lanes) {
   const family = lane => (state.group === 'namespace' ? lane.workload : lane.object);
+  const interest = lane => (lane.rank >= 0 ? 3 + lane.rank : lane.spans.length > 0 ? 2 : lane.isQuiet ? 0 : 1);
   const ranks = new Map();
-  for (const lane of lanes) ranks.set(family(lane), Math.max(lane.rank, ranks.get(family(lane)) ?? -1));
+  for (const lane of lanes) ranks.set(family(lane), Math.max(interest(lane), ranks.get(family(lane)) ?? 0));
   const depth = lane => (lane.object === family(lane) ? 0 : lane.kind === 'pod' ? 2 : 1);
   lanes.sort((a, b) => (b.kind === 'node') - (a.kind === 'node') || ranks.get(family(b)) - ranks.get(family(a)) ||
     compare(family(a), family(b)) || depth(a) - depth(b) || a.from - b.from || compare(a.object, b.object));
