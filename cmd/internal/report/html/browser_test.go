@@ -81,7 +81,7 @@ const spy = `{
 	};
 	CanvasRenderingContext2D.prototype.fillText = function (text, x, y, width) {
 		const {left, top} = this.canvas.getBoundingClientRect();
-		if (this.canvas.id === 'canvas') drawn.push({text, x: left + x, y: top + y});
+		if (this.canvas.id === 'canvas') drawn.push({text, ink: this.fillStyle, x: left + x, y: top + y});
 		fillText.call(this, text, x, y, width);
 	};
 }`

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html/template"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
 )
+
+var notLetters = regexp.MustCompile(`[^a-z]+`)
 
 // content is what the templates and the scripts read.
 type content struct {
@@ -35,6 +38,7 @@ func (c *content) functions() template.FuncMap {
 	return template.FuncMap{
 		"count":    count,
 		"rank":     func(index int) int { return index + 1 },
+		"letters":  func(text string) string { return notLetters.ReplaceAllString(text, "-") },
 		"base":     path.Base,
 		"moment":   c.moment,
 		"chart":    c.layOut,

@@ -67,7 +67,7 @@ func TestTextFromABundleStaysText(t *testing.T) {
 		p.awaitText(".incident h2", `x" onmouseover="top.broken=1" <img src=z>&quot;`)
 		p.await(`(document.querySelector('.proof a[href*="previous.log"]').click(), true)`)
 		p.awaitText("#panel .excerpt", markup)
-		p.do(chromedp.KeyEvent("/onmouseover\r\r"))
+		p.do(chromedp.KeyEvent("2"), chromedp.SendKeys(chromedp.CSS("#search"), "onmouseover\r\r"))
 		p.awaitText("#panel h2", "<img src=z>&quot;")
 		p.await(intact + `(document)`)
 	})

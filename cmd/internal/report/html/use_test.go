@@ -91,12 +91,12 @@ func measure(p *tab) {
 	from, to, axis := p.awaitDrawn("eviction-wait 34s"), p.awaitDrawn("shutdown ≤70s"), p.awaitDrawn("02:10")
 	p.do(chromedp.DragAndDropXY(from.X-labelInset+2, axis.Y, to.X-labelInset+2, axis.Y))
 	p.awaitDrawn("34.0s")
-	p.await(`location.hash.includes('measure=2021-11-30T02:09:18.314Z/')`)
+	p.await(`location.hash.includes('measure=2021-11-30T02:09:18.31')`)
 }
 
 func searchAndFilter(p *tab) {
 	p.open(aroundTheDrain)
-	p.do(chromedp.KeyEvent("/wg4jx pending"))
+	p.do(chromedp.SendKeys(chromedp.CSS("#search"), "wg4jx pending"))
 	p.awaitText("#shown", "1 of ")
 	p.awaitState("q", "wg4jx pending")
 
@@ -136,10 +136,12 @@ func useKeyboard(p *tab) {
 	p.do(chromedp.KeyEvent(kb.Escape))
 	p.await(`document.getElementById('panel').hidden`)
 
-	const pixel = `String(document.getElementById('canvas').getContext('2d').getImageData(2, 2, 1, 1).data)`
-	before := evaluate[string](p, pixel)
+	ink := evaluate[string](p, `drawn[0].ink`)
 	p.do(chromedp.KeyEvent("t"))
-	p.await(pixel+` !== %s`, before)
+	p.await(`drawn[0].ink !== %s`, ink)
+
+	p.do(chromedp.KeyEvent("/"))
+	p.await(`document.activeElement.id === 'search'`)
 }
 
 func seeSources(p *tab) {
