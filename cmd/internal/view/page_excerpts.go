@@ -43,7 +43,7 @@ func (b *pageBuilder) addExcerpts(findings []*analyzer.Finding) {
 		}
 	}
 	b.page.Excerpts = each(slices.Sorted(maps.Keys(files)), func(file string) Excerpt { return Excerpt{file, files[file]} })
-	b.omit(len(places)-done, "quoted lines' surroundings", "timeline", "--object REF --all")
+	b.omit(len(places)-done, "quoted lines' surroundings", "timeline", "--object REF -o html")
 }
 
 // quotable returns the places that the page cites, the proof of findings first. A dump that holds a Secret

@@ -32,7 +32,7 @@ func (b *pageBuilder) addLanes(findings []*analyzer.Finding) {
 		given[story.Object] = story
 	}
 	cut := 0
-	objects := first(b, b.objects(findings), b.left.lanes, "objects with no finding", "timeline", "--object REF")
+	objects := first(b, b.objects(findings), b.left.lanes, "lesser objects", "timeline", "--object REF")
 	b.page.Lanes, b.page.Entries = make([]Lane, len(objects)), []Entry{}
 	for i, object := range objects {
 		story, entries := given[object], []*timeline.Entry(nil)

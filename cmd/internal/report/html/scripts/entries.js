@@ -43,7 +43,7 @@ function showChosenEntry(panel) {
 function entryDetails(entry) {
   return [
     entry.changes && changeTable(entry.changes),
-    entry.changesUnknown && h('p.faint', `What it changed is not known: ${entry.changesUnknown}.`),
+    entry.changesUnknown && h('p.faint', `What it changed is not ${entry.changes ? 'certain' : 'known'}: ${entry.changesUnknown}.`),
     sourceLines(entry),
     pairs([['by', entry.actor], ['last at', entry.lastTime && moment(Date.parse(entry.lastTime), 12)], ...Object.entries(entry.fields ?? {})]),
     (entry.witnesses ?? []).map(witness => [h('h4', `Also seen by ${witness.source}, ${moment(Date.parse(witness.time), 12)}`), sourceLines(witness)]),
@@ -51,8 +51,9 @@ function entryDetails(entry) {
 }
 
 function changeTable(changes) {
-  return h('table.changes', changes.map(({ path, from, to }) => h('tr',
-    h('td', path), h('td', h('del', from), from && ' → ', to ? h('ins', to) : 'removed'))));
+  return h('table.changes', changes.map(({ path, from, to, fromUnknown, unattributed }) => h('tr',
+    h('td', path), h('td', h('del', fromUnknown ? '?' : from), (from || fromUnknown) && ' → ', to ? h('ins', to) : 'removed',
+      unattributed && h('span.faint', ' (not by this request)')))));
 }
 
 // Shows the line among its neighbours or, where the page does not hold those, as the entry quotes it.
