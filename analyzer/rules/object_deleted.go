@@ -62,8 +62,8 @@ func deleter(request *timeline.Entry) string {
 	if who == "" {
 		return ""
 	}
-	if real := request.Field("authenticatedAs"); real != "" {
-		who += " (impersonated by " + real + ")"
+	if behind := request.Field("authenticatedAs"); behind != "" {
+		who += " (impersonated by " + behind + ")"
 	}
 	if client, _, _ := strings.Cut(request.Field("agent"), " "); client != "" {
 		who += ", with " + client
