@@ -41,9 +41,6 @@ func bundlePaths(args []string) []string {
 // parserOptions returns the options, and a function that clears the progress bar when reading has ended.
 func (f *inputFlags) parserOptions(cmd *cobra.Command) (options parsers.Options, done func()) {
 	options = f.options
-	if f.config.Config != nil {
-		options.Messages = f.config.Messages
-	}
 	options.Zone, options.Stdin = f.zone.location, cmd.InOrStdin()
 	if f.config.Config != nil {
 		options.Messages = f.config.Messages

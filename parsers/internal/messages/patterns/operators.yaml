@@ -17,13 +17,13 @@
   event: OperatorVersionChanged
   match:
     - 'clusteroperator/(?P<operator>[\w-]+) version "operator" changed from "[^"]*" to "(?P<to>[^"]+)"'
-    - 'clusteroperator/(?P<operator>[\w-]+) version changed from .* to \[.*?\{operator (?P<to>[^\s}]+)\}'
+    - 'clusteroperator/(?P<operator>[\w-]+?)(?:-operator)? version changed from .* to \[.*?\{operator (?P<to>[^\s}]+)\}'
   object: clusteroperator/{operator}
   fields: {to: '{to}'}
   summary: reaches version {to}
   samples:
     - {event: 'OperatorVersionChanged deployment/ops/dns clusteroperator/dns version "operator" changed from "4.1.0" to "4.2.0"', want: {object: clusteroperator/dns, to: 4.2.0}}
-    - {event: 'OperatorVersionChanged clusteroperator/mc clusteroperator/mc version changed from [{operator 4.1.0}] to [{operator 4.2.0}]', want: {to: 4.2.0}}
+    - {event: 'OperatorVersionChanged clusteroperator/mc clusteroperator/mc-operator version changed from [{operator 4.1.0}] to [{operator 4.2.0}]', want: {object: clusteroperator/mc, to: 4.2.0}}
   rejects: ['OperatorVersionChanged deployment/ops/dns clusteroperator/dns version "coredns" changed from "" to "1.9"']
 
 - signal: machine-config.degraded
