@@ -148,7 +148,11 @@ func (t *Timeline) sawFrom(entry, earlier *Entry) bool {
 
 // isFirstReady tells a pod's first readiness from one that followed a restart or a flap: a dump keeps only the latest.
 func (t *Timeline) isFirstReady(pod *Object, ready, started, scheduled *Entry) bool {
-	if t.sawFrom(ready, scheduled) || ready.Time.Sub(scheduled.Time) <= probeWarmUp {
+	restarted := slices.ContainsFunc(pod.With(ContainerExited), func(exit *Entry) bool {
+		spec := pod.Container(exit.Container)
+		return spec != nil && !spec.Init && spec.Restarts > 0 && exit.Time.Before(ready.Time)
+	})
+	if t.sawFrom(ready, scheduled) || !restarted && ready.Time.Sub(scheduled.Time) <= probeWarmUp {
 		return true
 	}
 	if started == nil || len(pod.Between(started.Time, ready.Time, PodNodeLost)) > 0 ||

@@ -31,7 +31,10 @@ var causedByLostLease = analyzer.Cause{
 	},
 	Fits: func(effect, loss *analyzer.Finding) bool {
 		const longestBackOff = 6 * time.Minute
-		return slices.Contains(loss.Related, effect.Object) && effect.Overlaps(loss, longestBackOff) &&
+		// Where only the audit log shows the loss, it names no pod; the holder that exits as its lease runs out is the one.
+		lostIt := slices.Contains(loss.Related, effect.Object) ||
+			len(loss.Related) == 0 && len(effect.Object.Between(loss.Start, loss.End.Add(5*time.Second), timeline.ContainerExited)) > 0
+		return lostIt && effect.Overlaps(loss, longestBackOff) &&
 			(effect.End.IsZero() || !effect.End.Before(loss.Start))
 	},
 }
