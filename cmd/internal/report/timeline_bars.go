@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
-	"github.com/aftwake/aftwake/timeline"
 )
 
 // The default timeline keeps to these numbers.
@@ -94,7 +93,7 @@ func (p timelinePage) chart(e episode, fillOf map[string]string) {
 		return span.Object
 	})
 	limit := mostRows
-	if slices.ContainsFunc(e.spans, func(span view.Span) bool { return span.Object == p.Object && span.Name == string(timeline.PhaseUpdate) }) {
+	if slices.ContainsFunc(e.spans, func(span view.Span) bool { return span.Object == p.Object && span.Name == view.UpdateSpan }) {
 		limit = mostUpdateRows
 	}
 	shown := longest(rows, p.most(limit), func(row []view.Span) time.Duration {

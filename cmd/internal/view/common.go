@@ -72,6 +72,9 @@ type Span struct {
 	Life      int    `json:"life,omitempty"` // in a timeline, an index into its lives
 }
 
+// UpdateSpan names the span of an install or upgrade, or of a part of one.
+const UpdateSpan = string(timeline.PhaseUpdate)
+
 // Place says which line an end of a span comes from.
 type Place struct {
 	Source string `json:"source"`
