@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/aftwake/aftwake/parsers/internal/audit"
 	"github.com/aftwake/aftwake/parsers/internal/bundle"
 	"github.com/aftwake/aftwake/parsers/internal/clock"
 	"github.com/aftwake/aftwake/timeline"
@@ -29,6 +28,9 @@ type Options struct {
 	Progress func(done, total int64)
 	// Focus selects objects whose routine requests are kept as entries. It is called from many goroutines.
 	Focus func(timeline.Ref) bool
+	// Observe is shown each request that succeeded in reading or writing an object in focus, from many
+	// goroutines and in no order. A request that stands in several files is shown for each.
+	Observe func(timeline.Ref, Request)
 }
 
 func (o Options) workers() int { return cmp.Or(max(o.Workers, 0), runtime.GOMAXPROCS(0)) }
@@ -71,7 +73,7 @@ func Read(ctx context.Context, paths []string, options Options) (*Bundle, error)
 
 func (b *Bundle) read(ctx context.Context, paths []string) error {
 	set := b.options.Messages.patterns()
-	requests := audit.NewCollector(set, b.options.Focus)
+	requests := newCollector(set, b.options.Focus, b.options.Observe)
 	readings, err := readFiles(ctx, b.tree, formats(set, requests, b.options.Zone), b.options)
 	if b.Interrupted = bundle.Interrupted(err); err != nil && !b.Interrupted {
 		return err

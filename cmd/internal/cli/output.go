@@ -31,7 +31,11 @@ type displayFlags struct {
 
 func (f *displayFlags) register(cmd *cobra.Command) {
 	cmd.Flags().Var(&f.zone, "tz", "the `zone` that text shows times in (default UTC)")
-	cmd.Flags().BoolVar(&f.scrubber.KeepSecrets, "no-redact", false, "show tokens, keys and passwords unmasked")
+	registerNoRedact(cmd, &f.scrubber)
+}
+
+func registerNoRedact(cmd *cobra.Command, scrubber *scrub.Scrubber) {
+	cmd.Flags().BoolVar(&scrubber.KeepSecrets, "no-redact", false, "show tokens, keys and passwords unmasked")
 }
 
 func (f *displayFlags) location() *time.Location { return cmp.Or(f.zone.location, time.UTC) }

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/cmd/internal/changes"
 	"github.com/aftwake/aftwake/cmd/internal/view"
 	"github.com/aftwake/aftwake/parsers"
 	"github.com/aftwake/aftwake/timeline"
@@ -13,6 +14,7 @@ import (
 func (f *displayFlags) pageOptions(cmd *cobra.Command, args []string, bundle *parsers.Bundle, result *analyzer.Report) view.PageOptions {
 	return view.PageOptions{Report: result, Files: bundle.Files, Scrubber: f.scrubber,
 		Command: func(name string) string { return commandLine(cmd, name, args) },
+		Changes: func() *changes.History { return f.changesInIncidents(cmd, bundle, result) },
 		Surroundings: func(places []timeline.Place, around int) (map[timeline.Place][]timeline.Line, error) {
 			return bundle.Surroundings(cmd.Context(), places, around)
 		}}
@@ -24,5 +26,6 @@ func (f *timelineFlags) page(cmd *cobra.Command, args []string, bundle *parsers.
 	result = view.Concerning(result, stories)
 	options := f.output.pageOptions(cmd, args, bundle, result)
 	options.Stories, options.Window = stories, window
+	options.Changes = func() *changes.History { return f.history }
 	return view.NewPage(view.NewAnalysis(result, timelineCommand(cmd, args), f.output.scrubber), options)
 }

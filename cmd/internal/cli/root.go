@@ -60,6 +60,7 @@ wrong, where the time went and why, with the lines that prove it. It never conta
 		newTimelineCommand(),
 		newAuditCommand(),
 		newCompareCommand(),
+		newExportCommand(),
 		newSourcesCommand(),
 		newRulesCommand(),
 		newVersionCommand(),

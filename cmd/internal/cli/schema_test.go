@@ -101,7 +101,7 @@ func TestOutputFitsItsSchema(t *testing.T) {
 	for _, args := range [][]string{
 		{"analyze", slowDrain, "--baseline", filepath.Join(folder, "findings.json")}, {"analyze", healthy}, {"analyze", recorded},
 		{"timeline", slowDrain, "--object", "xtjjv", "--all", "--related"}, {"timeline", healthy, "--object", "node/master-2"},
-		{"timeline", recorded, "--since", "1h"},
+		{"timeline", recorded, "--since", "1h"}, {"timeline", slowDrain, "--object", "wg4jx", "--at", "0s"},
 	} {
 		check := published(t, args[0])
 		for edit, fits := range map[string]bool{`.`: true, `.added = 1`: true, `del(.problems)`: false, `.schemaVersion = 2`: false} {

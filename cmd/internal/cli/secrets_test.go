@@ -64,11 +64,15 @@ func TestNoOutputShowsACredentialOrAControlCharacter(t *testing.T) {
 	}
 	required := map[string][]string{"timeline": {"--object", "xtjjv", "--related"}, "compare": {twin}}
 	for _, cmd := range NewRoot("aftwake").Commands() {
-		if cmd.Flag("no-redact") == nil {
+		if cmd.Flag("no-redact") == nil || cmd.Name() == "export" { // which has a test of its own
 			continue
 		}
 		variants := [][]string{{"--jq", "."}, {"--jq", ".. | strings"}}
 		for _, format := range cmd.Flag("output").Value.(*choiceFlag).choices {
+			if format == "yaml" { // needs an object that a dump holds
+				variants = append(variants, []string{"-o", format, "--object", "wg4jx"})
+				continue
+			}
 			variants = append(variants, []string{"-o", format})
 			if cmd.Flag("all") != nil {
 				variants = append(variants, []string{"-o", format, "--all"})

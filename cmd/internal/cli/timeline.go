@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/aftwake/aftwake/cmd/internal/changes"
 	"github.com/aftwake/aftwake/cmd/internal/report"
 	"github.com/aftwake/aftwake/cmd/internal/view"
 	"github.com/aftwake/aftwake/parsers"
@@ -17,7 +19,9 @@ type timelineFlags struct {
 	output            outputFlags[view.Timeline]
 	window            windowFlags
 	object, namespace string
-	related           bool
+	related, diff     bool
+	at                momentFlag
+	history           *changes.History
 }
 
 func newTimelineCommand() *cobra.Command {
@@ -35,6 +39,8 @@ NAME may be a unique prefix or suffix, or a glob.
 		Example: `  aftwake timeline ./must-gather --object pod/apiserver-xtjjv
   aftwake timeline ./must-gather --object deploy/api -n shop
   aftwake timeline ./must-gather --object node/master-2 --since 02:09 --until 02:12
+  aftwake timeline ./must-gather --object deploy/api --diff
+  aftwake timeline ./must-gather --object deploy/api --at 02:09 -o yaml
   aftwake timeline ./must-gather --since 5m`,
 		RunE: f.run,
 	}
@@ -43,6 +49,8 @@ NAME may be a unique prefix or suffix, or a glob.
 	flags.StringVarP(&f.namespace, "namespace", "n", "", "the `namespace` to look in")
 	flags.BoolVar(&f.output.all, "all", false, "unfold everything: repeats, witnesses, routine requests, ordinary log lines")
 	flags.BoolVar(&f.related, "related", false, "add the object's node, owner, budget and replacement in full")
+	flags.BoolVar(&f.diff, "diff", false, "show every field that each write changed, where the audit log holds bodies")
+	flags.Var(&f.at, "at", "show the object as it was last seen by this `time`, in YAML")
 	f.window.register(cmd)
 	f.output.register(cmd, report.Timeline)
 	f.output.displayFlags.register(cmd)
@@ -51,9 +59,12 @@ NAME may be a unique prefix or suffix, or a glob.
 }
 
 func (f *timelineFlags) run(cmd *cobra.Command, args []string) error {
-	if f.object == "" && !f.window.isSet() {
-		return errors.New("name an object with --object KIND/NAME, or a stretch of time with --since or --until")
+	if err := f.validate(cmd); err != nil {
+		return err
 	}
+	f.history = changes.NewHistory(f.output.scrubber)
+	defer f.history.Close()
+	f.input.options.Observe = f.history.Observe
 	bundle, t, objects, err := f.find(cmd, args)
 	if err != nil {
 		return err
@@ -63,28 +74,72 @@ func (f *timelineFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	selection := selectionFlags{minSeverity: choiceFlag{value: severities[0]}}
+	if f.object == "" {
+		selection.namespace = f.namespace
+	}
+	result := f.input.config.analyze(cmd, t, selection.keep(window))
+	stories := f.stories(cmd, bundle, t, objects, window)
+	if err := cmd.Context().Err(); err != nil {
+		return err
+	}
+	document := view.NewTimeline(result, stories, f.history, window, f.output.scrubber)
+	document.Page = func() *view.Page { return f.page(cmd, args, bundle, result, stories, window) }
+	document.Diff = f.diff
+	if f.wantsState() {
+		state, err := f.history.StateAt(cmd.Context(), bundle, t, objects, cmp.Or(f.at.resolve(t.End, f.output.location()), t.End))
+		if err != nil {
+			return err
+		}
+		if document.State, err = view.NewState(state, f.output.scrubber); err != nil {
+			return err
+		}
+	}
+	f.output.warnOfLosses(cmd, document.Problems)
+	return f.output.write(cmd, document)
+}
+
+func (f *timelineFlags) wantsState() bool { return f.at.text != "" || f.output.format.value == "yaml" }
+
+func (f *timelineFlags) validate(cmd *cobra.Command) error {
+	if f.at.text != "" && !cmd.Flag("output").Changed {
+		f.output.format.value = "yaml"
+	}
+	switch format := f.output.format.value; {
+	case f.object == "" && (f.diff || f.wantsState()):
+		return errors.New("--diff, --at and -o yaml need an object: name one with --object KIND/NAME")
+	case f.object == "" && !f.window.isSet():
+		return errors.New("name an object with --object KIND/NAME, or a stretch of time with --since or --until")
+	case f.wantsState() && format != "yaml" && format != "json":
+		return errors.New("--at shows an object, so it goes with -o yaml or -o json")
+	}
+	return nil
+}
+
+// stories tells the objects' stories, or else the cluster's. The rules must have run.
+func (f *timelineFlags) stories(cmd *cobra.Command, bundle *parsers.Bundle, t *timeline.Timeline, objects []*timeline.Object, window timeline.Window) []*timeline.Story {
 	options := timeline.StoryOptions{All: f.output.all, Related: f.related, Window: window, Namespace: f.namespace}
+	if f.object == "" {
+		return []*timeline.Story{t.Story(options)}
+	}
+	var relatives []*timeline.Object
+	for _, object := range objects {
+		if f.related {
+			relatives = append(relatives, object.Relatives()...)
+		}
+	}
+	annotate(cmd, f.history, bundle, t, objects, relatives, f.diff || f.output.all)
 	var stories []*timeline.Story
 	for _, object := range objects {
 		if f.output.all {
+			var err error
 			if options.LogLines, err = bundle.LogLines(cmd.Context(), object.Logs); err != nil {
 				warn(cmd, "some log lines are left out: "+err.Error())
 			}
 		}
 		stories = append(stories, object.Story(options))
 	}
-	selection := selectionFlags{minSeverity: choiceFlag{value: severities[0]}}
-	if f.object == "" {
-		stories, selection.namespace = append(stories, t.Story(options)), f.namespace
-	}
-	result := f.input.config.analyze(cmd, t, selection.keep(window))
-	if err := cmd.Context().Err(); err != nil {
-		return err
-	}
-	document := view.NewTimeline(result, stories, f.output.scrubber)
-	document.Page = func() *view.Page { return f.page(cmd, args, bundle, result, stories, window) }
-	f.output.warnOfLosses(cmd, document.Problems)
-	return f.output.write(cmd, document)
+	return stories
 }
 
 // find reads the bundle, which the caller must close, and returns the objects that --object means.

@@ -31,7 +31,7 @@ var (
 		{"markdown", writeAnalysisMarkdown}, {"intervals", writeIntervals}, {"trace", writeTrace},
 		{"html", writeAnalysisHTML},
 	}
-	Timeline   = []Format[view.Timeline]{{"text", writeTimelineText}, {"json", writeJSON[view.Timeline]}, {"html", writeTimelineHTML}}
+	Timeline   = []Format[view.Timeline]{{"text", writeTimelineText}, {"json", writeJSON[view.Timeline]}, {"html", writeTimelineHTML}, {"yaml", writeTimelineYAML}}
 	Comparison = []Format[view.Comparison]{{"text", writeComparisonText}, {"json", writeJSON[view.Comparison]}, {"markdown", writeComparisonMarkdown}}
 	Sources    = []Format[view.Sources]{{"text", writeSourcesText}, {"json", writeJSON[view.Sources]}}
 	Rules      = []Format[view.Rules]{{"text", writeRulesText}, {"json", writeJSON[view.Rules]}, {"markdown", writeRulesMarkdown}}

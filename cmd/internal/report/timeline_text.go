@@ -42,6 +42,7 @@ func writeTimelineText(w io.Writer, timeline *view.Timeline, options Options) er
 	for _, file := range files {
 		p.line(p.paint(faint, fmt.Sprintf("[%d] %s", p.files[file], file[len(folder):])))
 	}
+	p.unloggedWrites()
 	p.omissions()
 	p.problems(p.Problems)
 	return p.err
@@ -108,6 +109,7 @@ func (p timelinePage) entries(entries []view.Entry) {
 		previous = entry.Time
 		columns := pad(p.preciseMoment(entry), timeWidth) + " " + p.paint(faint, padLeft(delta, deltaWidth)) + "  "
 		p.entry(columns+p.paint(faint, pad(entry.Source, sourceWidth))+"  ", entry, len(containers) > 1)
+		p.write(blank(columns)+strings.Repeat(" ", sourceWidth+4), entry.Write)
 		if entry.Silence > 0 {
 			p.line(blank(columns), p.paint(yellow, "┊ "+duration(entry.Silence)+" of silence in its log"))
 		}
@@ -128,7 +130,7 @@ func (p timelinePage) entry(prefix string, entry view.Entry, nameContainer bool)
 	}
 	note := fmt.Sprintf("[%d]:%d", p.files[entry.File], entry.Line)
 	room := max(p.room(prefix)-max(width(note), len("[1]:1234"))-2, narrowest)
-	if !p.All {
+	if !p.All && (len(entry.Changes) == 0 || entry.Brief != "") { // a summary of changes is short, and ends in who made them
 		text = cut(text, mostLines*room*3/4)
 	}
 	for i, line := range fold(joined(" ", text, p.repeats(entry)), room) {

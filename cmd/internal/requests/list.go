@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/aftwake/aftwake/cmd/internal/spool"
 	"github.com/aftwake/aftwake/parsers"
 )
 
@@ -20,13 +21,13 @@ const separator = "\xff"
 
 // List writes one line for each request, and returns how many there were.
 func List(ctx context.Context, q Query, o Output) (count int, err error) {
-	var held spool
-	defer func() { err = errors.Join(err, held.close()) }()
-	requests, period, err := read(ctx, q, func(r parsers.Request) extent {
+	var held spool.Spool
+	defer func() { err = errors.Join(err, held.Close()) }()
+	requests, period, err := read(ctx, q, func(r parsers.Request) spool.Extent {
 		if o.wantsJSON() {
-			return held.put(r.JSON())
+			return held.Put(r.JSON())
 		}
-		return held.put([]byte(strings.Join(cellsOf(r, o.Format), separator)))
+		return held.Put([]byte(strings.Join(cellsOf(r, o.Format), separator)))
 	})
 	if err != nil {
 		return 0, err
@@ -39,7 +40,7 @@ func List(ctx context.Context, q Query, o Output) (count int, err error) {
 	var data []byte
 	var failures jqFailures
 	for request := range requests {
-		if data, err = held.get(data, request.value); err != nil {
+		if data, err = held.Get(data, request.value); err != nil {
 			return count, err
 		}
 		if count++; o.wantsJSON() {

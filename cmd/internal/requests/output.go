@@ -56,10 +56,7 @@ func (o Output) json(ctx context.Context, document []byte) error {
 func (o Output) csv(cells []string) error {
 	safe := make([]string, len(cells))
 	for i, cell := range cells {
-		// A spreadsheet would run such a cell as a formula.
-		if safe[i] = o.Scrubber.Line(cell, 0); strings.IndexAny(strings.TrimSpace(safe[i]), "=+-@") == 0 {
-			safe[i] = "'" + safe[i]
-		}
+		safe[i] = scrub.NoFormula(o.Scrubber.Line(cell, 0))
 	}
 	var line bytes.Buffer
 	if err := csv.NewWriter(&line).WriteAll([][]string{safe}); err != nil {

@@ -48,6 +48,14 @@ func Printable(text string) string {
 	return out.String()
 }
 
+// NoFormula keeps a spreadsheet from running a printable CSV cell.
+func NoFormula(cell string) string {
+	if text := strings.TrimSpace(cell); text != "" && strings.ContainsAny(text[:1], "=+-@") {
+		return "'" + cell
+	}
+	return cell
+}
+
 func isControl(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/cmd/internal/changes"
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
 	"github.com/aftwake/aftwake/parsers"
 	"github.com/aftwake/aftwake/timeline"
@@ -49,6 +50,8 @@ type PageOptions struct {
 	Window  timeline.Window
 	// Surroundings reads lines again, as [parsers.Bundle.Surroundings] does.
 	Surroundings func(places []timeline.Place, around int) (map[timeline.Place][]timeline.Line, error)
+	// Changes gives some objects their changes, if they have none yet. It may be nil.
+	Changes func() *changes.History
 	// Command returns the command line that runs a command on this bundle.
 	Command func(name string) string
 }
@@ -72,6 +75,7 @@ type pageBuilder struct {
 
 	told      []*timeline.Entry // what the page's entries were made from, the most important first
 	indexes   map[*timeline.Entry]int
+	history   *changes.History
 	shortened int
 	pathKeys  map[string]string
 }
@@ -83,7 +87,10 @@ func NewPage(analysis *Analysis, options PageOptions) *Page {
 
 func newPage(analysis *Analysis, options PageOptions, limits budget) *Page {
 	b := &pageBuilder{PageOptions: options, left: limits, page: &Page{Command: options.Command("timeline") + " --object"},
-		indexes: map[*timeline.Entry]int{}, pathKeys: map[string]string{}}
+		indexes: map[*timeline.Entry]int{}, pathKeys: map[string]string{}, history: &changes.History{}}
+	if options.Changes != nil {
+		b.history = options.Changes()
+	}
 	t := options.Report.Timeline
 	incidents := first(b, options.Report.Incidents, limits.incidents, "lesser incidents", "analyze", "--all")
 	findings := first(b, byImportance(options.Report), limits.findings, "lesser findings", "analyze", "--all")

@@ -18,13 +18,13 @@ func (b *pageBuilder) tell(entry *timeline.Entry) (int, bool) {
 	if b.left.briefBytes <= 0 {
 		return 0, false
 	}
-	told, left := newEntry(entry), &b.left.wholeBytes
+	told, left := newEntry(entry, b.history), &b.left.wholeBytes
 	if *left <= 0 {
 		told.Summary, told.Text = b.Scrubber.Line(told.Summary, briefLength), b.Scrubber.Line(told.Text, briefLength)
-		told.Fields, told.Witnesses, left = nil, nil, &b.left.briefBytes
+		told.Fields, told.Witnesses, told.Write, left = nil, nil, Write{}, &b.left.briefBytes
 		b.shortened++
 	}
-	*left -= sizeOf(told)
+	*left -= sizeOf(told) + told.size()
 	told.File = b.pathKey(told.File)
 	for i, witness := range told.Witnesses {
 		told.Witnesses[i].File, told.Witnesses[i].Summary = b.pathKey(witness.File), ""

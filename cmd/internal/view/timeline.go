@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/cmd/internal/changes"
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -18,6 +19,8 @@ type Timeline struct {
 	Entries       []Entry   `json:"entries"`
 	Spans         []Span    `json:"spans"`
 	Problems      []Problem `json:"problems"`
+	State         *State    `json:"state,omitempty"` // with --at or -o yaml
+	Diff          bool      `json:"-"`               // text shows every change
 	// Page builds the HTML report's document. It reads files again, so it is called only for that format.
 	Page func() *Page `json:"-"`
 }
@@ -28,6 +31,8 @@ type Life struct {
 	Relations []Relation `json:"relations"`
 	Findings  []Finding  `json:"findings"` // its own, and those of its pods that are not routine
 	Omitted   int        `json:"omitted"`  // entries that --all would add
+	// UnloggedWrites counts the writes whose bodies were not logged.
+	UnloggedWrites int `json:"unloggedWrites,omitempty"`
 }
 
 // Relation is a link from the object to another.
@@ -57,18 +62,20 @@ type Entry struct {
 	Witnesses   []Evidence        `json:"witnesses,omitempty"`
 	Silence     float64           `json:"silence,omitempty"` // seconds for which a stopping container then logs nothing
 	Life        int               `json:"life,omitempty"`    // an index into the lives
+	Write
 }
 
 // NewTimeline builds the document from the stories of the objects that shared one name, or the cluster's.
-func NewTimeline(report *analyzer.Report, stories []*timeline.Story, scrubber scrub.Scrubber) *Timeline {
+func NewTimeline(report *analyzer.Report, stories []*timeline.Story, history *changes.History, window timeline.Window, scrubber scrub.Scrubber) *Timeline {
 	document := &Timeline{SchemaVersion: SchemaVersion, Object: nameOf(stories[0].Object),
 		Coverage: newCoverage(report.Timeline), Entries: []Entry{}, Spans: []Span{},
 		Problems: each(report.Problems, newProblem)}
 	for life, story := range stories {
 		document.Lives = append(document.Lives, newLife(story, report.Findings))
+		document.Lives[life].UnloggedWrites = history.Unlogged(story.Object, window)
 		document.Entries = slices.Grow(document.Entries, len(story.Entries))
 		for _, entry := range story.Entries {
-			converted := newEntry(entry)
+			converted := newEntry(entry, history)
 			converted.Life, converted.Silence = life, seconds(story.Silences[entry])
 			document.Entries = append(document.Entries, converted)
 		}
@@ -111,11 +118,12 @@ func relationsOf(object *timeline.Object) []Relation {
 	return relations
 }
 
-func newEntry(entry *timeline.Entry) Entry {
+func newEntry(entry *timeline.Entry, history *changes.History) Entry {
 	converted := Entry{Time: entry.Time.UTC(), Approximate: entry.Approximate, Precision: seconds(entry.Precision),
 		Object: entry.Object.String(), Container: entry.Container, Source: string(entry.Source),
 		Signal: string(entry.Signal), Summary: entry.Summary, Actor: entry.Actor,
-		File: entry.File, Line: entry.Line, Text: entry.Text, Witnesses: each(entry.Witnesses, newEvidence)}
+		File: entry.File, Line: entry.Line, Text: entry.Text, Witnesses: each(entry.Witnesses, newEvidence),
+		Write: newWrite(history, entry)}
 	if entry.Times() > 1 {
 		converted.Count, converted.LastTime = entry.Times(), entry.Last().UTC()
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/cmd/internal/changes"
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -25,7 +26,7 @@ func TestDocumentsAreScrubbedAndLeaveTheModelAlone(t *testing.T) {
 
 	encoded, err := json.Marshal([]any{
 		NewAnalysis(report, timeline.Ref.String, scrub.Scrubber{}),
-		NewTimeline(report, []*timeline.Story{story}, scrub.Scrubber{}),
+		NewTimeline(report, []*timeline.Story{story}, &changes.History{}, timeline.Window{}, scrub.Scrubber{}),
 	})
 	if err != nil {
 		t.Fatal(err)

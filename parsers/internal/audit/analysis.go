@@ -73,6 +73,9 @@ func (a *analysis) take(record *Record) {
 		a.noteRenewal()
 	}
 	routine, focused := a.routine(renewal), a.inFocus()
+	if a.collector.Observe != nil && (focused || !routine) {
+		a.show(focused)
+	}
 	if routine && !focused || a.repeated() {
 		return
 	}

@@ -17,6 +17,9 @@ import (
 
 // Collector reads the audit logs of one bundle, any number of them at once.
 type Collector struct {
+	// Observe, if set, is shown each request that read or wrote an object in focus.
+	Observe func(file string, object timeline.Ref, record *Record)
+
 	messages *messages.Set
 	focus    func(timeline.Ref) bool
 	open     func(*intake.Sheet) tap

@@ -133,10 +133,10 @@ func (a *analysis) client() string {
 }
 
 func (a *analysis) by() string {
-	if len(a.Impersonated) > 0 {
-		return " by " + shortName(a.intern(a.User)) + " as " + shortName(a.client())
+	if len(a.actor()) == 0 {
+		return " by " + a.client()
 	}
-	return " by " + shortName(a.client())
+	return " by " + a.Client()
 }
 
 // summary reads like "patch status 200 by the kubelet".

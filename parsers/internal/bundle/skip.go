@@ -43,6 +43,8 @@ var strangers = []struct {
 	{ownOutput, regexp.MustCompile(`^\{\s*"items"\s*:\s*\[\s*\{[^{]*"source"\s*:\s*"Aftwake"`)},
 	{ownOutput, regexp.MustCompile(`^\d{4}-\S+  +\S+ +\S+  [a-z]+ +\S[^\n]*  by \S`)}, // the audit command's list
 	{"an empty list", regexp.MustCompile(`^\{\s*"items"\s*:\s*\[\s*\]\s*\}$`)},
+	{ownOutput, regexp.MustCompile(`^(?:\{"run":"(?:[^"\\]|\\.)*","platform":|run,platform,cluster_version,)`)}, // export
+	{"a Parquet file", regexp.MustCompile(`^PAR1`)},
 	{"a web page or XML", regexp.MustCompile(`^(?i)<(?:!doctype|html|\?xml|testsuite|svg)`)},
 	{"metrics", regexp.MustCompile(`^(?:#.*\n)*# (?:HELP|TYPE) \w`)},
 	{"Linux auditd's log, not the Kubernetes audit log", regexp.MustCompile(`^(?:\S+ )?type=[A-Z_]+ msg=audit\(`)},

@@ -23,6 +23,8 @@ type Reader struct {
 	document, item chunk   // the document is all but its list's items
 	kindless       []Value // items that wait for their list's kind
 
+	divert func(*chunk) // if set, it gets each chunk, and nothing is noted
+
 	dump   *timeline.Stream
 	events map[eventScope]*timeline.Stream
 }
@@ -90,6 +92,10 @@ func (r *Reader) take(c *chunk, decode decodeFunc) (value Value) {
 		return value
 	}
 	defer c.reset()
+	if r.divert != nil {
+		r.divert(c)
+		return value
+	}
 	err := r.sheet.Limits.DocumentError()
 	if !c.tooLarge {
 		value, err = decode(c)

@@ -1,4 +1,5 @@
-package requests
+// Package spool keeps data for later in little memory.
+package spool
 
 import (
 	"errors"
@@ -11,9 +12,9 @@ import (
 // spoolMemory is how much a spool holds before it turns to a file.
 const spoolMemory = 8 << 20
 
-// spool holds the requests to be listed until their order is known. What does not fit in memory goes
+// Spool holds requests until their order is known. What does not fit in memory goes
 // to a temporary file that only its owner can read.
-type spool struct {
+type Spool struct {
 	mutex   sync.Mutex
 	pending []byte // what follows the file's content
 	file    *os.File
@@ -21,22 +22,24 @@ type spool struct {
 	err     error
 }
 
-type extent struct {
+// Extent is where some data lies in a spool.
+type Extent struct {
 	offset int64
 	length int
 }
 
-func (s *spool) put(data []byte) extent {
+// Put copies the data in. Many goroutines may call it at once.
+func (s *Spool) Put(data []byte) Extent {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if len(s.pending)+len(data) > spoolMemory {
 		s.flush()
 	}
 	s.pending = append(s.pending, data...)
-	return extent{s.written + int64(len(s.pending)-len(data)), len(data)}
+	return Extent{s.written + int64(len(s.pending)-len(data)), len(data)}
 }
 
-func (s *spool) flush() {
+func (s *Spool) flush() {
 	if s.file == nil && s.err == nil {
 		s.file, s.err = os.CreateTemp("", "aftwake-requests-")
 	}
@@ -47,8 +50,8 @@ func (s *spool) flush() {
 	s.pending = s.pending[:0]
 }
 
-// get returns what was put, and may reuse buffer for it.
-func (s *spool) get(buffer []byte, at extent) ([]byte, error) {
+// Get returns what was put, and may reuse buffer for it.
+func (s *Spool) Get(buffer []byte, at Extent) ([]byte, error) {
 	if s.err != nil {
 		return nil, fmt.Errorf("cannot spool the requests; set TMPDIR, or filter them further: %w", s.err)
 	}
@@ -60,7 +63,8 @@ func (s *spool) get(buffer []byte, at extent) ([]byte, error) {
 	return buffer, err
 }
 
-func (s *spool) close() error {
+// Close removes the file.
+func (s *Spool) Close() error {
 	if s.file == nil {
 		return nil
 	}

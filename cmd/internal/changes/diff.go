@@ -1,0 +1,183 @@
+package changes
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Change is one field that differs. Its values are masked: a string as it is, anything else as JSON.
+type Change struct {
+	Path     string
+	From, To string // empty for a field that was added, or removed
+	// FromUnknown is set where the log shows only what the field was set to.
+	FromUnknown bool
+	// Unattributed is set where the request cannot have made the change.
+	Unattributed bool
+
+	phrase string
+	minor  bool
+}
+
+var (
+	// noise changes with every write or heartbeat, or is not part of the object.
+	noise = regexp.MustCompile(`^(apiVersion|kind|metadata\.(name|namespace|resourceVersion|managedFields|generation|selfLink|uid|creationTimestamp)|spec\.renewTime)$` +
+		`|\.(lastHeartbeatTime|lastProbeTime)$|\[\$(patch|retainKeys|setElementOrder/.*)\]$`)
+	// minor goes with other changes, which say more.
+	minor = regexp.MustCompile(`(Time|\.message|observedGeneration|last-applied-configuration\]|/revision\])$`)
+	// renewal is the heartbeat within the annotation of a leader that locks a ConfigMap or an Endpoints.
+	renewal = regexp.MustCompile(`"renewTime":"[^"]*"`)
+)
+
+// differ collects the changes of one step.
+type differ struct {
+	step
+	changes []Change
+}
+
+func (h *History) changesOf(s step, kind string) []Change {
+	// Masking costs more than comparing, and most writes are heartbeats.
+	d := differ{step: s}
+	if d.compare(location{}, node{s.before, s.before}, node{s.after, s.after}); len(d.changes) == 0 {
+		return nil
+	}
+	d.changes = nil
+	d.compare(location{}, newNode(s.before, kind, h.scrubber), newNode(s.after, kind, h.scrubber))
+	rank := func(c Change) int {
+		return slices.Index([]bool{c.Unattributed, c.minor, strings.HasPrefix(c.Path, "status"), !strings.HasPrefix(c.Path, "spec"), true}, true)
+	}
+	slices.SortStableFunc(d.changes, func(a, b Change) int { return rank(b) - rank(a) })
+	return d.changes
+}
+
+func (d *differ) compare(at location, before, after node) {
+	if noise.MatchString(at.path) || reflect.DeepEqual(before.raw, after.raw) {
+		return
+	}
+	oldFields, hadFields := before.raw.(document)
+	newFields, hasFields := after.raw.(document)
+	_, wasList := before.raw.([]any)
+	_, isList := after.raw.([]any)
+	isWhole := at.isItem && (before.raw == nil || after.raw == nil) && !d.partial
+	switch {
+	case !isWhole && len(oldFields)+len(newFields) > 0 && (hadFields || before.raw == nil) && (hasFields || after.raw == nil):
+		d.compareFields(at, before, after, oldFields, newFields)
+	case (wasList || before.raw == nil) && (isList || after.raw == nil) && d.compareItems(at, before.items(), after.items()):
+	case !isSameLeader(at, before, after):
+		d.add(at, before, after)
+	}
+}
+
+func isSameLeader(at location, before, after node) bool {
+	return strings.HasSuffix(at.path, "/leader]") && renewal.ReplaceAllString(before.String(), "") == renewal.ReplaceAllString(after.String(), "")
+}
+
+func (d *differ) compareFields(at location, before, after node, oldFields, newFields document) {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(oldFields)), maps.Keys(newFields))
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		list, deletes := strings.CutPrefix(key, deletePrefix)
+		switch value := after.field(key); {
+		case d.partial && deletes:
+			for _, item := range value.items() {
+				d.add(at.field(list).item(item.String()), node{}, node{})
+			}
+		case d.partial && key == "$patch" && value.raw == "delete":
+			d.add(at, node{}, node{})
+		case d.partial && value.raw == nil && !noise.MatchString(at.field(key).path):
+			d.add(at.field(key), node{}, node{})
+		default:
+			d.compare(at.field(key), before.field(key), value)
+		}
+	}
+}
+
+// itemKeys are tried in turn for fields that tell all the items of a list apart. An item that is no
+// object is its own name.
+var itemKeys = [][]string{{"name"}, {"type"}, {"key", "effect"}, {"key"}, {"mountPath"}, {"containerPort"}, {"port"}, {"ip"}, {"uid"}, {"version"}, {"id"}, {"names"}, nil}
+
+// compareItems matches items by name. It reports false for lists that are best shown whole.
+func (d *differ) compareItems(at location, before, after []node) bool {
+	if d.partial && (len(after) == 0 || nouns[at.path] == "finalizer" || nouns[at.path] == "taint") {
+		return false // a patch may hold the whole list
+	}
+	for _, keys := range itemKeys {
+		oldItems, oldOK := index(before, keys)
+		newItems, newOK := index(after, keys)
+		if !oldOK || !newOK {
+			continue
+		}
+		count := len(d.changes)
+		for _, item := range before {
+			if id, name := identify(item, keys); newItems[id].raw == nil {
+				d.compare(at.item(name), item, node{})
+			}
+		}
+		for _, item := range after {
+			id, name := identify(item, keys)
+			d.compare(at.item(name), oldItems[id], item)
+		}
+		return len(d.changes) > count || keys != nil || len(after) == 0 // else only the order differs
+	}
+	if len(before) != len(after) {
+		return false
+	}
+	for i := range after {
+		d.compare(at.item(fmt.Sprint(i)), before[i], after[i])
+	}
+	return true
+}
+
+func index(items []node, keys []string) (map[string]node, bool) {
+	byID := make(map[string]node, len(items))
+	for _, item := range items {
+		id, _ := identify(item, keys)
+		if _, repeated := byID[id]; repeated || id == "" {
+			return nil, false
+		}
+		byID[id] = item
+	}
+	return byID, true
+}
+
+// identify returns what tells an item from the others, and the same masked. Both are empty if it lacks a key.
+func identify(item node, keys []string) (id, name string) {
+	if _, isObject := item.raw.(document); keys == nil && !isObject && item.raw != nil {
+		return encode(item.raw), item.String()
+	}
+	var names []string
+	for _, key := range keys {
+		part := item.field(key)
+		if part.raw == nil {
+			return "", ""
+		}
+		id, names = id+encode(part.raw), append(names, part.String())
+	}
+	return id, strings.Join(names, ":")
+}
+
+func (d *differ) add(at location, before, after node) {
+	change := Change{Path: at.path, From: before.String(), To: after.String(), FromUnknown: d.partial,
+		Unattributed: d.sets != nil && len(at.keys) > 0 && !d.sets(at.keys), minor: minor.MatchString(at.path)}
+	change.keepChangedLines()
+	change.phrase = change.describe(cmp.Or(at.name, at.path), at.isItem)
+	d.changes = append(d.changes, change)
+}
+
+// keepChangedLines cuts a text of several lines, such as a file in a ConfigMap, down to those that differ.
+func (c *Change) keepChangedLines() {
+	from, to := strings.Split(c.From, "\n"), strings.Split(c.To, "\n")
+	for c.From != c.To && min(len(from), len(to)) > 1 && from[0] == to[0] {
+		from, to = from[1:], to[1:]
+	}
+	for c.From != c.To && min(len(from), len(to)) > 1 && from[len(from)-1] == to[len(to)-1] {
+		from, to = from[:len(from)-1], to[:len(to)-1]
+	}
+	if cut := strings.Join(from, "\n"); cut != c.From {
+		c.From, c.To = "…"+cut+"…", "…"+strings.Join(to, "\n")+"…"
+	}
+}

@@ -1,0 +1,158 @@
+package changes
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/parsers"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// call is a request for one object. The calls of a test are a second apart.
+type call struct{ verb, sent, answer, query string }
+
+func writeLog(t *testing.T, resource string, calls []call) string {
+	t.Helper()
+	var log strings.Builder
+	for i, c := range calls {
+		verb, subresource, _ := strings.Cut(c.verb, " ")
+		fmt.Fprintf(&log, `{"kind":"Event","apiVersion":"audit.k8s.io/v1","auditID":"%d","stage":"ResponseComplete","verb":%q,"requestURI":"/x%s",`+
+			`"user":{"username":"alice"},"userAgent":"kubectl/v1.34.3","objectRef":{"resource":%q,"name":"a","subresource":%q},`+
+			`"responseStatus":{"code":200},"requestReceivedTimestamp":"2024-03-01T10:00:%02[1]d.000000Z"`, i, verb, c.query, resource, subresource)
+		if c.sent != "" {
+			log.WriteString(`,"requestObject":` + c.sent)
+		}
+		if c.answer != "" {
+			log.WriteString(`,"responseObject":` + c.answer)
+		}
+		log.WriteString("}\n")
+	}
+	folder := t.TempDir()
+	for _, name := range []string{"audit.log", "copy.log"} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(log.String()), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return folder
+}
+
+// told returns a line for each write, as one pass or as a second one finds them.
+func told(t *testing.T, folder string, inFocus bool) string {
+	t.Helper()
+	history := NewHistory(scrub.Scrubber{})
+	defer history.Close()
+	options := parsers.Options{Focus: func(timeline.Ref) bool { return true }}
+	if inFocus {
+		options.Observe = history.Observe
+	}
+	bundle, err := parsers.Read(t.Context(), []string{folder}, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer bundle.Close()
+	line := timeline.Correlate(bundle.Evidence)
+	if err := history.Revisit(t.Context(), bundle, line.Objects); err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, object := range line.Objects {
+		if err := history.Annotate(line, object, true); err != nil {
+			t.Fatal(err)
+		}
+		for _, entry := range object.Entries {
+			if write := history.Of(entry); write != nil {
+				text := cmp.Or(write.Brief(), "?")
+				if others := len(write.Changes) - len(write.own()); others > 0 {
+					text += fmt.Sprintf(" +%d by others", others)
+				}
+				lines = append(lines, strings.TrimSuffix(text+" ("+write.Unknown+")", " ()"))
+			}
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestWrites(t *testing.T) {
+	at := func(version int, rest string) string {
+		return fmt.Sprintf(`{"metadata":{"name":"a","resourceVersion":"%d"},%s}`, version, rest)
+	}
+	get := func(rest string) call { return call{verb: "get", answer: at(1, rest)} }
+	update := func(version int, rest string) call {
+		return call{verb: "update", sent: at(version-1, rest), answer: at(version, rest)}
+	}
+	patch := func(body string) call { return call{verb: "patch", sent: body} }
+	const containers = `"spec":{"containers":[{"name":"api","image":"v1"},{"name":"proxy","image":"v1"}]}`
+	for _, test := range []struct {
+		name, resource string
+		calls          []call
+		want           string
+	}{
+		{"like writes are not folded", "widgets", []call{get(`"spec":{"n":3}`), update(2, `"spec":{"n":0}`), update(3, `"spec":{"n":3}`)},
+			"spec.n 3 → 0\nspec.n 0 → 3"},
+		{"large numbers keep their digits", "widgets", []call{get(`"n":9007199254740992`), update(2, `"n":9007199254740993`)},
+			"n 9007199254740992 → 9007199254740993"},
+		{"items go by name", "widgets", []call{get(containers), update(2, `"spec":{"containers":[{"name":"proxy","image":"v1"},{"name":"api","image":"v2"}]}`)},
+			"spec.containers[api].image v1 → v2"},
+		{"a taint", "widgets", []call{get(`"spec":{"taints":[{"key":"k","effect":"NoSchedule"},{"key":"k","effect":"NoExecute"}]}`),
+			update(2, `"spec":{"taints":[{"key":"k","effect":"NoExecute"}]}`)}, "taint k:NoSchedule removed"},
+		{"the order of arguments", "widgets", []call{get(`"args":["a","b"]`), update(2, `"args":["b","a"]`)}, `args ["a","b"] → ["b","a"]`},
+		{"a heartbeat", "widgets", []call{get(`"status":{"conditions":[{"type":"Ready","lastHeartbeatTime":"1"}]}`),
+			update(2, `"status":{"conditions":[{"type":"Ready","lastHeartbeatTime":"2"}]}`)}, ""},
+		{"one line of a file", "configmaps", []call{get(`"data":{"f":"a\nb\nc"}`), update(2, `"data":{"f":"a\nB\nc"}`)}, "data.f …b… → …B…"},
+		{"a password in a variable and an argument", "widgets", []call{get(`"args":["--password","old1"],"env":[{"name":"DB_PASSWORD","value":"old1"}]`),
+			update(2, `"args":["--password","new2"],"env":[{"name":"DB_PASSWORD","value":"new2"}]`)},
+			"args[[redacted]] removed, args[[redacted]] added, env[DB_PASSWORD].value changed"},
+		{"a dry run", "widgets", []call{get(`"n":1`), {"update", at(1, `"n":5`), at(1, `"n":5`), "?dryRun=All"}, update(2, `"n":2`)}, "n 1 → 2"},
+		{"stored out of order", "widgets", []call{get(`"n":1`), update(3, `"n":3`), update(2, `"n":2`)}, "n 2 → 3\nn 1 → 2"},
+		{"a write that the log lacks", "widgets", []call{get(`"n":1`), update(5, `"n":2`)}, "n 1 → 2 (" + afterGap + ")"},
+		{"beyond a patch's reach", "widgets", []call{get(`"m":1,"n":1`), {verb: "patch", sent: `{"n":2}`, answer: at(5, `"m":2,"n":2`)}},
+			"n 1 → 2 +1 by others"},
+		{"an item by its index", "widgets", []call{get(containers), patch(`[{"op":"test","path":"/metadata/resourceVersion","value":"7"},` +
+			`{"op":"replace","path":"/spec/containers/1/image","value":"v2"}]`)}, "spec.containers[proxy].image v1 → v2"},
+		{"a strategic patch", "widgets", []call{get(containers), patch(`{"spec":{"$setElementOrder/containers":[{"name":"api"}],` +
+			`"containers":[{"name":"api","image":"v2"},{"name":"proxy","$patch":"delete"}]}}`)},
+			"spec.containers[proxy] removed, spec.containers[api].image v1 → v2"},
+		{"a patch of either type", "widgets", []call{get(containers), patch(`{"spec":{"containers":[{"name":"api","image":"v2"}]}}`)},
+			"spec.containers[api].image v1 → v2 (" + guessedPatch + ")"},
+		{"a finalizer by directive", "widgets", []call{get(`"spec":{"finalizers":["a","b"]}`), patch(`{"spec":{"$deleteFromPrimitiveList/finalizers":["a"]}}`)},
+			"finalizer a removed"},
+		{"retained keys", "widgets", []call{get(`"s":{"type":"Rolling","surge":1}`), patch(`{"s":{"$retainKeys":["type"],"type":"Recreate"}}`)},
+			"s.surge removed, s.type Rolling → Recreate"},
+		{"a patch with no base", "widgets", []call{patch(`{"metadata":{"labels":{"a":null}},"spec":{"n":0}}`)},
+			"spec.n set to 0, label a removed (" + noBase + ")"},
+		{"a secret's patch with no base", "secrets", []call{patch(`[{"op":"add","path":"/data/url","value":"aHVudGVy"}]`)},
+			"data.url set to [redacted] (" + noBase + ")"},
+		{"a scale with no base", "widgets", []call{{verb: "update scale", sent: `{"kind":"Scale","spec":{}}`}}, "spec.replicas set to 0 (" + noBase + ")"},
+		{"an apply with no base", "widgets", []call{patch(`{"kind":"Widget","spec":{"n":1}}`)}, "? (" + noBase + ")"},
+		{"no bodies", "widgets", []call{{verb: "patch"}}, "? (" + notLogged + ")"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			folder := writeLog(t, test.resource, test.calls)
+			for _, inFocus := range []bool{true, false} {
+				if got := told(t, folder, inFocus); got != test.want {
+					t.Errorf("in focus %v: got\n%s\nwant\n%s", inFocus, got, test.want)
+				}
+			}
+		})
+	}
+}
+
+func FuzzPatch(f *testing.F) {
+	f.Add(`{"spec":{"env":[{"name":"a"}]}}`, `{"spec":{"$setElementOrder/env":[{"name":"b"}],"env":[{"name":"b"},null,[1]],"$retainKeys":[{}]}}`)
+	f.Add(`{"kind":{},"a":[1]}`, `[{"op":"add","path":"/a/-","value":{"$patch":[]}},{"op":"move","from":"/a","path":"/"}]`)
+	f.Add(`{"a":[null]}`, `null`)
+	f.Fuzz(func(t *testing.T, base, patch string) {
+		state := replay{state: parse([]byte(base))}
+		before := encode(state.state)
+		step := state.apply(&request{verb: "patch"}, []byte(patch), nil)
+		NewHistory(scrub.Scrubber{}).changesOf(step, "secret")
+		if step.before != nil && encode(step.before) != before {
+			t.Errorf("the patch changed its base to %s", encode(step.before))
+		}
+	})
+}

@@ -1,0 +1,71 @@
+package view
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/aftwake/aftwake/cmd/internal/changes"
+	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+// Write is what the request behind an entry changed.
+type Write struct {
+	Changes []Change `json:"changes,omitempty"`
+	Unknown string   `json:"changesUnknown,omitempty"` // why they are not known, or not for sure
+	// Brief names the first few, where the entry's summary tells of something else.
+	Brief string `json:"-" max:"1000"`
+}
+
+// Change is one field that a write changed. A value is a string as it is, and anything else as JSON.
+type Change struct {
+	Path         string `json:"path"`
+	From         string `json:"from,omitempty"`
+	To           string `json:"to,omitempty"`
+	FromUnknown  bool   `json:"fromUnknown,omitempty"`
+	Unattributed bool   `json:"unattributed,omitempty"` // the request cannot have made it
+}
+
+func newWrite(history *changes.History, entry *timeline.Entry) Write {
+	write := history.Of(entry)
+	if write == nil {
+		return Write{}
+	}
+	converted := Write{Unknown: write.Unknown, Changes: each(write.Changes, func(change changes.Change) Change {
+		return Change{change.Path, change.From, change.To, change.FromUnknown, change.Unattributed}
+	})}
+	if entry.Signal != timeline.ObjectChanged && entry.Signal != timeline.ObjectWritten {
+		converted.Brief = write.Brief()
+	}
+	return converted
+}
+
+// size estimates the bytes that the changes take in JSON.
+func (w Write) size() (bytes int) {
+	for _, change := range w.Changes {
+		bytes += len(`{"path":"","from":"","to":""},`) + len(change.Path) + len(change.From) + len(change.To)
+	}
+	return bytes
+}
+
+// State is an object as it was last seen before some time.
+type State struct {
+	Place
+	Time   time.Time       `json:"time,omitzero"`
+	Notes  []string        `json:"notes,omitempty"`
+	Object json.RawMessage `json:"object"`
+	YAML   string          `json:"-"` // the object
+}
+
+// NewState takes a state whose object is masked already.
+func NewState(state *changes.State, scrubber scrub.Scrubber) (*State, error) {
+	converted := seal(&State{Place: Place{string(state.Source), state.File, state.Line}, Time: state.Time.UTC(), Notes: state.Notes}, scrubber)
+	converted.Object = json.RawMessage(scrub.PrintableJSON(state.JSON))
+	text, err := yaml.JSONToYAML(converted.Object)
+	lines := strings.Split(string(text), "\n")
+	converted.YAML = strings.Join(each(lines, scrub.Printable), "\n")
+	return converted, err
+}

@@ -1,0 +1,20 @@
+package audit
+
+// show passes the request at hand to the collector's observer, if it is one that it wants.
+func (a *analysis) show(focused bool) {
+	isNamedLater := len(a.Name) == 0 && a.does("create") && a.notable()
+	if !focused && !isNamedLater || !a.succeeded() || a.Unfinished() || a.LongRunning() || a.dryRun() || !a.writes() && !a.does("get") {
+		return
+	}
+	if object := a.written(); focused || object.Name != "" && a.collector.focus(object) {
+		a.collector.Observe(a.sheet.File, object, a.Record)
+	}
+}
+
+// Client returns what people call the user who made the request.
+func (r *Record) Client() string {
+	if len(r.Impersonated) > 0 {
+		return shortName(string(r.User)) + " as " + shortName(string(r.Impersonated))
+	}
+	return shortName(string(r.User))
+}
