@@ -31,7 +31,7 @@ func Write[Row any](ctx context.Context, w io.Writer, format string, rows iter.S
 	var out sink
 	switch format {
 	case "parquet":
-		const rowGroup = 1 << 17 // a group is held in memory until it is full
+		const rowGroup = 1 << 15 // a group is held in memory until it is full
 		out = parquet.NewWriter(w, parquet.SchemaOf(new(Row)), parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowGroup))
 	case "csv":
 		out = newCSV(w, reflect.TypeFor[Row]())

@@ -21,7 +21,7 @@ func (b *pageBuilder) tell(entry *timeline.Entry) (int, bool) {
 	told, left := newEntry(entry, b.history), &b.left.wholeBytes
 	if *left <= 0 {
 		told.Summary, told.Text = b.Scrubber.Line(told.Summary, briefLength), b.Scrubber.Line(told.Text, briefLength)
-		told.Fields, told.Witnesses, told.Write, left = nil, nil, Write{}, &b.left.briefBytes
+		told.Fields, told.Witnesses, left = nil, nil, &b.left.briefBytes
 		b.shortened++
 	}
 	*left -= sizeOf(told) + told.size()
