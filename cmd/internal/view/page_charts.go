@@ -103,8 +103,10 @@ func newWaterfall(incident *analyzer.Incident) Chart {
 		if len(chart.Rows) >= waterfallRows {
 			break
 		}
-		chart.Hidden--
 		standsAlone := !finding.Start.IsZero()
+		if standsAlone {
+			chart.Hidden--
+		}
 		for _, span := range withAttempts(finding.Spans) {
 			if _, timed := span.Length(); !timed {
 				continue

@@ -40,6 +40,15 @@ func render(t testing.TB, args ...string) string {
 	return out.String()
 }
 
+func saved(t testing.TB, name, content string) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
 // newBrowser starts a headless Chromium, or skips the test.
 func newBrowser(t *testing.T) context.Context {
 	t.Helper()
@@ -86,12 +95,9 @@ const spy = `{
 	};
 }`
 
-func newTab(t *testing.T, browser context.Context, content string) *tab {
+func newTab(browser context.Context, t *testing.T, content string) *tab {
 	t.Helper()
-	file := filepath.Join(t.TempDir(), "report.html")
-	if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	file := saved(t, "report.html", content)
 	ctx, closeTab := chromedp.NewContext(browser)
 	p := &tab{t, ctx, (&url.URL{Scheme: "file", Path: filepath.ToSlash(file)}).String()}
 	messages, requests := chromedp.Console(ctx), chromedp.Events(ctx, network.RequestWillBeSent)

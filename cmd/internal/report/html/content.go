@@ -39,6 +39,8 @@ func (c *content) functions() template.FuncMap {
 		"count":    count,
 		"rank":     func(index int) int { return index + 1 },
 		"letters":  func(text string) string { return notLetters.ReplaceAllString(text, "-") },
+		"split":    strings.Split,
+		"odd":      func(index int) bool { return index%2 == 1 },
 		"base":     path.Base,
 		"moment":   c.moment,
 		"chart":    c.layOut,
@@ -91,6 +93,13 @@ func (c *content) Origin() []string {
 // Losses counts the places where evidence could not be read.
 func (c *content) Losses() int {
 	return len(slices.DeleteFunc(slices.Clone(c.Problems), func(problem view.Problem) bool { return !problem.Lost }))
+}
+
+// Assumptions returns the first few things that had to be assumed, such as a year, on which the times rest.
+func (c *content) Assumptions() []view.Problem {
+	const few = 2
+	assumed := slices.DeleteFunc(slices.Clone(c.Problems), func(problem view.Problem) bool { return problem.Lost })
+	return assumed[:min(len(assumed), few)]
 }
 
 func (c *content) format(t time.Time, layout string) string {

@@ -63,7 +63,7 @@ const intact = `(d => !top.broken && !d.querySelector('img, [onmouseover], [oner
 func TestTextFromABundleStaysText(t *testing.T) {
 	browser, report := newBrowser(t), hostileReport(t)
 	t.Run("from a file", func(t *testing.T) {
-		p := newTab(t, browser, report).open("")
+		p := newTab(browser, t, report).open("")
 		p.awaitText(".incident h2", `x" onmouseover="top.broken=1" <img src=z>&quot;`)
 		p.await(`(document.querySelector('.proof a[href*="previous.log"]').click(), true)`)
 		p.awaitText("#panel .excerpt", markup)
@@ -74,7 +74,7 @@ func TestTextFromABundleStaysText(t *testing.T) {
 	// Prow wraps a page, escapes only its quotes and sets it as a srcdoc, where no policy guards it.
 	t.Run("in Prow's frame", func(t *testing.T) {
 		framed := strings.ReplaceAll(`<div id="wrapper">`+report+`</div>`, `"`, "&quot;")
-		p := newTab(t, browser, `<!doctype html><meta charset="utf-8"><iframe width="1400" height="10" srcdoc="`+framed+`"></iframe>`)
+		p := newTab(browser, t, `<!doctype html><meta charset="utf-8"><iframe width="1400" height="10" srcdoc="`+framed+`"></iframe>`)
 		const inner = `frames[0].document`
 		p.do(chromedp.Navigate(p.address))
 		p.await(inner + `.querySelector('.live')`)

@@ -2,8 +2,6 @@ package html_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -31,17 +29,22 @@ func TestInABrowser(t *testing.T) {
 		{"sources", seeSources},
 		{"scripts off", readWithoutScripts},
 	} {
-		t.Run(use.name, func(t *testing.T) { use.run(newTab(t, browser, report)) })
+		t.Run(use.name, func(t *testing.T) { use.run(newTab(browser, t, report)) })
 	}
 	t.Run("one object's timeline", func(t *testing.T) {
-		p := newTab(t, browser, render(t, "timeline", slowDrain, "--object", "xtjjv", "--tz", "+02:00")).open("")
+		p := newTab(browser, t, render(t, "timeline", slowDrain, "--object", "xtjjv", "--tz", "+02:00")).open("")
 		p.awaitDrawn("eviction-wait 34s")
 		p.awaitDrawn("04:10")
 		p.awaitText("#panel .entry time", "04:09:52")
 		p.awaitText("#panel .silence", "60s of silence")
 	})
+	t.Run("what a write changed", func(t *testing.T) {
+		p := newTab(browser, t, render(t, "timeline", scaledUp(t), "--object", "deploy/api")).open("")
+		p.click(".entry:last-of-type summary")
+		p.awaitText(".changes tr", "spec.replicas2 → 5")
+	})
 	t.Run("5,000 objects", func(t *testing.T) {
-		p := newTab(t, browser, render(t, "analyze", manyPods(t, 5000))).open("#view=timeline")
+		p := newTab(browser, t, render(t, "analyze", manyPods(t, 5000))).open("#view=timeline")
 		p.awaitText("#shown", "5,050 objects")
 		p.do(chromedp.KeyEvent("2" + kb.End))
 		p.awaitDrawn("web-4999")
@@ -63,7 +66,7 @@ func followIncident(p *tab) {
 	p.awaitText(`#panel .cited[data-line="4"]`, `"code":429`)
 	p.awaitText(`#panel [data-line="3"]`, `"kind":"Event"`)
 
-	p.click(".proof li:nth-child(2) a")
+	p.click(".proof a[href*=previous]")
 	p.awaitText("#panel .chosen .cited", "global timeout reached")
 
 	p.click("a[data-incident]")
@@ -177,11 +180,21 @@ func manyPods(t testing.TB, pods int) string {
 {"type":"PodScheduled","status":"True","lastTransitionTime":"%[2]s:09Z"},{"type":"Ready","status":"True","lastTransitionTime":"%[2]s:50Z"}]}}
 `, i, minute, i%50)
 	}
-	file := filepath.Join(t.TempDir(), "pods.json")
-	if err := os.WriteFile(file, []byte(dump.String()), 0o600); err != nil {
-		t.Fatal(err)
+	return saved(t, "pods.json", dump.String())
+}
+
+// scaledUp writes an audit log in which a deployment goes from 2 replicas to 5.
+func scaledUp(t *testing.T) string {
+	t.Helper()
+	var log strings.Builder
+	for _, replicas := range []int{2, 5} {
+		fmt.Fprintf(&log, `{"kind":"Event","apiVersion":"audit.k8s.io/v1","level":"RequestResponse","auditID":"a%[1]d","stage":"ResponseComplete",`+
+			`"requestURI":"/apis/apps/v1/namespaces/shop/deployments/api","verb":"update","user":{"username":"admin"},`+
+			`"objectRef":{"resource":"deployments","namespace":"shop","name":"api","apiGroup":"apps"},"responseStatus":{"code":200},`+
+			`"responseObject":{"kind":"Deployment","apiVersion":"apps/v1","metadata":{"name":"api","namespace":"shop"},"spec":{"replicas":%[1]d}},`+
+			`"requestReceivedTimestamp":"2024-03-01T10:0%[1]d:00.000000Z","stageTimestamp":"2024-03-01T10:0%[1]d:00.010000Z"}`+"\n", replicas)
 	}
-	return file
+	return saved(t, "audit.log", log.String())
 }
 
 func BenchmarkReportOf5000Pods(b *testing.B) {

@@ -84,8 +84,9 @@ function laneOf(object, uid, time) {
   return lives.find(lane => uid && lane.uid === uid) ?? lives.find(lane => lane.from <= time && time <= lane.to) ?? lives[0];
 }
 
-function findingsOf(incident) {
-  return incident.findings.map(id => findingsByID.get(id)).filter(Boolean);
+// Takes an incident or a step.
+function findingsOf({ findings }) {
+  return findings.map(id => findingsByID.get(id)).filter(Boolean);
 }
 
 function sourcesOf(entry) {

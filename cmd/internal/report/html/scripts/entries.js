@@ -34,7 +34,8 @@ function noteChosen(entry) {
 function showChosenEntry(panel) {
   const elements = [...panel.querySelectorAll('.entry')];
   const tells = line => placeOf(line) === state.at;
-  const chosen = elements.find(element => tells(entryOfElement.get(element))) ?? elements.find(element => entryOfElement.get(element).witnesses?.some(tells));
+  const telling = elements.filter(element => tells(entryOfElement.get(element))); // one line can give several entries
+  const chosen = telling.findLast(element => element.open) ?? telling[0] ?? elements.find(element => entryOfElement.get(element).witnesses?.some(tells));
   for (const element of elements) element.classList.toggle('chosen', element === chosen);
   chosen?.unfold();
   (chosen ?? panel.querySelector('.hit'))?.scrollIntoView({ block: 'nearest' });
@@ -46,13 +47,14 @@ function entryDetails(entry) {
     entry.changesUnknown && h('p.faint', `What it changed is not ${entry.changes ? 'certain' : 'known'}: ${entry.changesUnknown}.`),
     sourceLines(entry),
     pairs([['by', entry.actor], ['last at', entry.lastTime && moment(Date.parse(entry.lastTime), 12)], ...Object.entries(entry.fields ?? {})]),
-    (entry.witnesses ?? []).map(witness => [h('h4', `Also seen by ${witness.source}, ${moment(Date.parse(witness.time), 12)}`), sourceLines(witness)]),
+    (entry.witnesses ?? []).map(witness => fold('details.witness',
+      dotted(`Also in ${shortName(placeOf(witness))}`, witness.source, moment(Date.parse(witness.time), 12)), () => sourceLines(witness))),
   ];
 }
 
 function changeTable(changes) {
-  return h('table.changes', changes.map(({ path, from, to, fromUnknown, unattributed }) => h('tr',
-    h('td', path), h('td', h('del', fromUnknown ? '?' : from), (from || fromUnknown) && ' → ', to ? h('ins', to) : 'removed',
+  return h('table.changes', h('tr', h('th', 'Field'), h('th', 'Change')), changes.map(({ path, from, to, fromUnknown, unattributed }) => h('tr',
+    h('td', path), h('td', h('del', fromUnknown ? '?' : from), from || fromUnknown ? ' → ' : to && 'added: ', to ? h('ins', to) : 'removed',
       unattributed && h('span.faint', ' (not by this request)')))));
 }
 
@@ -60,7 +62,7 @@ function changeTable(changes) {
 function sourceLines({ file, line, text, source }) {
   const around = 3, lines = excerptsByFile.get(file) ?? {}, isHeld = line in lines;
   const numbers = Array.from({ length: 2 * around + 1 }, (_, i) => line - around + i).filter(number => (isHeld ? number in lines : number === line));
-  const excerpt = h('div.excerpt', { title: 'Double click to unfold the other lines' }, numbers.map(number => {
+  const excerpt = h(source === 'audit' ? 'div.excerpt.terse' : 'div.excerpt', { title: 'Double click to unfold the other lines' }, numbers.map(number => {
     const row = h(number === line ? 'div.cited' : 'div', isHeld ? lines[number] : text);
     row.dataset.line = number || '';
     return row;

@@ -41,7 +41,7 @@ function findingDetails(finding) {
   return [
     panelHeader([h(`span.severity.${finding.severity}`, h(`span.sign.${finding.severity}`), finding.severity), h('span.rule', finding.rule)], finding.summary),
     h('p', finding.explanation),
-    finding.advice && h('p.advice', finding.advice),
+    finding.advice && h('p.advice', finding.advice.split('`').map((part, i) => (i % 2 ? h('code', part) : part))),
     pairs([
       ['object', objectLink(finding.object, finding.lane)],
       ['container', finding.container],
@@ -51,8 +51,16 @@ function findingDetails(finding) {
     titled('Caused by', finding.causes.map(id => findingsByID.get(id)).filter(Boolean).map(findingItem)),
     titled('Led to', effects.map(findingItem)),
     titled('Evidence', entryList(finding.evidence.map(inFull), { object: finding.object, unfolded: state.at ? 0 : 3 })),
+    titled('Alike', alikeOf(finding).map(findingItem)),
     titled('Facts', [pairs(Object.entries(finding.facts).map(([key, value]) => [key, [value].flat().join(', ')]))].filter(Boolean)),
   ];
+}
+
+// The other findings that share the finding's step in a chain.
+function alikeOf(finding) {
+  const within = step => [step, ...[...step.causes, ...step.effects, ...step.asides].flatMap(within)];
+  const step = page.incidents.flatMap(incident => incident.chain.flatMap(within)).find(step => step.findings.includes(finding.id));
+  return step ? findingsOf(step).filter(other => other !== finding) : [];
 }
 
 function laneDetails(lane) {
