@@ -60,8 +60,10 @@ func (t *Timeline) measure(evidence *Evidence) {
 	for _, snapshot := range evidence.Snapshots {
 		t.End = latest(t.End, snapshot.Seen)
 	}
-	if t.Start.IsZero() && len(evidence.Entries) > 0 {
-		t.Start = evidence.Entries[0].Time
+	// Without logs there is only what events and dumps remember.
+	hasLogs := slices.ContainsFunc(evidence.Streams, func(s *Stream) bool { return s.Source != SourceEvent && !s.First.Time.IsZero() })
+	if i := slices.IndexFunc(evidence.Entries, func(e *Entry) bool { return t.Start.IsZero() || e.Source == SourceEvent }); !hasLogs && i >= 0 {
+		t.Start = earliest(t.Start, evidence.Entries[i].Time)
 	}
 	t.Start = earliest(t.Start, t.End)
 }
@@ -87,6 +89,7 @@ func (t *Timeline) index() {
 }
 
 func (t *Timeline) deriveSpans() {
+	t.placeEvictedPods()
 	for _, pod := range t.OfKind(KindPod) {
 		t.deriveStartup(pod)
 		t.deriveEvictions(pod)

@@ -42,22 +42,39 @@ func identify(evidence *Evidence) {
 	}
 	known.nameLogs(evidence)
 
-	lastNamespace := map[[2]string]string{} // by file and name: kubectl drain gives it only the first time
+	evicting := evictedNamespaces{}
 	for _, entry := range evidence.Entries {
 		if entry.Reporter != nil {
 			*entry.Reporter = known.complete(*entry.Reporter)
 		}
 		known.completeEntry(entry)
 		if entry.Source == SourceDrain && entry.Object.Kind == KindPod {
-			key := [2]string{entry.File, entry.Object.Name}
-			entry.Object.Namespace = cmp.Or(entry.Object.Namespace, lastNamespace[key])
-			lastNamespace[key] = entry.Object.Namespace
+			evicting.complete(entry)
 		}
 	}
 	for _, snapshot := range evidence.Snapshots {
 		snapshot.Object = known.complete(snapshot.Object)
 	}
 	nameNodes(evidence, known.podNodes)
+}
+
+// evictedNamespaces lists, by file and pod name, the namespaces of the pods that a drain is waiting for,
+// the likeliest to go next first. kubectl gives a pod's namespace only when it asks for it.
+type evictedNamespaces map[[2]string][]string
+
+func (e evictedNamespaces) complete(entry *Entry) {
+	key := [2]string{entry.File, entry.Object.Name}
+	if entry.Object.Namespace == "" && len(e[key]) > 0 {
+		entry.Object.Namespace = e[key][0]
+	}
+	namespace := entry.Object.Namespace
+	others := slices.DeleteFunc(slices.Clone(e[key]), func(other string) bool { return other == namespace })
+	switch entry.Signal {
+	case EvictionRequested:
+		e[key] = slices.Insert(others, 0, namespace)
+	case EvictionRefused, EvictionConfirmed:
+		e[key] = append(others, namespace)
+	}
 }
 
 func (k *identities) learnSnapshot(snapshot *Snapshot) {

@@ -21,7 +21,7 @@ type life struct {
 	born    time.Time
 	stops   []time.Time // when it was told to stop
 	leaving bool
-	gone    bool
+	gone    time.Time
 }
 
 // stopReach is how long after a pod was told to stop its last words may still arrive.
@@ -151,7 +151,26 @@ func marksLife(entry *Entry) bool {
 	if entry.Time.IsZero() || entry.Source == SourceObject && entry.Signal != ObjectCreated {
 		return false
 	}
-	return entry.Object.UID != "" || beginsLife(entry) || asksToLeave(entry) || entry.Signal == ObjectRemoved
+	return entry.Object.UID != "" || beginsLife(entry) || asksToLeave(entry) || asksToEvict(entry) || endsLife(entry)
+}
+
+func asksToEvict(entry *Entry) bool {
+	return entry.Signal == EvictionRequested || entry.Signal == EvictionRefused || entry.Signal == EvictionAccepted
+}
+
+func endsLife(entry *Entry) bool {
+	return entry.Signal == ObjectRemoved || entry.Signal == EvictionConfirmed
+}
+
+// isOverBy reports whether the entry can only be about a later object of the same name.
+func (l *life) isOverBy(entry *Entry) bool {
+	if isNode(entry.Object) {
+		return false
+	}
+	if l.gone.IsZero() {
+		return l.leaving && entry.Signal == ObjectCreated
+	}
+	return beginsLife(entry) || asksToEvict(entry) && entry.Time.Sub(l.gone) > evictionRetry
 }
 
 // follow returns the life that the next entry in time belongs to, and begins one where the entry shows it.
@@ -165,7 +184,7 @@ func (n *namesake) follow(entry *Entry) *life {
 				found = before
 			}
 		}
-		if found.gone && beginsLife(entry) || uid != "" && found.object.Ref.UID != "" {
+		if found.isOverBy(entry) || uid != "" && found.object.Ref.UID != "" {
 			found = nil
 		}
 	}
@@ -173,8 +192,10 @@ func (n *namesake) follow(entry *Entry) *life {
 		found = n.begin(entry.Time)
 	}
 	found.object.Ref.UID = cmp.Or(found.object.Ref.UID, uid)
-	found.leaving = found.leaving || asksToLeave(entry) || entry.Signal == ObjectRemoved
-	found.gone = found.gone || !isNode(entry.Object) && entry.Signal == ObjectRemoved || n.static && entry.Signal == PodStopping
+	found.leaving = found.leaving || asksToLeave(entry) || asksToEvict(entry) || endsLife(entry)
+	if endsLife(entry) || n.static && entry.Signal == PodStopping {
+		found.gone = entry.Time
+	}
 	if entry.Signal == ContainerSigterm || entry.Signal == ContainerStopping || !n.static && asksToLeave(entry) {
 		found.stops = append(found.stops, entry.Time)
 	}

@@ -1,38 +1,47 @@
 package timeline
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // deriveDrains gives each node its drain spans, from a drainer's log or else from the evictions themselves.
 func (t *Timeline) deriveDrains() {
-	waits := t.evictionsByNode()
 	for _, node := range t.OfKind(KindNode) {
-		reader := drainReader{t: t, node: node, waitOf: map[*Entry]*Span{}}
+		reader := drainReader{t: t, node: node, waitOf: map[*Entry]*Span{}, waited: map[*Span]*Span{}}
 		entries := node.With(DrainRequested, DrainStarted, DrainAttempt, DrainListed, DrainFailed, DrainOngoing, DrainOverdue,
 			DrainFinished, DrainOperationDone, NodeCordoned, NodeUncordoned, NodeRebooting)
-		for _, wait := range waits[node] {
-			for _, entry := range wait.Entries {
-				reader.waitOf[entry] = wait
+		for _, pod := range node.Pods() {
+			for _, wait := range pod.In(PhaseEvictionWait) {
+				for _, entry := range wait.Entries {
+					reader.waitOf[entry] = wait
+				}
+				entries = append(entries, wait.Entries...)
 			}
-			entries = append(entries, wait.Entries...)
 		}
 		slices.SortStableFunc(entries, CompareEntries)
-		for _, entry := range entries {
+		for i, entry := range entries {
+			if entry.Time.IsZero() && i > 0 && !entries[i-1].Time.IsZero() {
+				reader.leaveOff()
+			}
 			reader.read(entry)
 		}
 		reader.leaveOff()
+		joinUntimedDrain(node)
 	}
+	t.dropNamelessCopies()
+	t.markUnderway()
 }
 
-// evictionsByNode places each eviction on its pod's node or, for a pod that only the drainer names, on
-// the node whose drain that drainer had spoken of last.
-func (t *Timeline) evictionsByNode() map[*Object][]*Span {
+// placeEvictedPods puts each pod that only a drainer names on the node whose drain that drainer had spoken of last.
+func (t *Timeline) placeEvictedPods() {
 	type mention struct {
 		entry *Entry
 		node  *Object
 	}
 	mentions := map[writer][]mention{}
 	for _, node := range t.OfKind(KindNode) {
-		for _, entry := range node.With(DrainStarted, DrainAttempt, DrainListed, NodeCordoned, DrainFailed, DrainFinished) {
+		for _, entry := range node.With(DrainStarted, DrainAttempt, DrainListed, NodeCordoned, DrainFailed, DrainFinished, DrainOperationDone) {
 			if own := entry.From(SourceDrain); own != nil {
 				mentions[writerOf(own)] = append(mentions[writerOf(own)], mention{own, node})
 			}
@@ -41,28 +50,82 @@ func (t *Timeline) evictionsByNode() map[*Object][]*Span {
 	for _, list := range mentions {
 		slices.SortStableFunc(list, func(a, b mention) int { return CompareEntries(a.entry, b.entry) })
 	}
-	waits := map[*Object][]*Span{}
-	for _, pod := range t.OfKind(KindPod) {
+	for _, pod := range t.With(EvictionRequested) {
+		own := pod.First(EvictionRequested)
+		if list := mentions[writerOf(own)]; pod.Node() == nil && len(list) > 0 {
+			i, _ := slices.BinarySearchFunc(list, own, func(m mention, entry *Entry) int { return CompareEntries(m.entry, entry) })
+			link(pod, RunsOn, list[max(i-1, 0)].node, true)
+		}
+	}
+}
+
+// joinUntimedDrain adds what kubectl printed without times to the node's one drain that another source has timed.
+func joinUntimedDrain(node *Object) {
+	drains := node.In(PhaseDrain)
+	if len(drains) != 2 || drains[0].Start.Time.IsZero() || !drains[1].Start.Time.IsZero() || len(drains[0].In(PhaseDrainAttempt)) > 0 {
+		return
+	}
+	timed, untimed := drains[0], drains[1]
+	timed.Entries, timed.Parts = append(timed.Entries, untimed.Entries...), append(timed.Parts, untimed.Parts...)
+	node.Spans = slices.DeleteFunc(node.Spans, func(span *Span) bool { return span == untimed })
+}
+
+// dropNamelessCopies drops the drain of a daemon that never names its node, where the controller tells of the same one.
+func (t *Timeline) dropNamelessCopies() {
+	for _, nameless := range t.Named(NodeRef(unknownNode)) {
+		nameless.Spans = slices.DeleteFunc(nameless.Spans, func(drain *Span) bool {
+			return len(drain.Parts) == 0 && slices.ContainsFunc(t.OfKind(KindNode), func(node *Object) bool {
+				return node != nameless && slices.ContainsFunc(node.In(PhaseDrain), func(named *Span) bool {
+					return named.Overlaps(drain.Start.Time, drain.End.Time) && named.End.Time.Sub(drain.End.Time).Abs() < time.Minute
+				})
+			})
+		})
+	}
+}
+
+// markUnderway turns into a bound each wait that was being refused when its log begins, and its drain too.
+func (t *Timeline) markUnderway() {
+	for _, pod := range t.With(EvictionRefused) {
 		for _, wait := range pod.In(PhaseEvictionWait) {
-			if own := wait.fromDrainer(); own != nil && pod.Node() == nil && len(mentions[writerOf(own)]) > 0 {
-				list := mentions[writerOf(own)]
-				i, _ := slices.BinarySearchFunc(list, own, func(m mention, entry *Entry) int { return CompareEntries(m.entry, entry) })
-				link(pod, RunsOn, list[max(i-1, 0)].node, true)
+			drain := drainOf(wait)
+			if wait.First(EvictionRefused) == nil || !t.beganEarlier(wait, drain) {
+				continue
 			}
-			if node := pod.Node(); node != nil {
-				waits[node] = append(waits[node], wait)
+			wait.Underway, wait.Bound = true, AtLeast
+			if drain != nil && !isTimedByItself(drain) {
+				drain.Underway, drain.Bound = true, AtLeast
 			}
 		}
 	}
-	return waits
 }
 
-// fromDrainer returns the first line that a drainer logged in the span, or nil.
-func (s *Span) fromDrainer() *Entry {
-	for _, entry := range s.Entries {
-		if own := entry.From(SourceDrain); own != nil {
-			return own
+func drainOf(wait *Span) *Span {
+	for _, node := range wait.Object.Related(DrainedBy) {
+		for _, drain := range node.In(PhaseDrain) {
+			if slices.Contains(drain.Parts, wait) {
+				return drain
+			}
 		}
 	}
 	return nil
+}
+
+// isTimedByItself reports whether a drain's start was worked out from the length that a later line gives.
+func isTimedByItself(drain *Span) bool {
+	return !drain.Underway && drain.Start.Witness.Time.Sub(drain.Start.Time) > exitSlack
+}
+
+func (t *Timeline) beganEarlier(wait, drain *Span) bool {
+	first := wait.Entries[0]
+	if drain != nil {
+		if drain.Underway || isTimedByItself(drain) {
+			return true
+		}
+		if !slices.Contains(wait.Entries, drain.Start.Witness) && drain.Start.Witness.Signal != EvictionRefused {
+			return false
+		}
+	}
+	log := t.StreamOf(first)
+	return log != nil && first.Source != SourceEvent && !first.Time.IsZero() && first.Time.Sub(log.First.Time) <= evictionRetry &&
+		(drain == nil || drain.First(NodeCordoned) == nil)
 }

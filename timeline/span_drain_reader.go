@@ -10,6 +10,7 @@ type drainReader struct {
 	t      *Timeline
 	node   *Object
 	waitOf map[*Entry]*Span
+	waited map[*Span]*Span // the drain that each wait is part of
 
 	cordon         *Entry // while the node is cordoned
 	drain, attempt *Span  // those that are open
@@ -47,7 +48,10 @@ func (r *drainReader) note(entry *Entry) {
 		r.drain = &Span{Phase: PhaseDrain, Start: edgeAt(entry)}
 		switch entry.Signal {
 		case DrainOngoing, DrainOverdue, DrainFailed, DrainFinished:
-			r.drain.Bound = AtLeast // its start is not in the evidence
+			r.drain.Bound, r.drain.Underway = AtLeast, true
+		}
+		if r.cordon != nil && r.cordon != entry {
+			r.drain.Entries = []*Entry{r.cordon}
 		}
 	}
 	r.last = entry
@@ -57,7 +61,7 @@ func (r *drainReader) note(entry *Entry) {
 	for _, key := range []string{"elapsed", "took"} {
 		if length, ok := entry.Duration(key); ok && !entry.Time.IsZero() &&
 			(r.drain.Bound == AtLeast || entry.Time.Add(-length).Before(r.drain.Start.Time.Add(-exitSlack))) {
-			r.drain.Start, r.drain.Bound = Edge{entry.Time.Add(-length), entry}, Exact
+			r.drain.Start, r.drain.Bound, r.drain.Underway = Edge{entry.Time.Add(-length), entry}, Exact, false
 		}
 	}
 }
@@ -123,9 +127,7 @@ func (r *drainReader) finish(entry *Entry) {
 	}
 	r.note(entry)
 	r.endAttempt(entry, Exact)
-	for _, wait := range r.drain.In(PhaseEvictionWait) {
-		wait.Open = false // however it went, its pod is gone
-	}
+	r.drain.closeWaits()
 	r.close(edgeAt(entry))
 }
 
@@ -133,8 +135,8 @@ func (r *drainReader) evict(entry *Entry) {
 	wait := r.waitOf[entry]
 	if r.attempt == nil && entry.Signal == EvictionRequested {
 		r.beginAttempt(entry)
-		if r.attempt.Start.Witness == entry && len(r.drain.Parts) == 1 && r.drain.Start.Witness == entry {
-			r.drain.Bound, r.attempt.Bound = AtLeast, AtLeast // the log begins in the middle
+		if len(r.drain.In(PhaseDrainAttempt)) == 1 && r.attempt.Start.Witness == entry && r.drain.First(DrainRequested, DrainOngoing) == nil {
+			r.drain.Bound, r.drain.Underway, r.attempt.Bound = AtLeast, true, AtLeast // no line opens it
 		}
 	}
 	if r.drain == nil && (entry != wait.Entries[0] || r.cordon == nil && !isDrainer(entry)) {
@@ -143,16 +145,19 @@ func (r *drainReader) evict(entry *Entry) {
 	if entry.Signal != EvictionOutlasted && (r.drain == nil || r.last.Signal != DrainFailed || entry.Time.After(r.last.Time)) {
 		r.note(entry)
 	}
-	if r.drain != nil && !slices.Contains(wait.Object.Related(DrainedBy), r.node) {
+	if r.drain != nil && r.waited[wait] != r.drain {
+		r.waited[wait] = r.drain
 		r.drain.Parts = append(r.drain.Parts, wait)
 		link(wait.Object, DrainedBy, r.node, wait.Object.Link(RunsOn).Inferred)
 	}
 }
 
-// isDrainer tells a drain from the single evictions of an autoscaler or a descheduler, where no cordon was seen.
+var drainers = []string{"kubectl", " oc/", "machine-config", "machine-api", "karpenter", "cluster-autoscaler", "cluster-api", "kured"}
+
+// isDrainer tells a drain from the single evictions of a pod autoscaler or a descheduler, where no cordon was seen.
 func isDrainer(entry *Entry) bool {
 	who := entry.Actor + " " + entry.Field("agent")
-	return entry.From(SourceDrain) != nil || slices.ContainsFunc([]string{"machine-config", "kubectl", " oc"}, func(name string) bool {
+	return entry.From(SourceDrain) != nil || slices.ContainsFunc(drainers, func(name string) bool {
 		return strings.Contains(who, name)
 	})
 }
@@ -171,6 +176,7 @@ func (r *drainReader) overtaken(entry *Entry) {
 	}
 	r.leaveOff()
 	r.ended.Open = false
+	r.ended.closeWaits()
 }
 
 // leaveOff ends a drain that no line ends: with its last pod if all are gone, or else at the last evidence.
@@ -182,7 +188,7 @@ func (r *drainReader) leaveOff() {
 	waits := r.drain.In(PhaseEvictionWait)
 	done := len(waits) > 0 && r.last.Signal != DrainFailed
 	for _, wait := range waits {
-		if gone := wait.Object.Gone(); gone != nil && r.last.Signal != DrainFailed && gone.Time.After(end.Time) {
+		if gone := wait.Gone(); gone != nil && r.last.Signal != DrainFailed && gone.Time.After(end.Time) {
 			end = edgeAt(gone)
 		} else if gone == nil {
 			done = false
@@ -200,12 +206,22 @@ func (r *drainReader) leaveOff() {
 	r.close(end)
 }
 
-// lastSignOfLife returns when the drainer last asked after a pod that is not known to have gone.
+// lastSignOfLife returns the last evidence of a pod that is not known to have gone.
 func lastSignOfLife(wait *Span) Edge {
+	if leaving := wait.Departure(); leaving[len(leaving)-1].Open && wait.accepted {
+		return leaving[len(leaving)-1].End
+	}
 	if polled := wait.Object.Last(ObjectPolled); polled != nil && polled.Actor == wait.Entries[len(wait.Entries)-1].Actor {
 		return Edge{polled.Last(), polled}
 	}
 	return wait.End
+}
+
+// closeWaits notes that a drain no longer waits for any of its pods, however that came about.
+func (s *Span) closeWaits() {
+	for _, wait := range s.In(PhaseEvictionWait) {
+		wait.Open = false
+	}
 }
 
 func laterEdge(a, b Edge) Edge {

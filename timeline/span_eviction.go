@@ -15,9 +15,13 @@ const (
 // deriveEvictions gives a pod an eviction-wait span for each drain, or other client, that asked for it.
 func (t *Timeline) deriveEvictions(pod *Object) {
 	entries := pod.With(EvictionRequested, EvictionRefused, EvictionFailed, EvictionAccepted, EvictionOutlasted, EvictionConfirmed)
+	// A drain's output without times adds nothing to a source that has them.
+	if len(entries) > 0 && !entries[0].Time.IsZero() {
+		entries = slices.DeleteFunc(entries, func(entry *Entry) bool { return entry.Time.IsZero() })
+	}
 	for len(entries) > 0 {
 		n := 1
-		for n < len(entries) && (entries[n].Time.Sub(entries[n-1].Last()) <= drainPause || entries[n].Signal == EvictionConfirmed) {
+		for n < len(entries) && isSameDrain(pod, entries[n-1], entries[n]) {
 			n++
 		}
 		pod.addSpan(t.evictionWait(pod, entries[:n:n]))
@@ -25,10 +29,16 @@ func (t *Timeline) deriveEvictions(pod *Object) {
 	}
 }
 
+func isSameDrain(pod *Object, entry, next *Entry) bool {
+	pause := next.Time.Sub(entry.Last())
+	return pause <= evictionRetry || next.Signal == EvictionConfirmed ||
+		pause <= drainPause && (pod.Node() == nil || len(pod.Node().Between(entry.Last(), next.Time, NodeUncordoned)) == 0)
+}
+
 func (t *Timeline) evictionWait(pod *Object, entries []*Entry) *Span {
 	span := &Span{Phase: PhaseEvictionWait, Start: edgeAt(entries[0]), Entries: entries}
 	if accepted := t.acceptance(entries); accepted != nil {
-		span.End = edgeAt(accepted)
+		span.End, span.accepted = edgeAt(accepted), true
 		if accepted.Signal == EvictionRequested && accepted != entries[0] {
 			accepted.Summary += ", and no refusal follows"
 		}
@@ -43,7 +53,7 @@ func (t *Timeline) evictionWait(pod *Object, entries []*Entry) *Span {
 	span.End, span.Bound = Edge{last.Last(), last}, AtLeast
 	leaving := pod.First(ObjectDeleting, PodStopping, ContainerStopping)
 	if leaving != nil && !leaving.Time.IsZero() && leaving.Time.After(last.Last()) && leaving.Time.Sub(last.Last()) <= evictionRetry {
-		span.End, span.Bound = edgeAt(leaving), Exact
+		span.End, span.Bound, span.accepted = edgeAt(leaving), Exact, true
 	}
 	span.Open = pod.First(ObjectDeleting, PodStopping, ObjectRemoved, ObjectMissing, EvictionConfirmed, EvictionOutlasted) == nil
 	return span

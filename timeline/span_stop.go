@@ -14,7 +14,13 @@ func (o *Object) Gone() *Entry {
 	if removed := o.First(ObjectRemoved); removed != nil {
 		return removed
 	}
-	return o.Last(ObjectMissing, EvictionConfirmed)
+	var last *Entry
+	for _, entry := range o.With(ObjectMissing, EvictionConfirmed) {
+		if last == nil || !entry.Time.IsZero() {
+			last = entry
+		}
+	}
+	return last
 }
 
 // deriveStops gives a pod its prestop, shutdown and cleanup spans or, where no SIGTERM was seen, a terminating span.
@@ -52,7 +58,7 @@ func (t *Timeline) deriveStops(pod *Object) {
 func (o *Object) leaving() *Entry {
 	found := o.First(ObjectDeleting, EvictionAccepted, PodStopping)
 	for _, wait := range o.In(PhaseEvictionWait) {
-		if wait.Bound == Exact && (found == nil || wait.End.Time.Before(found.Time.Add(-evictionRetry))) {
+		if wait.accepted && (found == nil || wait.End.Time.Before(found.Time.Add(-evictionRetry))) {
 			found = wait.End.Witness
 		}
 	}
@@ -156,7 +162,24 @@ func (t *Timeline) endShutdown(pod *Object, run *Span) {
 		if state := pod.State; state != nil && state.Source == SourceObject && !state.Deleting.IsZero() {
 			run.Open = t.SeenAt(state).Sub(run.Start.Time) <= state.Grace
 		}
+		if until := t.runningUntil(run.Start.Witness); until.After(run.End.Time) && !restartedAfter(pod, run) {
+			run.End, run.Open = Edge{Time: until}, true
+		}
 	}
+}
+
+// runningUntil returns the end of the node's log that sent a SIGTERM, if that comes within the grace
+// period and so would have shown the exit.
+func (t *Timeline) runningUntil(sigterm *Entry) time.Time {
+	grace, _ := sigterm.Duration("grace")
+	for _, source := range []Source{SourceRuntime, SourceKubelet} {
+		if sent := sigterm.From(source); sent != nil {
+			if log := t.StreamOf(sent); log != nil && log.Last.Time.Sub(sent.Time) < grace {
+				return log.Last.Time
+			}
+		}
+	}
+	return time.Time{}
 }
 
 func restartedAfter(pod *Object, run *Span) bool {

@@ -80,9 +80,9 @@ func (o *Object) containers() []ContainerState {
 	return o.State.Pod.Containers
 }
 
-// Generated names use this alphabet, which has no vowels, so that an ordinary word does not pass for one.
+// A template's hash uses this alphabet, which has no vowels, so that an ordinary word does not pass for one.
 var (
-	podOfReplicaSet        = regexp.MustCompile(`^(.+-[bcdfghjklmnpqrstvwxz2456789]{6,10})-[bcdfghjklmnpqrstvwxz2456789]{5}$`)
+	podOfReplicaSet        = regexp.MustCompile(`^(.+-[bcdfghjklmnpqrstvwxz2456789]{6,10})-[a-z0-9]{5}$`)
 	replicaSetOfDeployment = regexp.MustCompile(`^(.+)-[bcdfghjklmnpqrstvwxz2456789]{6,10}$`)
 )
 

@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -21,7 +23,7 @@ type drainAccount struct {
 func accountFor(drain *timeline.Span, stillThere time.Time) drainAccount {
 	account := drainAccount{drain: drain, attempts: drain.In(timeline.PhaseDrainAttempt), wait: drain.LastEviction(stillThere)}
 	if account.wait != nil {
-		account.gone = account.wait.Object.Gone()
+		account.gone = account.wait.Gone()
 	}
 	return account
 }
@@ -41,8 +43,8 @@ func (a drainAccount) tell(f *analyzer.Finding, text *prose) {
 		f.Facts["attempts"] = analyzer.Number(len(a.attempts))
 	}
 	if a.wait == nil {
-		text.say("Which pod held it up is unknown, because the input has neither the drainer's lines about pods nor the audit log.")
-		f.Advice = "Collect the drainer's log: on OpenShift, `oc adm inspect ns/openshift-machine-config-operator`."
+		text.say("Which pod held it up is unknown, because the input shows none of its evictions.")
+		f.Advice = "Collect the drainer's log (on OpenShift, that of the machine-config controller and daemon), or the audit log."
 		return
 	}
 	pod := a.wait.Object
@@ -60,7 +62,7 @@ func (a drainAccount) tell(f *analyzer.Finding, text *prose) {
 func (a drainAccount) tellPhases(f *analyzer.Finding, text *prose) (longest *timeline.Span) {
 	var parts []string
 	for _, span := range a.wait.Departure() {
-		length := analyzer.LengthOf(span)
+		length := lengthOfPhase(span)
 		if length == nil {
 			continue
 		}
@@ -71,7 +73,7 @@ func (a drainAccount) tellPhases(f *analyzer.Finding, text *prose) (longest *tim
 		}
 		if length.Value >= 1500*time.Millisecond {
 			parts = append(parts, length.InWords()+" "+words.doing)
-			if longest == nil || length.Value > analyzer.LengthOf(longest).Value {
+			if longest == nil || length.Value > lengthOfPhase(longest).Value {
 				longest = span
 			}
 		}
@@ -82,13 +84,31 @@ func (a drainAccount) tellPhases(f *analyzer.Finding, text *prose) (longest *tim
 	}
 	switch {
 	case a.gone != nil && !a.gone.Time.IsZero():
-		text.say("Its last pod, %s, needed %s%s.", pod, figure(a.gone.Time.Sub(a.wait.Start.Time)), division)
+		text.say("Its last pod, %s, needed %s%s.", pod, a.needed(a.wait).InWords(), division)
 	case a.drain.First(timeline.DrainFinished, timeline.DrainOperationDone) != nil:
 		text.say("Its last pod was %s%s. When that pod went is unknown: the kubelet's log or the audit log would show it.", pod, division)
 	default:
 		text.say("It was still waiting for %s at the last evidence%s.", pod, division)
 	}
 	return longest
+}
+
+// needed returns how long it was from a span's start until the last pod had gone.
+func (a drainAccount) needed(from *timeline.Span) analyzer.Length {
+	length := analyzer.Length{Value: a.gone.Time.Sub(from.Start.Time)}
+	if from.Underway {
+		length.Bound = timeline.AtLeast
+	}
+	return length
+}
+
+// lengthOfPhase also knows how long an eviction without times was refused: kubectl asks every 5 s.
+func lengthOfPhase(span *timeline.Span) *analyzer.Length {
+	const retry = 5 * time.Second
+	if refusals := occurrences(having(span.Entries, timeline.EvictionRefused)); span.Start.Time.IsZero() && refusals > 1 {
+		return &analyzer.Length{Value: time.Duration(refusals-1) * retry, Bound: timeline.AtLeast}
+	}
+	return analyzer.LengthOf(span)
 }
 
 func joinThen(parts []string) string {
@@ -107,27 +127,33 @@ func (a drainAccount) tellBudget(f *analyzer.Finding, text *prose) {
 	}
 	peers := budgetPeers(a.wait.Object)
 	for _, other := range a.drain.In(timeline.PhaseEvictionWait) {
-		if slices.Contains(peers, other.Object) && other.Bound == timeline.Exact && !other.End.Time.After(refusal.Time.Add(time.Second)) {
+		isPeer := slices.Contains(peers, other.Object) || other != a.wait && stem(other.Object) == stem(a.wait.Object)
+		if isPeer && other.Accepted() && other.First(timeline.EvictionRefused) == nil && !other.End.Time.After(refusal.Time.Add(time.Second)) {
 			f.Facts["budgetSpentAtStart"] = analyzer.Flag(false)
 			text.say("The drain itself had spent the budget, by evicting %s.", other.Object.Ref.Name)
 			return
 		}
 	}
 	const firstRequest = 15 * time.Second
-	if a.drain.Bound == timeline.Exact || a.drain.Open && a.drain.Start.Witness.Signal != timeline.EvictionRequested {
-		if !refusal.Time.IsZero() && refusal.Time.Sub(a.drain.Start.Time) <= firstRequest {
-			f.Facts["budgetSpentAtStart"] = analyzer.Flag(true)
-			text.say("The budget was already spent when the drain began.")
-			return
-		}
+	switch {
+	case a.wait.Underway:
+		text.say("Whether the budget was already spent when the drain began is unknown: the input starts later.")
+	case refusal.Time.Sub(a.drain.Start.Time) <= firstRequest:
+		f.Facts["budgetSpentAtStart"] = analyzer.Flag(true)
+		text.say("The budget was already spent when the drain began.")
 	}
-	text.say("Whether the budget was already spent when the drain began is unknown: the input starts later.")
+}
+
+// stem is what the pods of one workload share when only their names are known.
+func stem(pod *timeline.Object) string {
+	name := pod.Ref.String()
+	return name[:max(strings.LastIndexByte(name, '-'), strings.LastIndexByte(name, '/'))+1]
 }
 
 func (a drainAccount) advise(f *analyzer.Finding, longest *timeline.Span) string {
 	var advice prose
-	if a.gone != nil && len(a.attempts) > 1 && !a.gone.Time.IsZero() {
-		needed := a.gone.Time.Sub(a.drain.Start.Time).Truncate(time.Second) + time.Second
+	if a.gone != nil && len(a.attempts) > 1 && !a.gone.Time.IsZero() && !a.drain.Underway {
+		needed := a.needed(a.drain).Value.Truncate(time.Second) + time.Second
 		f.Facts["timeoutNeededSeconds"] = seconds(needed)
 		if idle := a.drain.End.Time.Sub(a.gone.Time); idle > 5*time.Second {
 			f.Facts["retryCostSeconds"] = seconds(idle)
@@ -140,6 +166,13 @@ func (a drainAccount) advise(f *analyzer.Finding, longest *timeline.Span) string
 	switch {
 	case longest == nil:
 		advice.say("See what %s was doing: %s.", pod.Ref.Name, command("describe", pod))
+	case longest == a.wait && a.wait.First(timeline.EvictionRefused) == nil:
+		advice.say("No budget was in the way: the API server answered its evictions with %s.",
+			quoted(cmp.Or(anyField(having(a.wait.Entries, timeline.EvictionFailed), "message"), "an error")))
+	case longest != a.wait && a.wait.Underway:
+		advice.say("Collect the start of the drainer's log to see which part took longest.")
+	case longest == a.wait && f.Facts["budgetSpentAtStart"] == analyzer.Flag(false):
+		advice.say("The budget lets these pods go only in turn: spread them over more nodes, or get their replacements ready sooner.")
 	case longest.Phase == timeline.PhaseEvictionWait && a.wait.Open:
 		advice.say("The drain cannot finish until the budget allows a disruption.")
 	case longest.Phase == timeline.PhaseEvictionWait:
@@ -147,9 +180,18 @@ func (a drainAccount) advise(f *analyzer.Finding, longest *timeline.Span) string
 	case longest.Phase == timeline.PhaseTerminating:
 		advice.say("Most of the time went to the pod's termination; its own log and the kubelet's would show why.")
 	default:
-		advice.say("Shortening the %s of %s saves the most.", phaseNouns[longest.Phase], pod.Workload().Ref.Name)
+		advice.say("Shortening the %s of %s saves the most.", phaseNouns[longest.Phase], slowestPart(longest))
 	}
 	return advice.String()
+}
+
+// slowestPart names the workload of a phase, and the container that ended it where there are several.
+func slowestPart(phase *timeline.Span) string {
+	workload := phase.Object.Workload().Ref.Name
+	if len(phase.Parts) > 1 && phase.Container != "" {
+		return fmt.Sprintf("container %s of %s", phase.Container, workload)
+	}
+	return workload
 }
 
 var phaseNouns = map[timeline.Phase]string{
@@ -198,12 +240,20 @@ func timedOut(attempt *timeline.Span) *timeline.Entry {
 	return nil
 }
 
-// limitOf writes an attempt's time limit, as its lines give it or else as it lasted.
-func limitOf(attempt *timeline.Span) string {
+// limit returns an attempt's time limit, or 0 if none of its lines gives it.
+func limit(attempt *timeline.Span) time.Duration {
 	for _, entry := range attempt.Entries {
 		if limit, ok := entry.Duration("limit"); ok && limit > 0 {
-			return fmt.Sprintf(" after %s", figure(limit))
+			return limit
 		}
+	}
+	return 0
+}
+
+// limitOf writes an attempt's time limit, as its lines give it or else as it lasted.
+func limitOf(attempt *timeline.Span) string {
+	if limit := limit(attempt); limit > 0 {
+		return " after " + figure(limit)
 	}
 	if length := analyzer.LengthOf(attempt); length != nil {
 		return " after " + length.InWords()

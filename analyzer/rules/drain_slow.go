@@ -27,6 +27,9 @@ var drainSlow = analyzer.Rule{
 	Run: func(p *analyzer.Pass) {
 		for drain := range spansOf(p.Timeline, timeline.KindNode, timeline.PhaseDrain) {
 			f := about(drain)
+			if wait := drain.LastEviction(time.Time{}); f.Length == nil && wait != nil {
+				f.Length = lengthOfPhase(wait)
+			}
 			if overdue := drain.First(timeline.DrainOverdue); overdue != nil {
 				if limit, ok := overdue.Duration("limit"); ok && !f.Length.Over(limit) {
 					f.Length = &analyzer.Length{Value: limit, Bound: timeline.AtLeast}

@@ -34,6 +34,9 @@ var drainTimeout = analyzer.Rule{
 func timedOutAttempt(drain *timeline.Span, failed []*timeline.Span) analyzer.Finding {
 	attempt := failed[0]
 	f := about(attempt)
+	if (f.Length == nil || f.Length.Bound == timeline.AtLeast) && limit(attempt) > 0 {
+		f.Length = &analyzer.Length{Value: limit(attempt)}
+	}
 	f.Severity, f.Ongoing = drainSeverity(drain), drain.Open
 	f.Facts["timeouts"] = analyzer.Number(len(failed))
 	f.Summary = fmt.Sprintf("Drain of %s timed out%s", drain.Object.Ref, limitOf(attempt))

@@ -28,7 +28,7 @@ var evictionBlocked = analyzer.Rule{
 	Run: func(p *analyzer.Pass) {
 		for wait := range spansOf(p.Timeline, timeline.KindPod, timeline.PhaseEvictionWait) {
 			if refusals := having(wait.Entries, timeline.EvictionRefused); len(refusals) > 0 {
-				p.Report(blockedEviction(wait, refusals))
+				p.Report(blockedEviction(p.Timeline, wait, refusals))
 			}
 		}
 	},
@@ -36,21 +36,21 @@ var evictionBlocked = analyzer.Rule{
 }
 
 // briefBlock is how long a budget may hold an eviction while it is merely doing its job.
-const briefBlock = 2 * time.Minute
+const briefBlock = 30 * time.Second
 
-func blockedEviction(wait *timeline.Span, refusals []*timeline.Entry) analyzer.Finding {
+func blockedEviction(t *timeline.Timeline, wait *timeline.Span, refusals []*timeline.Entry) analyzer.Finding {
 	pod, attempts := wait.Object, refusalCount(refusals)
 	blocked := *wait
 	blocked.Start = timeline.Edge{Time: refusals[0].Time, Witness: refusals[0]}
 	f := about(&blocked)
-	f.Spans = []*timeline.Span{wait}
+	f.Spans, f.Length = []*timeline.Span{wait}, lengthOfPhase(&blocked)
 	f.Evidence = slices.Concat(withWitnesses(refusals[0]), []*timeline.Entry{wait.End.Witness})
 	f.Related = append(pod.Related(timeline.GuardedBy), pod.Node())
 	f.Facts["attempts"] = analyzer.Number(attempts)
 	switch {
 	case wait.Open:
 		f.Severity = analyzer.Error
-	case f.Length.Over(briefBlock):
+	case !wait.Accepted(), f.Length.Over(harmfulWait), f.Length.Over(briefBlock) && !t.Updating(f.Start):
 		f.Severity = analyzer.Warning
 	}
 
@@ -64,15 +64,19 @@ func blockedEviction(wait *timeline.Span, refusals []*timeline.Entry) analyzer.F
 	budget := "a disruption budget"
 	if len(budgets) > 0 {
 		budget = "budget " + listed(budgets)
+		f.Likeness = "held by " + budget
 	}
 	f.Summary = fmt.Sprintf("Eviction of %s was blocked%s by %s", pod.Ref, lasting(f.Length), budget)
 	f.Brief = fmt.Sprintf("%s would not let %s go (%s)", budget, pod.Ref.Name, counted(attempts, "refusal"))
-	f.Likeness = "held by " + budget
 
 	var text prose
-	text.say("The API server refused to evict %s %s, because %s allowed no disruption.", pod.Ref.Name, times(attempts), budget)
+	often := times(attempts)
+	if refusals[0].Source == timeline.SourceEvent || wait.Underway {
+		often = "at least " + often
+	}
+	text.say("The API server refused to evict %s %s, because %s allowed no disruption.", pod.Ref.Name, often, budget)
 	if link := pod.Link(timeline.GuardedBy); link == nil {
-		text.say("No input names the budget: that takes the audit log or a dump of the namespace's budgets.")
+		text.say("No input names the budget: a dump of the namespace's budgets would show it.")
 	} else if link.Inferred {
 		text.say("No line names the budget; it is inferred from the namespace's budgets.")
 	}

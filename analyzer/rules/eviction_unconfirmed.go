@@ -29,7 +29,7 @@ var evictionUnconfirmed = analyzer.Rule{
 				continue
 			}
 			for _, wait := range drain.In(timeline.PhaseEvictionWait) {
-				if wait.First(timeline.EvictionRequested) != nil && wait.First(timeline.EvictionConfirmed) == nil && reportsEvictions(drain, wait) {
+				if wait.First(timeline.EvictionRequested) != nil && wait.Object.First(timeline.EvictionConfirmed) == nil && reportsEvictions(drain, wait) {
 					p.Report(unconfirmedEviction(drain, wait, finished))
 				}
 			}
@@ -64,7 +64,7 @@ func unconfirmedEviction(drain, wait *timeline.Span, finished *timeline.Entry) a
 	f.Evidence = append(f.Evidence, gaveUp)
 	f.Brief = fmt.Sprintf("the retry found %s gone, so it is never reported evicted", pod.Ref.Name)
 	f.Explanation = "The pod went between two attempts. The retry no longer listed it, so no line says that it was evicted."
-	if wait.Bound != timeline.Exact && pod.Gone() == nil {
+	if !wait.Accepted() && pod.Gone() == nil {
 		f.Explanation += " None of its evictions is known to have been accepted, so something else may have deleted it; the audit log would say."
 	}
 	return f

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -13,7 +14,7 @@ var nodeNotReady = analyzer.Rule{
 	Object:  timeline.KindNode,
 	Doc:     "A node left Ready. It is routine while the node reboots as announced.",
 	Seconds: "from NotReady to Ready, else to the last evidence",
-	Noun:    analyzer.Noun{One: "node that was not ready", Many: "nodes that were not ready"},
+	Noun:    analyzer.Noun{One: "spell of NotReady", Many: "spells of NotReady"},
 	Harm:    6,
 	Absorbs: true,
 	Needs:   needsNodes,
@@ -62,8 +63,9 @@ func explainNotReady(span *timeline.Span) analyzer.Finding {
 			break
 		}
 	}
-	if span.Start.Witness.Count > 1 || span.Bound != timeline.Exact && !span.Open {
-		text.say("It happened more than once, and events keep only the first and last time.")
+	if spells := occurrences(node.With(timeline.NodeNotReady)); span.Bound != timeline.Exact && !span.Open ||
+		slices.ContainsFunc(node.With(timeline.NodeNotReady), func(entry *timeline.Entry) bool { return entry.Count > 1 }) {
+		text.say("It left Ready %s in all, and events keep only the first and last time.", times(spells))
 	}
 	f.Explanation = text.String()
 	return f

@@ -59,7 +59,7 @@ func explainHook(f analyzer.Finding, entries []*timeline.Entry) analyzer.Finding
 		text.say("The kubelet gave up on the hook of container %s when the grace period ended, and only then sent SIGTERM.", f.Container)
 		f.Advice = "Give the hook a time limit of its own, well inside terminationGracePeriodSeconds."
 	case len(failed) > 0:
-		outcome = "failed"
+		f.Severity, outcome = analyzer.Warning, "failed"
 		text.say("The hook of container %s failed, so the process got SIGTERM without whatever the hook prepares.", f.Container)
 		f.Advice = "Run the hook's command in the container to see why it fails."
 	default:

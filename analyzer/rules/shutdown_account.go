@@ -64,6 +64,14 @@ func process(run *timeline.Span) string {
 	return fmt.Sprintf("container %s of %s", run.Container, pod.Ref.Name)
 }
 
+// whichContainer follows a pod's name in a headline, when it has several containers.
+func whichContainer(run *timeline.Span) string {
+	if process(run) == run.Object.Ref.Name {
+		return ""
+	}
+	return " (container " + run.Container + ")"
+}
+
 // processToOpen is process at the start of a sentence. A name keeps its case.
 func processToOpen(run *timeline.Span) string {
 	if name := process(run); name != run.Object.Ref.Name {
@@ -119,6 +127,9 @@ func tellShutdown(run *timeline.Span, f *analyzer.Finding, text *prose) string {
 	lines, complete := shutdownLines(run)
 	if repeated := mostRepeated(lines); len(repeated) > 0 && repeated[len(repeated)-1].Time.Sub(repeated[0].Time) > run.End.Time.Sub(run.Start.Time)/3 {
 		message := quoted(repeated[0].Summary)
+		if repeated[0].Summary != repeated[len(repeated)-1].Summary {
+			message = "lines from " + message + " to " + quoted(repeated[len(repeated)-1].Summary)
+		}
 		f.Facts["repeatedMessage"] = analyzer.Text(repeated[0].Summary)
 		f.Evidence = append(f.Evidence, repeated[0], repeated[len(repeated)-1])
 		text.say("It kept logging %s (%s).", message, times(len(repeated)))

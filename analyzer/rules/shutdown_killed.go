@@ -20,7 +20,8 @@ var shutdownKilled = analyzer.Rule{
 	Causes: []analyzer.Cause{{
 		Rules: []string{"prestop-slow"}, Relation: "its own hook, which used up the grace period", Suspects: itself,
 		Fits: func(effect, cause *analyzer.Finding) bool {
-			return effect.Overlaps(cause, 2*time.Second) && effect.Length != nil && cause.Length.Over(effect.Length.Value+5*time.Second)
+			overran := len(having(cause.Evidence, timeline.PreStopOverran)) > 0
+			return effect.Overlaps(cause, 2*time.Second) && (overran || effect.Length != nil && cause.Length.Over(effect.Length.Value+5*time.Second))
 		},
 	}, {
 		Rules: []string{"probe-killed"}, Relation: "the probe that had it stopped", Suspects: itself,
@@ -45,6 +46,12 @@ var shutdownKilled = analyzer.Rule{
 			}
 		}
 	},
+	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
+		if hook := causeOf(f, "prestop-slow"); hook != nil && !hook.Start.IsZero() {
+			f.Explanation += fmt.Sprintf(" With its preStop hook before, the pod took %s to stop.", figure(f.End.Sub(hook.Start)))
+			f.Advice = hook.Advice + " Then see why the process did not exit on SIGTERM."
+		}
+	},
 }
 
 // killedCode is the exit code of SIGKILL.
@@ -65,11 +72,11 @@ func wasKilled(run *timeline.Span) bool {
 		return false
 	case run.First(timeline.ContainerSigkill) != nil:
 		return length > time.Second && (ranOut || run.First(timeline.ContainerSigkill).Source != timeline.SourceRuntime)
-	case exit != nil:
+	case exit != nil && exit.Field("code") != "":
 		return exitedOnSigkill(exit) && ranOut && run.Bound == timeline.Exact
 	}
-	// With no witness of the exit, a pod that goes just as its grace period ends was killed.
-	return run.Bound == timeline.AtMost && grace > 0 && length >= grace && length < grace+5*time.Second
+	// With no exit code, a process that goes just as its grace period ends was killed.
+	return run.Bound != timeline.AtLeast && run.First(timeline.ShutdownFinished) == nil && grace > 0 && length >= grace && length < grace+5*time.Second
 }
 
 func killedContainers(runs []*timeline.Span) analyzer.Finding {
@@ -91,7 +98,7 @@ func killedContainers(runs []*timeline.Span) analyzer.Finding {
 	if grace := graceOf(run); grace > 0 {
 		f.Facts["graceSeconds"], period = seconds(grace), "its "+figure(grace)+" of grace"
 	}
-	f.Summary = fmt.Sprintf("%s was killed %s after SIGTERM", run.Object.Ref, f.Length.InWords())
+	f.Summary = fmt.Sprintf("%s%s was killed %s after SIGTERM", run.Object.Ref, whichContainer(run), f.Length.InWords())
 	f.Brief = fmt.Sprintf("%s outlasted %s and was killed", process(run), period)
 
 	var text prose
@@ -99,7 +106,7 @@ func killedContainers(runs []*timeline.Span) analyzer.Finding {
 	case kill != nil && kill.Source == timeline.SourceJournal:
 		f.Brief = process(run) + " was killed by systemd"
 		text.say("%s was still running when systemd's stop timeout ended, and got SIGKILL.", processToOpen(run))
-	case run.Bound == timeline.AtMost:
+	case kill == nil && !exitedOnSigkill(run.First(timeline.ContainerExited)):
 		f.Summary = fmt.Sprintf("%s was probably killed at the end of %s", run.Object.Ref, period)
 		f.Brief = fmt.Sprintf("%s went just as %s ended, so it was probably killed", process(run), period)
 		text.say("%s went just as %s ended. No line shows SIGKILL: the runtime's log would.", processToOpen(run), period)

@@ -28,7 +28,11 @@ var shutdownSlow = analyzer.Rule{
 				length, _ := run.Length()
 				delay, known := delays.of(run)
 				if length-delay > p.Threshold(slowShutdown) && exitedByItself(run) {
-					p.Report(slowExit(run, delay, known))
+					f := slowExit(run, delay, known)
+					if !p.Timeline.Updating(f.Start) {
+						f.Severity = analyzer.Warning
+					}
+					p.Report(f)
 					break
 				}
 			}
@@ -58,7 +62,7 @@ func exitedByItself(run *timeline.Span) bool {
 func slowExit(run *timeline.Span, delay time.Duration, delayKnown bool) analyzer.Finding {
 	f := about(run)
 	f.Related = []*timeline.Object{run.Object.Node()}
-	f.Summary = fmt.Sprintf("%s took %s to exit after SIGTERM", run.Object.Ref, f.Length.InWords())
+	f.Summary = fmt.Sprintf("%s%s took %s to exit after SIGTERM", run.Object.Ref, whichContainer(run), f.Length.InWords())
 	var text prose
 	opening := fmt.Sprintf("%s exited by itself %s after SIGTERM", processToOpen(run), f.Length.InWords())
 	switch {

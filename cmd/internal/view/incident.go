@@ -13,7 +13,7 @@ const proofLines = 3
 var framing = []timeline.Signal{
 	timeline.ObjectCreated, timeline.ObjectPolled, timeline.PodScheduled, timeline.PodStopping, timeline.ContainerStarted,
 	timeline.ContainerStopping, timeline.ContainerSigterm, timeline.PreStopStarted, timeline.ShutdownStep,
-	timeline.ShutdownDelay, timeline.ShutdownDelayOver, timeline.LogLine, timeline.EvictionRequested,
+	timeline.ShutdownDelay, timeline.ShutdownDelayOver, timeline.LogLine, timeline.EvictionRequested, timeline.EvictionAccepted,
 	timeline.DrainRequested, timeline.DrainStarted, timeline.DrainAttempt, timeline.DrainListed,
 }
 

@@ -124,7 +124,7 @@ func newDrain(span *timeline.Span) Drain {
 	if attempts := span.In(timeline.PhaseDrainAttempt); len(attempts) > 1 {
 		idle = max(attempts[len(attempts)-1].Start.Time.Sub(wait.HeldUntil()), 0)
 	}
-	if idle > 0 && wait.Object.Gone() == nil {
+	if idle > 0 && wait.Gone() == nil {
 		bound = timeline.AtMost
 	}
 	drain.Phases = append(drain.Phases, DrainPhase{RetryWait, newLength(idle, bound)})

@@ -127,13 +127,15 @@
     - {line: 'error when waiting for pod "a" in namespace "shop" to terminate: context deadline exceeded', want: {object: pod/shop/a}}
 
 - signal: eviction.confirmed
-  match: ['pod/(?P<pod>[\w.-]+) (?:evicted|deleted)$', '(?:Evicted|Deleted) pod %{pod}$']
+  match: ['pod/(?P<pod>[\w.-]+) (?:evicted|deleted)$', '(?:Evicted|Deleted) pod %{pod}$', 'node %{node}: (?:Evicted|Deleted) pod %{pod}$']
   object: pod/{pod}
+  fields: {node: '{node}'}
   source: drain
   summary: the drainer sees the pod gone
   samples:
     - {line: pod/api-1 evicted, want: {object: pod/api-1}}
     - {line: 'I0208 04:40:01.000000 44 daemon.go:330] Evicted pod shop/api-1', want: {object: pod/shop/api-1}}
+    - {line: 'node n1: Evicted pod shop/api-1', want: {object: pod/shop/api-1, node: n1}}
   rejects: [pod/api-1 evicted (dry run), 'pod "api-1" deleted']
 
 - signal: drain.failed

@@ -78,9 +78,10 @@
   event: FailedDraining
   match: 'Failed to drain node, evicting pod (?:%{pod} violates a PDB|violates a PDB \(Pod=%{pod}\))'
   object: pod/{pod}
+  fields: {node: '{@name}'}
   summary: eviction refused by a disruption budget
   samples:
-    - {event: 'FailedDraining node/n1 Failed to drain node, evicting pod shop/a violates a PDB', want: {object: pod/shop/a}}
+    - {event: 'FailedDraining node/n1 Failed to drain node, evicting pod shop/a violates a PDB', want: {object: pod/shop/a, node: n1}}
     - {event: 'FailedDraining node/n1 Failed to drain node, evicting pod violates a PDB (Pod=shop/a)', want: {object: pod/shop/a}}
 
 - signal: drain.ongoing
