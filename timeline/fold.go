@@ -24,7 +24,10 @@ func foldRepeats(entries []*Entry) []*Entry {
 			folded = append(folded, entry)
 			continue
 		}
-		key := likeness{entry.Signal, entry.Container, entry.Actor, entry.Summary}
+		key := likeness{signal: entry.Signal, container: entry.Container, summary: entry.Summary}
+		if entry.Source == SourceAudit {
+			key.actor = entry.Actor
+		}
 		i, running := runs[key]
 		if !running || !continues(folded[i], entry) {
 			runs[key] = len(folded)

@@ -21,11 +21,11 @@ const (
 
 func occurrenceOf(signal Signal) occurrence {
 	switch signal {
-	case ObjectCreated, ObjectRemoved, PodScheduled, PodFailed, PodSucceeded:
+	case ObjectCreated, ObjectRemoved, PodScheduled, PodStopping, PodFailed, PodSucceeded:
 		return oncePerLife
 	case ContainerCreated, ContainerStarted, ContainerExited, ContainerRemoved, SandboxCreated, SandboxStopped:
 		return oncePerRun
-	case ObjectDeleting, ObjectMissing, PodAdmitted, PodReady, PodNotReady, PodStopping, PodEvicted,
+	case ObjectDeleting, ObjectMissing, PodAdmitted, PodReady, PodNotReady, PodEvicted,
 		ContainerStopping, ContainerSigterm, ContainerSigkill, ContainerOOM, ProbeRestart,
 		PreStopStarted, PreStopFinished, PreStopFailed, PreStopOverran,
 		ServerStarted, ShutdownDelayOver, ShutdownFinished, ShutdownUngraceful,

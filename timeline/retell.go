@@ -5,9 +5,11 @@ import (
 	"strings"
 )
 
-// retell puts into a start's or an exit's summary what its own line lacked: the runtime gives only an ID.
+// retell puts into a summary what the entry's own line lacked: the runtime gives only an ID, a probe only one container.
 func retell(entry *Entry) *Entry {
 	switch {
+	case entry.Signal == PodReady && entry.Field("condition") != "":
+		entry.Summary = "ready"
 	case entry.Container == "":
 	case entry.Signal == ContainerStarted:
 		entry.Summary = entry.Container + " starts"

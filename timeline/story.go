@@ -107,11 +107,32 @@ func weightOf(entry *Entry) weight {
 			return major // in a description, the only exact time of the pod's start
 		}
 		return minor
-	case ImagePulling, ImagePulled, SandboxCreated, SandboxStopped, VolumeSucceeded,
+	case ObjectCondition, ObjectEvent, NodeClockOffset, PodNotReady:
+		if isUneventful(entry) {
+			return minor
+		}
+	case NodePressureOver, ImagePulling, ImagePulled, SandboxCreated, SandboxStopped, VolumeSucceeded,
 		ContainerCreated, ContainerRemoved, DrainOngoing, DrainListed, DrainOperationDone:
 		return minor
 	}
 	return major
+}
+
+// isUneventful reports whether the entry only says that a pod or a node is as it should be.
+func isUneventful(entry *Entry) bool {
+	condition, status := entry.Field("condition"), entry.Field("status")
+	offset, _ := entry.Duration("offset")
+	switch {
+	case entry.Signal == NodeClockOffset:
+		return offset.Abs() < sameMoment
+	case entry.Signal == PodNotReady:
+		return entry.Field("reason") == "PodCompleted"
+	case entry.Object.Kind == KindPod && entry.Signal == ObjectCondition:
+		return status == "True"
+	case entry.Signal == ObjectCondition:
+		return isNode(entry.Object) && status == "False" && condition != "Ready"
+	}
+	return isNode(entry.Object) && entry.Field("type") == "Normal"
 }
 
 // tell adds the entries that are worth their line. An object that has only lesser ones keeps those.

@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -12,6 +13,14 @@ func (o *Object) background() []*Entry {
 		for _, pod := range o.Referrers(DrainedBy) {
 			entries = append(entries, pod.First(EvictionRefused), pod.First(EvictionFailed), pod.First(EvictionOutlasted))
 		}
+		for _, drain := range o.In(PhaseDrain) {
+			if last := drain.LastEviction(time.Time{}); last != nil {
+				for _, phase := range last.Departure() {
+					entries = append(entries, phase.Start.Witness, phase.End.Witness)
+				}
+			}
+		}
+		entries = asFolded(entries, o.Referrers(DrainedBy))
 		return entries
 	}
 	if o.Ref.Kind != KindPod {
@@ -38,8 +47,24 @@ func (o *Object) background() []*Entry {
 	}
 	// An edge's witness may be one of the object's own entries, or stand behind one.
 	return slices.DeleteFunc(entries, func(entry *Entry) bool {
-		return entry == nil || nameOf(entry.Object) == nameOf(o.Ref)
+		return entry == nil || nameOf(entry.Object) == nameOf(o.Ref) || entry.Signal == LogLine
 	})
+}
+
+// asFolded replaces each entry that was folded into a run with that run, so that it is not told twice.
+func asFolded(entries []*Entry, objects []*Object) []*Entry {
+	runOf := map[*Entry]*Entry{}
+	for _, object := range objects {
+		for _, run := range object.Entries {
+			for _, repeat := range run.Repeats {
+				runOf[repeat] = run
+			}
+		}
+	}
+	for i, entry := range entries {
+		entries[i] = cmp.Or(runOf[entry], entry)
+	}
+	return entries
 }
 
 // podMilestones tells when the pods of a workload or a budget came and went, if they are few.
@@ -51,7 +76,8 @@ func (o *Object) podMilestones() []*Entry {
 	}
 	var entries []*Entry
 	for _, pod := range pods {
-		entries = append(entries, pod.First(ObjectCreated), pod.First(PodReady), pod.First(EvictionAccepted, ObjectDeleting), pod.Gone())
+		entries = append(entries, pod.First(ObjectCreated), pod.First(PodReady), pod.First(EvictionRefused),
+			pod.First(EvictionAccepted, ObjectDeleting), pod.Gone())
 	}
 	return entries
 }
@@ -63,7 +89,10 @@ func (o *Object) budgetBackground(start, end time.Time) []*Entry {
 		entries = append(entries, edgesOf(budget.In(PhaseBudgetSpent), start, end)...)
 		entries = append(entries, budget.Between(start, end, BudgetSpent, BudgetAvailable)...)
 		for _, pod := range budget.Referrers(GuardedBy) {
-			entries = append(entries, pod.Between(start, end, PodReady)...)
+			if ready := pod.Between(start, end, PodReady); len(ready) > 0 {
+				entries = append(entries, ready...)
+				entries = append(entries, edgesOf(pod.In(PhasePending), start, end)...)
+			}
 		}
 	}
 	return entries

@@ -89,6 +89,7 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil && !stop.partial { // what was read may not reach the window
 		return err
 	}
+	f.selection.warnOfUnknownNamespace(cmd, t)
 	result := stop.analyze(t, ruleSet, f.input.config.options(f.selection.keep(window)))
 	result.NotChecked = slices.DeleteFunc(result.NotChecked, func(rule analyzer.NotChecked) bool {
 		return !f.selection.reports(rule.Rule)

@@ -42,18 +42,26 @@ func (f *selectionFlags) validate(settings *config.Config) error {
 	return nil
 }
 
+// warnOfUnknownNamespace keeps a mistyped -n from reading as a clean bill of health.
+func (f *selectionFlags) warnOfUnknownNamespace(cmd *cobra.Command, t *timeline.Timeline) {
+	if f.namespace != "" && !slices.ContainsFunc(t.Objects, f.inNamespace) {
+		warn(cmd, "the input has nothing in namespace "+f.namespace)
+	}
+}
+
+func (f *selectionFlags) inNamespace(object *timeline.Object) bool {
+	return object.Ref.Namespace == f.namespace || object.Ref.Kind == timeline.KindNamespace && object.Ref.Name == f.namespace
+}
+
 func (f *selectionFlags) reports(rule string) bool {
 	return (len(f.only) == 0 || slices.Contains(f.only, rule)) && !slices.Contains(f.skip, rule)
 }
 
 func (f *selectionFlags) keep(window timeline.Window) func(*analyzer.Finding) bool {
-	inNamespace := func(object *timeline.Object) bool {
-		return object.Ref.Namespace == f.namespace || object.Ref.Kind == timeline.KindNamespace && object.Ref.Name == f.namespace
-	}
 	return func(finding *analyzer.Finding) bool {
 		return f.reports(finding.Rule) && reaches(finding, f.minSeverity) && window.Touches(finding.Start, finding.End) &&
-			(f.namespace == "" || inNamespace(finding.Object) ||
-				finding.Object.Ref.Namespace == "" && slices.ContainsFunc(finding.Related, inNamespace))
+			(f.namespace == "" || f.inNamespace(finding.Object) ||
+				finding.Object.Ref.Namespace == "" && slices.ContainsFunc(finding.Related, f.inNamespace))
 	}
 }
 

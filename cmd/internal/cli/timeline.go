@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -59,7 +61,7 @@ NAME may be a unique prefix or suffix, or a glob.
 }
 
 func (f *timelineFlags) run(cmd *cobra.Command, args []string) error {
-	if err := f.validate(cmd); err != nil {
+	if err := f.validate(cmd, args); err != nil {
 		return err
 	}
 	f.history = changes.NewHistory(f.output.scrubber)
@@ -101,19 +103,26 @@ func (f *timelineFlags) run(cmd *cobra.Command, args []string) error {
 
 func (f *timelineFlags) wantsState() bool { return f.at.text != "" || f.output.format.value == "yaml" }
 
-func (f *timelineFlags) validate(cmd *cobra.Command) error {
+func (f *timelineFlags) validate(cmd *cobra.Command, args []string) error {
 	if f.at.text != "" && !cmd.Flag("output").Changed {
 		f.output.format.value = "yaml"
 	}
 	switch format := f.output.format.value; {
 	case f.object == "" && (f.diff || f.wantsState()):
 		return errors.New("--diff, --at and -o yaml need an object: name one with --object KIND/NAME")
+	case f.object == "" && len(args) > 0 && !exists(args[len(args)-1]):
+		return fmt.Errorf("%[1]s is no file or folder; if it is the object, write --object %[1]s", args[len(args)-1])
 	case f.object == "" && !f.window.isSet():
 		return errors.New("name an object with --object KIND/NAME, or a stretch of time with --since or --until")
 	case f.wantsState() && format != "yaml" && format != "json":
 		return errors.New("--at shows an object, so it goes with -o yaml or -o json")
 	}
 	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil || path == "-"
 }
 
 // stories tells the objects' stories, or else the cluster's. The rules must have run.

@@ -48,6 +48,10 @@ func writeAnalysisText(w io.Writer, analysis *view.Analysis, options Options) er
 			p.incident(incident)
 		}
 		p.routineFindings()
+	} else if len(p.Incidents) == 0 && len(p.Findings) <= briefAtMost {
+		p.routineInBrief()
+		p.Analysis = new(*p.Analysis)
+		p.Routine = nil
 	} else {
 		p.topIncidents(screenLines - p.height(analysisPage.header) - p.height(analysisPage.footer))
 	}
@@ -213,6 +217,18 @@ func (p analysisPage) routineFindings() {
 	}
 }
 
+// routineInBrief lists the routine findings when they are all that there is.
+func (p analysisPage) routineInBrief() {
+	if len(p.Findings) == 0 {
+		return
+	}
+	p.line()
+	for _, finding := range p.Findings {
+		p.hang(p.badge(finding.Severity)+suffixed(p.moment(finding.Start, finding.Approximate), "  "), plain, finding.Summary)
+	}
+	p.line(indent, p.paint(faint, "These are routine; --all explains each"))
+}
+
 func (p analysisPage) footer() {
 	if len(p.Routine)+len(p.Silenced)+len(p.NotChecked)+len(p.Problems) > 0 {
 		p.line()
@@ -232,7 +248,7 @@ func (p analysisPage) footer() {
 
 // notChecked names together the rules that miss the same thing.
 func (p analysisPage) notChecked() {
-	const mostGroups, mostRules = 3, 3
+	const mostGroups, mostRules = 2, 3
 	groups := groupBy(p.NotChecked, func(rule view.NotChecked) string { return rule.Missing })
 	slices.SortStableFunc(groups, func(a, b []view.NotChecked) int { return len(b) - len(a) })
 	var others []string

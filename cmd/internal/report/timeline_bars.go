@@ -21,8 +21,16 @@ const (
 	episodeGap     = time.Minute
 )
 
-// fills tell the spans of one row apart without colour, in their order of appearance.
-var fills = []string{"█", "░", "▓", "▒", "━", "═", "┅", "╍", "▪", "•"}
+// ownFill draws the object's own spans, whose rows are named after them.
+const ownFill = "█"
+
+// fills tell the spans of one row apart without colour. A pod's phases differ, since they share a row.
+var fills = map[string]string{
+	"pending": "░", "starting": "▒", "eviction-wait": "▓", "prestop": "═", "shutdown": "█", "cleanup": "━",
+	"terminating": "╍", "unavailable": "┅", "request": "•",
+}
+
+func fillOf(span view.Span) string { return cmp.Or(fills[span.Name], "▪") }
 
 // episode is spans that lie close together, and so can share a time axis.
 type episode struct {
@@ -45,16 +53,10 @@ func (p timelinePage) spans(spans []view.Span) {
 			last.end = span.End
 		}
 	}
-	fillOf := map[string]string{}
-	for _, span := range spans {
-		if span.Object != p.Object && fillOf[span.Name] == "" {
-			fillOf[span.Name] = fills[len(fillOf)%len(fills)]
-		}
-	}
 	shown := longest(episodes, p.most(mostEpisodes), episode.length)
 	for _, episode := range shown {
 		p.line()
-		p.chart(episode, fillOf)
+		p.chart(episode)
 	}
 	if hidden := len(episodes) - len(shown); hidden > 0 {
 		p.line(p.paint(faint, "… and "+count(hidden, "shorter episode")+" (--all)"))
@@ -85,7 +87,7 @@ func longest[Item any](items []Item, most int, length func(Item) time.Duration) 
 }
 
 // chart draws a row for each of the object's own phases, and one for each other object.
-func (p timelinePage) chart(e episode, fillOf map[string]string) {
+func (p timelinePage) chart(e episode) {
 	rows := groupBy(e.spans, func(span view.Span) string {
 		if span.Object == p.Object {
 			return span.Name
@@ -102,13 +104,13 @@ func (p timelinePage) chart(e episode, fillOf map[string]string) {
 		}
 		return time.Duration(total(row) * float64(time.Second))
 	})
-	var phases []string // of other objects, which need a legend
+	var legend []string // for the spans of other objects
 	names, figures := 0, 0
 	for _, row := range shown {
 		names, figures = max(names, width(p.rowName(row[0]))), max(figures, width(rowFigure(row)))
 		for _, span := range row {
-			if span.Object != p.Object && !slices.Contains(phases, span.Name) {
-				phases = append(phases, span.Name)
+			if key := unbroken(fillOf(span) + " " + span.Name); span.Object != p.Object && !slices.Contains(legend, key) {
+				legend = append(legend, key)
 			}
 		}
 	}
@@ -118,11 +120,10 @@ func (p timelinePage) chart(e episode, fillOf map[string]string) {
 	from, to := p.moment(e.start, false), p.moment(e.end, false)
 	p.line(margin, p.paint(faint, from+" "+strings.Repeat("·", cells-len(from+to)-2)+" "+to))
 	for _, row := range shown {
-		p.line(pad(cutMiddle(p.rowName(row[0]), names), names), "  ", padLeft(rowFigure(row), figures), "  ", p.bar(e, row, cells, fillOf))
+		p.line(pad(cutMiddle(p.rowName(row[0]), names), names), "  ", padLeft(rowFigure(row), figures), "  ", p.bar(e, row, cells))
 	}
-	var legend []string
-	for _, phase := range phases {
-		legend = append(legend, unbroken(fillOf[phase]+" "+phase))
+	if len(legend) > 1 {
+		legend = append(legend, unbroken("(a row's figure is their sum)"))
 	}
 	if hidden := len(rows) - len(shown); hidden > 0 {
 		legend = append(legend, unbroken(fmt.Sprintf("… and %d shorter (--all)", hidden)))
@@ -146,15 +147,15 @@ func (p timelinePage) rowName(span view.Span) string {
 }
 
 // bar draws a row's spans. One that is too short for a cell is a thin line, and covers no other.
-func (p timelinePage) bar(e episode, row []view.Span, cells int, fillOf map[string]string) string {
+func (p timelinePage) bar(e episode, row []view.Span, cells int) string {
 	bar := slices.Repeat([]string{" "}, cells)
 	cell := func(t time.Time) int {
 		return int(math.Round(float64(t.Sub(e.start)) / float64(max(e.length(), 1)) * float64(cells)))
 	}
 	for _, span := range row {
-		fill := fills[0]
+		fill := ownFill
 		if span.Object != p.Object {
-			fill = fillOf[span.Name]
+			fill = fillOf(span)
 		}
 		start, end := min(cell(span.Start), cells-1), cell(span.End)
 		if start >= end && bar[start] == " " {

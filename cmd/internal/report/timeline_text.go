@@ -89,13 +89,13 @@ func (p timelinePage) entries(entries []view.Entry) {
 	const timeWidth, deltaWidth = len("02:09:18.314"), len("+12m05s")
 	sourceWidth, containers := 0, map[string]bool{}
 	for _, entry := range entries {
-		sourceWidth = max(sourceWidth, width(entry.Source))
+		sourceWidth = max(sourceWidth, width(sourceOf(entry)))
 		if entry.Container != "" && entry.Object == p.Object {
 			containers[entry.Container] = true
 		}
 	}
 	if len(entries) == 0 {
-		p.line("Nothing with a time is known here.")
+		p.hang("", plain, joined(" The input covers ", "Nothing with a time is known here.", suffixed(p.stretch(p.Coverage.Start, p.Coverage.End), ".")))
 	}
 	var previous time.Time
 	for _, entry := range entries {
@@ -108,12 +108,20 @@ func (p timelinePage) entries(entries []view.Entry) {
 		}
 		previous = entry.Time
 		columns := pad(p.preciseMoment(entry), timeWidth) + " " + p.paint(faint, padLeft(delta, deltaWidth)) + "  "
-		p.entry(columns+p.paint(faint, pad(entry.Source, sourceWidth))+"  ", entry, len(containers) > 1)
+		p.entry(columns+p.paint(faint, pad(sourceOf(entry), sourceWidth))+"  ", entry, len(containers) > 1)
 		p.write(blank(columns)+strings.Repeat(" ", sourceWidth+4), entry.Write)
 		if entry.Silence > 0 {
 			p.line(blank(columns), p.paint(yellow, "┊ "+duration(entry.Silence)+" of silence in its log"))
 		}
 	}
+}
+
+// sourceOf keeps another pod's line, such as the scheduler's, from passing for the object's own.
+func sourceOf(entry view.Entry) string {
+	if entry.Source == "container" && entry.Reporter != "" && entry.Reporter != entry.Object {
+		return "log"
+	}
+	return entry.Source
 }
 
 func (p timelinePage) entry(prefix string, entry view.Entry, nameContainer bool) {

@@ -53,6 +53,7 @@ type Entry struct {
 	Signal      string            `json:"signal"`
 	Summary     string            `json:"summary" max:"1000"`
 	Actor       string            `json:"actor,omitempty"`
+	Reporter    string            `json:"reporter,omitempty"` // the pod whose log holds the line
 	File        string            `json:"file"`
 	Line        int               `json:"line"`
 	Text        string            `json:"text" max:"1000"`
@@ -124,6 +125,9 @@ func newEntry(entry *timeline.Entry, history *changes.History) Entry {
 		Signal: string(entry.Signal), Summary: entry.Summary, Actor: entry.Actor,
 		File: entry.File, Line: entry.Line, Text: entry.Text, Witnesses: each(entry.Witnesses, newEvidence),
 		Write: newWrite(history, entry)}
+	if entry.Reporter != nil {
+		converted.Reporter = entry.Reporter.String()
+	}
 	if entry.Times() > 1 {
 		converted.Count, converted.LastTime = entry.Times(), entry.Last().UTC()
 	}
