@@ -33,7 +33,7 @@ func TestDamageLosesOnlyWhatItMust(t *testing.T) {
 		"cut tar":      {archive[:len(archive)/2], "bad/" + podLogName, "tar archive ends early; read up to here"},
 		"cut tar.gz":   {gzipped(archive)[:len(packed)/2], "bad/" + podLogName, "gzip stream ends early; read up to here"},
 		"bad header":   {archive[:1024] + strings.Repeat("?", 1024) + archive[1024:], "", "bad: tar archive is damaged"},
-		"cut zip":      {folder{"a.log": log}.zip()[:1000], "", "bad: zip archive has no index"},
+		"cut zip":      {folder{"a.log": containerLog, podLogName: log}.zip()[:len(packed)/2], "bad/" + podLogName, "bad: zip archive has no index"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := folder{"bad": test.content, "kubelet.log": kubeletJournal}.write(t)

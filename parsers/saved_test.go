@@ -26,6 +26,8 @@ func values(lines string) (raw []json.RawMessage) {
 func TestFilesAsTheyAreSaved(t *testing.T) {
 	forms := map[string]func(string) string{
 		"CRLF":          crlf,
+		"CR":            func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
+		"prompts":       func(text string) string { return "[me@host ~]$ cat saved\n" + text + "[me@host ~]$ \n" },
 		"BOM":           func(text string) string { return "\ufeff" + text },
 		"UTF-16LE":      utf16(unicode.LittleEndian),
 		"UTF-16BE":      utf16(unicode.BigEndian),

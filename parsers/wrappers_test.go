@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"gopkg.in/yaml.v3"
 
 	"github.com/aftwake/aftwake/timeline"
@@ -98,6 +99,28 @@ var podWrappers = map[string]func([]logged) string{
 			return compact(tree{"preview": false, "result": tree{"_time": l.iso(), "_raw": l.text, "namespace": "shop", "pod": "api-1", "container_name": "api"}})
 		})
 	},
+	"Splunk, by the file's path": func(lines []logged) string {
+		return table("_time,source,_raw", lines, func(l logged) []string {
+			return []string{l.iso(), "/var/log/pods/shop_api-1/api/0.log", l.text}
+		})
+	},
+	"Elasticsearch fields": func(lines []logged) string {
+		return asJSON(tree{"hits": tree{"hits": mapped(lines, func(l logged) tree {
+			return tree{"_index": "x", "fields": map[string][]string{
+				"@timestamp": {l.iso()}, "message": {l.text},
+				"kubernetes.namespace": {"shop"}, "kubernetes.pod.name": {"api-1"}, "kubernetes.container.name": {"api"},
+			}}
+		})}})
+	},
+	"Grafana JSON": func(lines []logged) string {
+		return asJSON(mapped(lines, func(l logged) tree { return tree{"line": l.text, "timestamp": l.nanos(), "fields": lokiLabels} }))
+	},
+	"Datadog": func(lines []logged) string {
+		return asJSON(tree{"data": mapped(lines, func(l logged) tree {
+			tags := []string{"kube_namespace:shop", "pod_name:api-1", "kube_container_name:api"}
+			return tree{"attributes": tree{"timestamp": l.iso(), "message": l.text, "tags": tags}}
+		})})
+	},
 	"ContainerLogV2": func(lines []logged) string {
 		return table("TimeGenerated [UTC],PodNamespace,PodName,ContainerName,LogMessage", lines, func(l logged) []string {
 			return []string{l.at.Format(azureTime), "shop", "api-1", "api", l.text}
@@ -158,6 +181,24 @@ var auditWrappers = map[string]func([]logged) string{
 	},
 	"Elasticsearch, parsed": func(lines []logged) string {
 		return asJSON(tree{"hits": tree{"hits": mapped(lines, func(l logged) tree { return tree{"_source": json.RawMessage(l.text)} })}})
+	},
+	"Splunk's collector": func(lines []logged) string {
+		return joined(lines, func(l logged) string { return compact(tree{"time": l.at.Unix(), "event": json.RawMessage(l.text)}) })
+	},
+	"Filebeat": func(lines []logged) string {
+		return joined(lines, func(l logged) string {
+			return compact(tree{"@timestamp": l.iso(), "kubernetes": tree{"audit": json.RawMessage(l.text)}})
+		})
+	},
+	"columns of a query": func(lines []logged) string {
+		paths := strings.Fields("auditID verb requestURI user.username objectRef.resource objectRef.subresource objectRef.namespace " +
+			"objectRef.name responseStatus.code responseStatus.message requestReceivedTimestamp stageTimestamp")
+		return table(strings.Join(paths, ","), lines, func(l logged) (cells []string) {
+			for _, value := range gjson.GetMany(l.text, paths...) {
+				cells = append(cells, value.String())
+			}
+			return cells
+		})
 	},
 	"GKE": func(lines []logged) string { return asJSON(mapped(lines, gkeEntry)) },
 	"GKE CSV": func(lines []logged) string {
@@ -249,6 +290,24 @@ func TestAuditWrappers(t *testing.T) {
 	want := readPaths(t, Options{}, saved(t, "audit.log", plain(lines)))
 	inBothOrders(t, auditWrappers, lines, want, func(*testing.T, *Bundle) {})
 	inBothOrders(t, podWrappers, lines, want, func(*testing.T, *Bundle) {})
+}
+
+func TestJournalWrappers(t *testing.T) {
+	at := time.Date(2024, 3, 4, 10, 0, 2, 0, time.UTC)
+	_, said, _ := strings.Cut(strings.Split(kubeletJournal, "\n")[1], "]: ")
+	record := tree{"__REALTIME_TIMESTAMP": fmt.Sprint(at.UnixMicro()), "_HOSTNAME": "node-1", "SYSLOG_IDENTIFIER": "kubelet", "MESSAGE": said}
+	want := readPaths(t, Options{}, saved(t, "journal", compact(record)))
+	for name, text := range map[string]string{
+		"json-pretty": asJSON(record), "array": compact([]tree{record}),
+		"Fluent Bit": compact(tree{"date": at.Unix(), "_HOSTNAME": "node-1", "_SYSTEMD_UNIT": "kubelet.service", "MESSAGE": said}),
+		"Azure Syslog": table("TimeGenerated [UTC],Computer,ProcessName,SyslogMessage", []logged{{at, said}}, func(l logged) []string {
+			return []string{l.at.Format(azureTime), "node-1", "kubelet", l.text}
+		}),
+	} {
+		t.Run(name, func(t *testing.T) {
+			same(t, unplaced(readPaths(t, Options{}, saved(t, "export", text))), unplaced(want))
+		})
+	}
 }
 
 func TestLogWrappers(t *testing.T) {

@@ -209,6 +209,11 @@ func (k *identities) nameLogs(evidence *Evidence) {
 		}
 	}
 	for _, entry := range evidence.Entries {
+		if entry.Source == SourceDrain && entry.Reporter == nil {
+			if pod := podOf(entry.File); !strings.HasPrefix(pod.Name, "(") && isNamedAfter(entry.File, pod.Name) {
+				entry.Reporter = &pod
+			}
+		}
 		if entry.Source != SourceContainer || entry.ContainerID != "" {
 			continue
 		}
@@ -221,13 +226,18 @@ func (k *identities) nameLogs(evidence *Evidence) {
 	}
 }
 
+// isNamedAfter tells whether the name of a file, or of its folder, holds a pod's.
+func isNamedAfter(file, pod string) bool {
+	return strings.Contains(path.Base(file), pod) || path.Base(path.Dir(file)) == pod
+}
+
 // podNamedLike returns the one known pod that a file is named after, or else a pod that stands for the file.
 func (k *identities) podNamedLike(file string) Ref {
 	stem, _, _ := strings.Cut(path.Base(file), ".")
 	var found []Ref
 	for key, namespaces := range k.namespaces {
 		if key.kind == KindPod && len(namespaces) == 1 &&
-			(strings.Contains(path.Base(file), key.name) || strings.Contains("-"+key.name+"-", "-"+stem+"-")) {
+			(isNamedAfter(file, key.name) || strings.Contains("-"+key.name+"-", "-"+stem+"-")) {
 			found = append(found, PodRef(namespaces[0], key.name))
 		}
 	}

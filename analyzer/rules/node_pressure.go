@@ -82,7 +82,7 @@ func pressureSigns(node *timeline.Object) []*timeline.Entry {
 	}
 	// Some kubelets report a container that reached its own limit as a system OOM.
 	for _, kill := range node.With(timeline.ContainerOOM) {
-		if !slices.ContainsFunc(ownLimits, func(own *timeline.Entry) bool { return own.Time.Sub(kill.Time).Abs() < blip }) {
+		if kill.Field("scope") != "container" && !slices.ContainsFunc(ownLimits, func(own *timeline.Entry) bool { return own.Time.Sub(kill.Time).Abs() < blip }) {
 			signs = append(signs, kill)
 		}
 	}

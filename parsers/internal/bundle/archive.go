@@ -21,7 +21,7 @@ const tarBlock = 512
 func isTar(head []byte) bool { return len(head) == tarBlock && string(head[257:262]) == "ustar" }
 
 func isZip(head []byte) bool {
-	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
+	return bytes.HasPrefix(head, []byte(zipMemberMark)) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
 }
 
 // archive hands out the members of one archive.
@@ -150,15 +150,14 @@ func (w *walk) unzip(l layer) error {
 	}
 	index, err := zip.NewReader(l.random, l.random.Size())
 	if errors.Is(err, zip.ErrFormat) {
-		return errors.New("zip archive has no index, so it was probably cut short (zip -FF can mend it)")
+		return w.salvageZip(l)
 	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return damage("zip archive", err)
 	}
 	index.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
 	a := &archive{walk: w, layer: l, names: map[string]int{}}
 	for _, entry := range index.File {
-		// Windows PowerShell writes backslashes.
-		name := strings.ReplaceAll(entry.Name, `\`, "/")
+		name := zipName(entry.Name)
 		if w.ctx.Err() != nil {
 			return a.finish(w.ctx.Err())
 		} else if strings.HasSuffix(name, "/") {
@@ -177,9 +176,11 @@ func (w *walk) unzip(l layer) error {
 	return a.finish(nil)
 }
 
+// zipName mends the backslashes that Windows PowerShell writes.
+func zipName(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
 func (w *walk) openZipMember(member layer, entry *zip.File) {
-	const encrypted = 1
-	if entry.Flags&encrypted != 0 {
+	if entry.Flags&zipEncrypted != 0 {
 		w.fail(member.File, errors.New("zip member is encrypted; unpack it first"))
 		return
 	}

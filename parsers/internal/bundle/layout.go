@@ -157,6 +157,9 @@ func Locate(file File) Setting {
 	return Setting{}
 }
 
+// OriginOf returns what the path of a file says that is only mentioned, as in grep's output.
+func OriginOf(path string) intake.Origin { return Locate(File{Path: path}).Origin }
+
 func (l layout) origin(match []string) intake.Origin {
 	part := func(name string) string {
 		if i := l.pattern.SubexpIndex(name); i >= 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
@@ -19,6 +20,14 @@ type Text struct {
 	digest  xxhash.Digest
 	err     error
 }
+
+// returnsToNewlines is for a text whose lines end in a lone CR.
+var returnsToNewlines = runes.Map(func(r rune) rune {
+	if r == '\r' {
+		return '\n'
+	}
+	return r
+})
 
 func (w *walk) openText(file File, content *bufio.Reader) {
 	// Only a byte order mark starts this high. All other text is spared the decoder's copying.
@@ -34,6 +43,11 @@ func (w *walk) openText(file File, content *bufio.Reader) {
 		if discarded, _ := content.Discard(holes); discarded == 0 {
 			break
 		}
+	}
+	if head, _ := content.Peek(intake.HeadSize); bytes.IndexByte(head, '\n') < 0 && bytes.IndexByte(bytes.TrimSpace(head), '\r') >= 0 {
+		mended, release := peek(transform.NewReader(content, returnsToNewlines))
+		defer release()
+		content = mended
 	}
 	text := &Text{content: content}
 	text.digest.Reset()

@@ -85,6 +85,9 @@ func (f *File) pending(lack intake.Lack) map[*time.Time]bool {
 func (f *File) newest(lack intake.Lack) time.Time {
 	skip := f.pending(lack)
 	newest := f.Sheet.Dated
+	if lack == intake.NoNow && len(f.zones) > 0 {
+		newest = time.Time{} // it may be in local time, and the lines themselves are settled by now
+	}
 	take := func(at *time.Time) {
 		// A zero Unix time is a missing value, or a node without a battery.
 		if at.After(newest) && at.Year() > 1970 && !skip[at] {

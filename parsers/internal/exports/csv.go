@@ -20,7 +20,7 @@ func separatorOf(line []byte) rune {
 		names := bytes.Split(line, []byte{byte(separator)})
 		if slices.ContainsFunc(names, func(name []byte) bool {
 			key := keyOf(string(bytes.Trim(name, "\"\r")))
-			return key == "auditid" || key == "protopayload.methodname" || slices.Contains(servicePayloadKeys, key) ||
+			return key == "auditid" || key == "objectref.resource" || key == "objectref.name" || key == "protopayload.methodname" || slices.Contains(servicePayloadKeys, key) ||
 				len(names) > 1 && slices.Contains(payloadKeys, key)
 		}) && !slices.ContainsFunc(names, func(name []byte) bool { return bytes.ContainsAny(name, "{=") }) {
 			return separator

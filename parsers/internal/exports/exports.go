@@ -77,7 +77,7 @@ func syntaxOf(head []byte) syntax {
 // firstLines returns the lines in which a header or the first record must stand, below any title.
 func firstLines(head []byte) [][]byte {
 	const maxTitle = 12
-	lines := bytes.SplitN(head, []byte{'\n'}, maxTitle+1)
+	lines := bytes.SplitN(bytes.TrimLeft(head, "\n"), []byte{'\n'}, maxTitle+1)
 	return lines[:min(len(lines), maxTitle)]
 }
 

@@ -24,7 +24,7 @@ func startsJSON(line []byte) bool {
 
 func likelyJSON(head []byte) bool {
 	// Every form has one of these near its start, and most other JSON is spared the trial.
-	marks := []string{`essage"`, `"log`, `"Log`, `"line"`, `"values"`, `Payload"`, `"_raw"`, `"AuditId"`, `"_source"`, `"result"`, `"kubernetes"`, `"event"`}
+	marks := []string{`essage"`, `"log`, `"Log`, `"line"`, `"values"`, `Payload"`, `"_raw"`, `"AuditId"`, `"_source"`, `"result"`, `"kubernetes"`, `"event"`, `"MESSAGE"`, `"objectRef.`, `"@timestamp"`}
 	return slices.ContainsFunc(firstLines(head), startsJSON) &&
 		slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(head, []byte(mark)) })
 }
@@ -116,6 +116,7 @@ func (s *splitter) object(outer map[string]field, key string) error {
 		return err
 	}
 	r, rowsBefore := newRow(s.line(), outer), s.rows
+	firstLine := r.line
 	r.wrapped, r.whole = key != "", []byte{'{'}
 	valuesLine := 0 // of Loki's lines, if they stand before their labels and have to wait for them
 	for s.decoder.PeekKind() != '}' {
@@ -146,6 +147,10 @@ func (s *splitter) object(outer map[string]field, key string) error {
 		return (&splitter{decoder: newDecoder(text), text: text, yield: s.take}).value(r.fields, "values")
 	}
 	r.whole = append(bytes.TrimSuffix(r.whole, []byte{','}), '}')
+	r.spread = s.line() > firstLine || s.decoder.StackDepth() > 0
+	if r.has("_index") && !r.has(payloadKeys...) {
+		r.liftFields()
+	}
 	return s.emit(r)
 }
 
@@ -160,6 +165,10 @@ func (s *splitter) member(r *row, name string) error {
 	r.set(name, field{r.whole[end-len(value) : end : end], true})
 	if value.Kind() == '"' && slices.Contains(payloadKeys, keyOf(name)) {
 		r.line = s.line() // where a search for the text finds it
+	} else if key := bytes.Index(value, []byte(`"message":`)); key >= 0 && (name == "fields" || name == "attributes") {
+		text := key + len(`"message":`)
+		text += max(bytes.IndexByte(value[text:], '"'), 0)
+		r.line = s.line() - bytes.Count(value[text:], []byte{'\n'})
 	}
 	return nil
 }

@@ -3,11 +3,13 @@ package exports
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/aftwake/aftwake/parsers/internal/bundle"
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -32,32 +34,35 @@ type record struct {
 // What the services call each part of a record, the likeliest first.
 var (
 	// Only a log service has these.
-	servicePayloadKeys = strings.Fields("@message log_s properties.log textpayload _raw logmessage logentry")
-	payloadKeys        = slices.Concat(servicePayloadKeys, strings.Fields("jsonpayload.message line log message body"))
+	servicePayloadKeys = strings.Fields("@message log_s properties.log textpayload _raw logmessage logentry syslogmessage")
+	payloadKeys        = slices.Concat(servicePayloadKeys, strings.Fields("jsonpayload.message line log message body content attributes.message"))
 
 	collectorPodKeys = strings.Fields("kubernetes.pod_name kubernetes.pod.name kubernetes_pod_name k8s.pod.name k8s_pod_name " +
 		"resource.k8s.pod.name resource.labels.pod_name pod_s properties.pod")
 	podKeys       = slices.Concat(collectorPodKeys, labelKeys("pod pod_name podname kubernetes_pod_name k8s_pod_name"))
 	namespaceKeys = slices.Concat(strings.Fields("kubernetes.namespace_name kubernetes.namespace k8s.namespace.name "+
 		"resource.k8s.namespace.name resource.labels.namespace_name"),
-		labelKeys("namespace namespace_name podnamespace kubernetes_namespace_name k8s_namespace_name"))
+		labelKeys("namespace namespace_name podnamespace kubernetes_namespace_name k8s_namespace_name kube_namespace"))
 	containerKeys = slices.Concat(strings.Fields("kubernetes.container_name kubernetes.container.name k8s.container.name "+
 		"resource.k8s.container.name resource.labels.container_name resource.labels.component_name"),
-		labelKeys("container container_name containername kubernetes_container_name k8s_container_name"), []string{"category"})
+		labelKeys("container container_name containername kubernetes_container_name k8s_container_name kube_container_name"), []string{"category"})
 	nodeKeys = slices.Concat(strings.Fields("kubernetes.host kubernetes.node.name k8s.node.name resource.k8s.node.name "+
-		"resource.labels.node_name labels.compute.googleapis.com/resource_name jsonpayload._hostname _hostname host.name"),
+		"resource.labels.node_name labels.compute.googleapis.com/resource_name jsonpayload._hostname _hostname host.name "+
+		"attributes.host"),
 		labelKeys("node_name node nodename kubernetes_host k8s_node_name hostname host computer"))
 	unitKeys = slices.Concat(strings.Fields("jsonpayload.syslog_identifier jsonpayload._systemd_unit systemd.u.syslog_identifier "+
-		"systemd.t.systemd_unit"), labelKeys("syslog_identifier _systemd_unit systemd_unit unit"))
+		"systemd.t.systemd_unit processname process.name"), labelKeys("syslog_identifier _systemd_unit systemd_unit unit"))
 	podUIDKeys      = strings.Fields("kubernetes.pod_id kubernetes.pod.uid k8s.pod.uid")
 	containerIDKeys = strings.Fields("kubernetes.docker_id kubernetes.container_id containerid")
 	streamKeys      = strings.Fields("@logstream logstreamname logstream")
+	pathKeys        = slices.Concat(strings.Fields("source log.file.path tag"), labelKeys("filename"), streamKeys)
+	auditKeys       = strings.Fields("event kubernetes.audit")
 )
 
-// labelKeys returns the keys of labels, which stand in the row itself or in one of Loki's groups.
+// labelKeys returns the keys of labels, which stand in the row itself or in one of Loki's or Grafana's groups.
 func labelKeys(names string) (keys []string) {
 	for name := range strings.FieldsSeq(names) {
-		keys = append(keys, name, "labels."+name, "stream."+name)
+		keys = append(keys, name, "labels."+name, "stream."+name, "fields."+name)
 	}
 	return keys
 }
@@ -65,16 +70,20 @@ func labelKeys(names string) (keys []string) {
 // isExported tells a service's record from the JSON that a program, Docker or kubectl writes.
 func (r *row) isExported() bool {
 	switch {
-	case r.has(cloudAuditKeys...), r.has("jsonpayload"), r.has(servicePayloadKeys...), r.isAuditTable():
+	case r.has(cloudAuditKeys...), r.has("jsonpayload"), r.has(servicePayloadKeys...), r.isAuditTable(), r.isFlatAuditEvent():
 		return true
 	case r.isAuditEvent(), r.isClusterEvent() && r.has("metadata"):
 		return r.wrapped
-	case r.has(collectorPodKeys...), r.isRoutedEvent():
+	case r.has(collectorPodKeys...), r.isRoutedEvent(), kindOf(r.first(auditKeys...)) == auditEvent:
 		return true
 	case !r.has(payloadKeys...):
 		return false
 	}
 	ownLine := r.has("level", "severity", "caller", "__realtime_timestamp")
+	// The reader of logs takes a journal that has one record on each line.
+	if r.has("__realtime_timestamp") && r.spread || !ownLine && r.has("_systemd_unit", "syslog_identifier") {
+		return true
+	}
 	return r.wrapped && r.has(timeKeys...) || r.has(streamKeys...) || r.has("line") && r.has("timestamp") && !r.has("message", "msg") ||
 		!ownLine && r.has(podKeys...) || !ownLine && r.has("log") && r.has(unitKeys...) || kindOf(r.first(payloadKeys...)) == auditEvent
 }
@@ -107,9 +116,10 @@ func kindOf(payload []byte) kind {
 
 // unwrapper turns the rows of one file into records.
 type unwrapper struct {
-	sheet   *intake.Sheet
-	zone    *time.Location
-	guessed bool // a zone
+	sheet    *intake.Sheet
+	zone     *time.Location
+	guessed  bool // a zone
+	misspelt bool // a time
 }
 
 func (u *unwrapper) record(r *row) (record, bool) {
@@ -121,6 +131,12 @@ func (u *unwrapper) record(r *row) (record, bool) {
 		result.kind, result.payload = auditEvent, cloudLoggingEvent(r, at)
 	case r.isAuditTable():
 		result.kind, result.payload = auditEvent, azureTableEvent(r, u.zone)
+	case r.isFlatAuditEvent():
+		result.kind, result.payload = auditEvent, r.unflatten(at.Format(time.RFC3339Nano))
+	case kindOf(r.first(auditKeys...)) == auditEvent:
+		result.kind, result.payload = auditEvent, r.first(auditKeys...)
+	case r.has("__realtime_timestamp") && r.whole != nil:
+		result.payload = oneLine(r.whole)
 	case r.isRoutedEvent():
 		result.kind, result.payload = clusterEvent, r.fields["event"].data
 	case r.isAuditEvent():
@@ -139,6 +155,13 @@ func (u *unwrapper) record(r *row) (record, bool) {
 		u.sheet.Problems = append(u.sheet.Problems, timeline.Problem{
 			Place:   timeline.Place{File: u.sheet.File},
 			Message: "the export's times have no zone, and are taken as UTC (set it with --input-tz)",
+		})
+	}
+	if written := r.get(timeKeys...); at.IsZero() && written != "" && !u.misspelt && result.kind == logLine {
+		u.misspelt = true
+		u.sheet.Problems = append(u.sheet.Problems, timeline.Problem{
+			Place:   timeline.Place{File: u.sheet.File, Line: r.line},
+			Message: fmt.Sprintf("the time %.40q is not understood, so only the lines' own times count (export it as 2021-11-30T02:09:18Z)", written),
 		})
 	}
 	if result.kind == auditEvent {
@@ -186,7 +209,8 @@ var (
 func (r *row) origin(file intake.Origin) intake.Origin {
 	name := func(keys []string) string {
 		for _, key := range keys {
-			if text := r.fields[key].text(); len(text) > 0 && plainName.Match(text) {
+			// Datadog's CSV quotes names once more.
+			if text := bytes.Trim(r.fields[key].text(), `"`); len(text) > 0 && plainName.Match(text) {
 				return string(text)
 			}
 		}
@@ -202,6 +226,14 @@ func (r *row) origin(file intake.Origin) intake.Origin {
 		id := r.get(containerIDKeys...)
 		origin.Namespace, origin.Container, origin.PodUID = name(namespaceKeys), name(containerKeys), name(podUIDKeys)
 		origin.ContainerID = id[strings.LastIndexByte(id, '/')+1:]
+	} else if path := r.get(pathKeys...); strings.HasSuffix(path, ".log") {
+		// Fluent Bit's tags are the path, with dots for its slashes.
+		if _, name, tagged := strings.Cut(path, "var.log.containers."); tagged {
+			path = name
+		}
+		located := bundle.OriginOf(path)
+		origin.Namespace, origin.Pod, origin.PodUID = located.Namespace, located.Pod, located.PodUID
+		origin.Container, origin.ContainerID = located.Container, located.ContainerID
 	}
 	return origin
 }

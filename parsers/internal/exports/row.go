@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
 )
 
 // field is a value in a row: JSON as it stands, or the text of a cell.
@@ -34,6 +35,7 @@ type row struct {
 	line    int
 	fields  map[string]field
 	whole   []byte // the row as JSON, if it was an object
+	spread  bool   // over several lines, or it shares its line with other rows
 	wrapped bool   // it came in a service's envelope or syntax, so it is no program's own output
 }
 
@@ -46,7 +48,7 @@ func newRow(line int, outer map[string]field) *row {
 // groups are the objects whose members say where a record comes from, or hold its payload.
 var groups = setOf("kubernetes kubernetes.pod kubernetes.container kubernetes.node resource resource.labels labels stream " +
 	"properties host agent systemd systemd.u systemd.t jsonpayload resource.k8s resource.k8s.pod resource.k8s.namespace " +
-	"resource.k8s.container resource.k8s.node")
+	"resource.k8s.container resource.k8s.node fields attributes process")
 
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}
@@ -67,9 +69,28 @@ func (r *row) set(name string, value field) {
 		key, r.fields[utcMark] = bare, textField("true")
 	}
 	r.fields[key] = value
+	if key == "attributes.tags" {
+		r.setTags(value.data)
+	}
 	if groups[key] {
 		r.setMembers(key+".", value.text())
 	}
+}
+
+// setTags reads Datadog's list of NAME:VALUE.
+func (r *row) setTags(list []byte) {
+	for _, tag := range gjson.ParseBytes(list).Array() {
+		name, value, _ := strings.Cut(tag.Str, ":")
+		r.fields["labels."+name] = textField(value)
+	}
+}
+
+// liftFields makes the row of what Elasticsearch puts under "fields", each value in a list.
+func (r *row) liftFields() {
+	gjson.ParseBytes(r.fields["fields"].data).ForEach(func(name, values gjson.Result) bool {
+		r.set(name.Str, field{[]byte(values.Get("0").Raw), true})
+		return true
+	})
 }
 
 const utcMark = "[utc]"

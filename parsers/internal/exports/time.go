@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-var timeKeys = strings.Fields("tsns time timestamp @timestamp _time timegenerated date")
+var timeKeys = strings.Fields("tsns time timestamp @timestamp _time timegenerated date attributes.timestamp __realtime_timestamp")
 
 var zonedLayouts = []string{time.RFC3339Nano, "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 -0700"}
 

@@ -19,32 +19,30 @@ func Format(set *messages.Set) intake.Format {
 		Name:  "objects",
 		Sniff: sniff,
 		Read: func(sheet *intake.Sheet, text io.Reader) error {
-			s := &session{sheet: sheet, messages: set, objects: objects.NewReader(sheet, set)}
+			s := newSession(sheet, set)
 			defer s.endCommand()
-			lines := sheet.ReadLines(text)
-			for lines.Next() {
-				if s.take(lines.Number(), plain(lines.Bytes())) {
-					sheet.Understood++
-				}
-			}
-			return lines.Err()
+			return eachLine(sheet, text, s.read)
 		},
 	}
 }
+
+// titleLines is how near the top what kubectl printed must begin, since a log may quote a table.
+const titleLines = 40
 
 func sniff(head []byte, origin intake.Origin) bool {
 	if origin.Container != "" {
 		return false
 	}
-	if objects.Sniff(head) {
+	if bytes.HasPrefix(head, quotation) {
+		head = bytes.ReplaceAll(head[len(quotation):], []byte("\n> "), []byte("\n"))
+	}
+	if objects.Sniff(head) || isJobLog(head) {
 		return true
 	}
-	// A log may quote a table, so what kubectl printed must begin near the top.
-	const titleLines = 40
 	seen := 0
-	for line := range bytes.Lines(plain(head)) {
-		line = bytes.TrimSpace(line)
-		if command, ok := parsePrompt(line); ok && command.isKubectl || beginsBlock(line) {
+	for line := range bytes.Lines(head) {
+		line = bytes.TrimSpace(plain(line))
+		if command, ok := parsePrompt(line); ok && command.isKubectl || beginsBlock(line) || columnsOfRow(line) != nil {
 			return true
 		}
 		if seen++; seen > titleLines {
@@ -56,8 +54,13 @@ func sniff(head []byte, origin intake.Origin) bool {
 
 var terminalCodes = regexp.MustCompile(`\x1b(\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[()][A-Z0-9])`)
 
-// plain removes a terminal's colours, and the no-break spaces of text that was copied from a web page.
+var quotation = []byte("> ")
+
+// plain removes a terminal's colours, a mail's quotation mark, and the no-break spaces of a web page.
 func plain(text []byte) []byte {
+	if len(text) > 0 && text[0] == '>' {
+		text = bytes.TrimPrefix(text[1:], []byte(" "))
+	}
 	if noBreakSpace := []byte("\u00a0"); bytes.IndexByte(text, noBreakSpace[0]) >= 0 {
 		text = bytes.ReplaceAll(text, noBreakSpace, []byte(" "))
 	}

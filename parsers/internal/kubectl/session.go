@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
+	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/parsers/internal/logs"
@@ -33,6 +35,22 @@ type session struct {
 	logs   *logs.Reader
 	writer *intake.Origin // of the log lines, if known
 	marked bool           // within the markers of cluster-info dump
+
+	fenced               bool
+	printed, partPrinted time.Time // when a job printed the line, and the first of the current part
+}
+
+func newSession(sheet *intake.Sheet, set *messages.Set) *session {
+	return &session{sheet: sheet, messages: set, objects: objects.NewReader(sheet, set)}
+}
+
+func (s *session) read(number int, line []byte, printed time.Time) {
+	if s.printed = printed; printed.After(s.sheet.Dated) {
+		s.sheet.Dated = printed
+	}
+	if s.take(number, line) {
+		s.sheet.Understood++
+	}
 }
 
 var (
@@ -67,7 +85,7 @@ func (s *session) take(number int, line []byte) bool {
 	case s.description != nil:
 		s.description = append(s.description, textLine{number, string(line[min(indent, s.margin):])})
 		return true
-	case s.table != nil && s.table.take(textLine{number, string(line)}):
+	case s.takeHeadless(content) && s.table.take(textLine{number, string(line)}):
 		return true
 	case s.writer == nil && (s.inDump || dumpStart.Match(content)):
 		if !s.inDump {
@@ -79,6 +97,18 @@ func (s *session) take(number int, line []byte) bool {
 		}
 	}
 	return len(content) == 0 || s.takeRemark(content) || s.takeLog(number, line)
+}
+
+// takeHeadless begins a table if the line is a row that stands under no header, and tells whether one is open.
+func (s *session) takeHeadless(content []byte) bool {
+	if s.writer == nil && !s.inDump && (s.table == nil || s.table.offsets == nil) {
+		if columns := columnsOfRow(content); columns != nil && (s.table == nil || !slices.Equal(columns, s.table.columns)) {
+			s.endPart()
+			s.table = &table{columns: columns}
+			s.nameFormat("kubectl table")
+		}
+	}
+	return s.table != nil
 }
 
 // takeBoundary takes a line that begins or ends a part.
@@ -94,8 +124,13 @@ func (s *session) takeBoundary(number int, line []byte, indent int) bool {
 		return true
 	}
 	switch {
-	case bytes.HasPrefix(content, []byte("```")) || bytes.HasPrefix(content, []byte("~~~")):
-		s.endPart()
+	case isFence(content):
+		// A command may stand above its output's fence, but says nothing of the next one.
+		if s.fenced = !s.fenced; s.fenced || s.logs == nil && s.writer != nil {
+			s.endPart()
+		} else {
+			s.endLogs()
+		}
 	case s.writer != nil || !beginsBlock(content):
 		return false
 	case isHeader(content):
@@ -151,7 +186,12 @@ func (s *session) takeLog(number int, line []byte) bool {
 	if s.logs == nil {
 		s.logs = logs.NewReader(s.sheet, s.messages)
 	}
-	return s.logs.Read(logs.Record{Line: number, Origin: s.writer, Text: line})
+	record := logs.Record{Line: number, Origin: s.writer, Text: line}
+	// A job may print a log long after it was written.
+	if !s.printed.IsZero() && s.writer == nil && !logs.IsLogged(line) {
+		record.Time = s.printed
+	}
+	return s.logs.Read(record)
 }
 
 // note notes a rebuilt object. The command supplies what the output leaves out.
@@ -168,19 +208,28 @@ func (s *session) note(object *objects.Value, sparse bool) {
 
 func (s *session) endPart() {
 	s.objects.Flush()
+	unsettled := len(s.sheet.Unsettled)
 	if s.description != nil {
 		s.noteDescription(s.description)
 	}
 	if s.table != nil {
 		s.noteTable(s.table)
 	}
-	s.description, s.table, s.inDump, s.margin = nil, nil, false, 0
+	if s.description != nil || s.table != nil {
+		s.anchorAges(unsettled)
+	}
+	s.description, s.table, s.inDump, s.margin, s.partPrinted = nil, nil, false, 0, s.printed
 }
 
 func (s *session) endCommand() {
+	s.endLogs()
+	s.command = command{}
+}
+
+func (s *session) endLogs() {
 	s.endPart()
 	if s.logs != nil {
 		s.logs.Close()
 	}
-	s.command, s.logs, s.writer, s.marked = command{}, nil, nil, false
+	s.logs, s.writer, s.marked = nil, nil, false
 }

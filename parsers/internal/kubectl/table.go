@@ -13,7 +13,7 @@ import (
 // table is a header and its rows.
 type table struct {
 	columns []string // in capitals, without spaces
-	offsets []int    // in characters
+	offsets []int    // in characters; nil if it has no header
 	rows    []row
 }
 
@@ -27,7 +27,7 @@ var (
 	header     = regexp.MustCompile(`^(NAMESPACE\s+)?(NAME|LAST SEEN)(\s+[A-Z][A-Z0-9()/_-]*)+$`)
 	columnName = regexp.MustCompile(`(?:LAST|FIRST|MIN|MAX|ALLOWED|NOMINATED|READINESS) \S+|NODE SELECTOR|ACCESS MODES|RECLAIM POLICY|\S+`)
 	// spacedCell is a cell in a row that has lost its alignment.
-	spacedCell = regexp.MustCompile(`^\s*(\w{3}, \d\d \w{3} \d{4} \S+ \S+|\S+, \S+|\S+(?: \([^)]*\))?)`)
+	spacedCell = regexp.MustCompile(`^\s*(\w{3}, \d\d \w{3} \d{4} \S+ \S+|\S+, \S+|\S+(?: \((?:x\d+ over \S+|\S+ ago)\))?)`)
 )
 
 func isHeader(content []byte) bool {
@@ -69,7 +69,7 @@ func (t *table) take(line textLine) bool {
 		}
 	}
 	message := slices.Index(t.columns, "MESSAGE")
-	if message < 0 || len(t.rows) == 0 || drainOutput.MatchString(line.text) {
+	if message < 0 || len(t.rows) == 0 || t.offsets == nil || drainOutput.MatchString(line.text) {
 		return false
 	}
 	const longest = 16 << 10
@@ -83,6 +83,9 @@ func (t *table) take(line textLine) bool {
 var drainOutput = regexp.MustCompile(`^(node/|pod/|evicting pod |error when |[IWE]\d{4} )`)
 
 func (t *table) cutAtOffsets(text string) []string {
+	if t.offsets == nil {
+		return nil
+	}
 	runes := []rune(text)
 	cells := make([]string, len(t.columns))
 	for i, start := range slices.Backward(t.offsets) {

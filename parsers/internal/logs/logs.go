@@ -28,9 +28,10 @@ func Format(set *messages.Set) intake.Format {
 // sniff wants a fair share of lines with a time, so that a stray date does not make a log of a document.
 func sniff(head []byte, origin intake.Origin, set *messages.Set) bool {
 	const enough, maxLines, share = 8, 400, 10
-	if origin.Container != "" {
+	if origin.Container != "" || origin.Pod != "" {
 		return true
 	}
+	var margin margin
 	lines, logged := 0, 0
 	for text := range bytes.Lines(head) {
 		text = bytes.Trim(text, "\x00\r\n")
@@ -38,6 +39,7 @@ func sniff(head []byte, origin intake.Origin, set *messages.Set) bool {
 			continue
 		}
 		lines++
+		text, _ = margin.strip(text)
 		f := frame{text: text}
 		f.peel(false)
 		if f.journal || f.outer.known || isStamped(f.text) || isJournalNote(text) || sectionStart.Match(text) {
@@ -78,7 +80,7 @@ func saysSomething(text []byte, set *messages.Set) bool {
 func (r *Reader) readAll(text io.Reader) error {
 	lines := r.sheet.ReadLines(text)
 	for !r.stopped && lines.Next() {
-		r.take(Record{Line: lines.Number(), Text: lines.Bytes()})
+		r.take(r.bare(Record{Line: lines.Number(), Text: lines.Bytes()}))
 	}
 	r.Close()
 	return lines.Err()

@@ -24,6 +24,8 @@ type Reader struct {
 	set    *messages.Set
 	origin intake.Origin // the sheet's, or what a heading in the text says
 	order  order
+	margin margin
+	warned bool // of a time that cannot be read
 
 	writers map[writerKey]*writer
 	streams map[streamKey]*stream
@@ -62,6 +64,9 @@ func NewLineReader(sheet *intake.Sheet, visit func(timeline.Entry, intake.Lack) 
 
 // Read takes the next record, and tells whether it is a log's. It does not count lines on the sheet.
 func (r *Reader) Read(record Record) bool {
+	if record.Time.IsZero() {
+		record = r.bare(record)
+	}
 	understood := !record.Time.IsZero() || record.Origin != nil || timeOf(record).known ||
 		r.set != nil && saysSomething(record.Text, r.set)
 	for text := range bytes.Lines(record.Text) {
@@ -69,6 +74,16 @@ func (r *Reader) Read(record Record) bool {
 		r.take(record)
 	}
 	return understood
+}
+
+// bare takes off the line's margin, unless the file's path shows that a collector wrote it.
+func (r *Reader) bare(record Record) Record {
+	if r.sheet.Origin.Container == "" {
+		var labelled *intake.Origin
+		record.Text, labelled = r.margin.strip(record.Text)
+		record.Origin = cmp.Or(record.Origin, labelled)
+	}
+	return record
 }
 
 // Close notes what is still pending, and the streams.
@@ -112,9 +127,14 @@ func (r *Reader) read(record Record) {
 		r.watchBoot(w, &f, record.Line)
 		r.watchLoss(w, &f, record.Line)
 	}
+	f.unescape()
+	noted := len(r.sheet.Entries)
 	line, outer, text, whole := w.join(&f, record.Line)
 	if !whole || r.readPayload(w, line, outer, text) {
 		r.understood++
+	}
+	if f.unread != nil && len(r.sheet.Entries) > noted {
+		r.warnOfStamp(&f, r.sheet.Entries[len(r.sheet.Entries)-1])
 	}
 }
 

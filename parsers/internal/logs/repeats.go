@@ -40,7 +40,7 @@ func (s *statements) restates(match messages.Match) bool {
 
 func (r *Reader) note(w *writer, match messages.Match, lacks intake.Lack) {
 	entry := match.Entry
-	if w.stated.restates(match) {
+	if w.stated.restates(match) || r.restatesKill(entry) {
 		return
 	}
 	if match.Fold {
@@ -52,6 +52,16 @@ func (r *Reader) note(w *writer, match messages.Match, lacks intake.Lack) {
 		r.folds[key] = entry
 	}
 	r.sheet.Add(entry, lacks)
+}
+
+// restatesKill tells whether the entry is the kernel's last word on a kill whose pod it has just named.
+func (r *Reader) restatesKill(entry *timeline.Entry) bool {
+	if entry.Signal != timeline.ContainerOOM || entry.Object.Kind != timeline.KindNode || len(r.sheet.Entries) == 0 {
+		return false
+	}
+	last := r.sheet.Entries[len(r.sheet.Entries)-1]
+	return last.Signal == timeline.ContainerOOM && last.Object.Kind == timeline.KindPod && last.Host == entry.Host &&
+		entry.Time.Sub(last.Time).Abs() <= restateGap
 }
 
 func (r *Reader) repeat(first, next *timeline.Entry, lacks intake.Lack) {

@@ -15,6 +15,7 @@ type frame struct {
 	pod, container []byte // from kubectl's --prefix
 	host, ident    []byte // from a journal
 	bootID         []byte
+	unread         []byte // a time that gives no date
 	journal        bool
 	stderr         bool
 	partial        bool // the next record of the stream continues it
@@ -30,7 +31,7 @@ func (f *frame) peel(inContainer bool) {
 		f.text = colourCode.ReplaceAll(f.text, nil)
 	}
 	for range maxWrappers {
-		if len(f.text) < 8 || f.partial || !f.peelOne(inContainer) {
+		if len(f.text) < 8 || f.partial || !f.peelOne(inContainer) && (inContainer || f.journal || f.outer.known || !f.peelOtherStamp()) {
 			return
 		}
 	}
@@ -190,6 +191,8 @@ func (f *frame) peelUptime() bool {
 		}
 		s, _ := readDate(at.AppendFormat(nil, time.DateTime))
 		f.note(s)
+	} else {
+		f.unread = inside
 	}
 	f.text = rest
 	if !f.journal && !f.peelJournalHeader(rest, false) {

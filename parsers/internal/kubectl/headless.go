@@ -1,0 +1,44 @@
+package kubectl
+
+import (
+	"regexp"
+	"strings"
+)
+
+const (
+	nameCell = `[a-z\d][a-z\d.-]*\s+`
+	ageCell  = `(?:(?:\d+[smhdy]){1,2}|<unknown>)`
+	podCells = nameCell + `\d+/\d+\s+[A-Z]\S+\s+\d+(?: \(\S+ ago\))?\s+` + ageCell
+)
+
+// rowShapes know a table by a row, for those that --no-headers or grep has left without their header.
+var rowShapes = []struct {
+	row     *regexp.Regexp // its group is the namespace
+	columns string
+}{
+	{rowShape(ageCell + `(?: \(x\d+ over \S+\))?\s+(?:Normal|Warning)\s+\w+\s+[\w.]+/\S+\s`), "LASTSEEN TYPE REASON OBJECT MESSAGE"},
+	{rowShape(podCells + `\s+(?:<none>|[\d.]{7,}|[\da-f:]{4,})\s+\S`), "NAME READY STATUS RESTARTS AGE IP NODE OTHERS"},
+	{rowShape(podCells + `(?:\s|$)`), "NAME READY STATUS RESTARTS AGE OTHERS"},
+	{rowShape(nameCell + `(?:Ready|NotReady|Unknown)(?:,\w+)?\s+\S+\s+` + ageCell + `\s+v\d`), "NAME STATUS ROLES AGE VERSION OTHERS"},
+	{rowShape(nameCell + `(?:N/A\s+\d+%?|\d+%?\s+N/A)\s+\d+\s+` + ageCell + `$`), "NAME MINAVAILABLE MAXUNAVAILABLE ALLOWEDDISRUPTIONS AGE"},
+}
+
+func rowShape(cells string) *regexp.Regexp {
+	return regexp.MustCompile(`^(` + nameCell + `)??` + cells)
+}
+
+// columnsOfRow returns the columns of the table that a line is a row of, or nil.
+func columnsOfRow(content []byte) []string {
+	const longest = 600
+	if len(content) == 0 || content[0] != '<' && !('a' <= content[0] && content[0] <= 'z' || '0' <= content[0] && content[0] <= '9') {
+		return nil
+	}
+	for _, shape := range rowShapes {
+		if match := shape.row.FindSubmatch(content[:min(len(content), longest)]); match != nil && match[1] != nil {
+			return strings.Fields("NAMESPACE " + shape.columns)
+		} else if match != nil {
+			return strings.Fields(shape.columns)
+		}
+	}
+	return nil
+}
