@@ -124,10 +124,8 @@ func newWaterfall(incident *analyzer.Incident) Chart {
 				End: cmp.Or(finding.End, finding.Start).UTC(), Length: lengthOf(finding), Ongoing: finding.Ongoing})
 			row.Finding = cmp.Or(row.Finding, finding.ID)
 		}
-		if limit := limitOf(finding); limit != nil && chart.Limit == nil && !limit.At.After(chart.End) {
-			chart.Limit = limit
-		}
 	}
+	chart.Limit = sharedLimit(findings, chart.End)
 	chart.keepLegible(incident.Chain[0].Findings)
 	return chart
 }
@@ -158,6 +156,20 @@ func withAttempts(spans []*timeline.Span) []*timeline.Span {
 		all = append(append(all, span), span.In(timeline.PhaseDrainAttempt)...)
 	}
 	return all
+}
+
+// sharedLimit returns the first limit that was reached, to be drawn across all rows. Where alike findings
+// each had their own, one line would mislead, and it returns nil.
+func sharedLimit(findings []*analyzer.Finding, end time.Time) *Limit {
+	for _, finding := range findings {
+		if limit := limitOf(finding); limit != nil && !limit.At.After(end) {
+			if slices.ContainsFunc(findings, func(other *analyzer.Finding) bool { return other != finding && other.Rule == finding.Rule }) {
+				return nil
+			}
+			return limit
+		}
+	}
+	return nil
 }
 
 // limitOf returns the limit that a finding ran into: a grace period, or a drain attempt's timeout.

@@ -84,6 +84,10 @@ function laneOf(object, uid, time) {
   return lives.find(lane => uid && lane.uid === uid) ?? lives.find(lane => lane.from <= time && time <= lane.to) ?? lives[0];
 }
 
+function stepsIn(chain) {
+  return chain.flatMap(step => [step, ...stepsIn([...step.causes, ...step.effects, ...step.asides])]);
+}
+
 // Takes an incident or a step.
 function findingsOf({ findings }) {
   return findings.map(id => findingsByID.get(id)).filter(Boolean);

@@ -31,11 +31,11 @@ function isSevereEnough(item) {
   return item.rank >= severities.indexOf(state.severity);
 }
 
+// In the order of its chain, then the objects that its first findings only involve.
 function lanesOfIncident(incident) {
-  return [...new Set(findingsOf(incident).flatMap(finding => [
-    finding.lane,
-    ...[...finding.spans.map(span => span.object), ...finding.related].map(object => laneOf(object, '', finding.from)),
-  ]))].filter(Boolean);
+  const findings = stepsIn(incident.chain).flatMap(findingsOf), few = 12;
+  const involved = finding => [...finding.spans.map(span => span.object), ...finding.related].map(object => laneOf(object, '', finding.from));
+  return [...new Set([...findings.map(finding => finding.lane), ...findings.slice(0, few).flatMap(involved)])].filter(Boolean);
 }
 
 function filteredLanes() {

@@ -27,11 +27,33 @@ function paintLane(brush, { lane, barTop, height }, top) {
   for (const span of spans) paintSpan(brush, lane, span, topOf(span));
   // What is over in a blink gets no label, and does not stand in the way of one.
   for (const span of spans.filter(span => span.to - span.from >= Math.min(3 * scene.perPixel, 5 * second)).reverse()) {
-    labelSpan(brush, span, following[span.track], topOf(span));
+    labelSpan(brush, lane, span, following[span.track], topOf(span));
     following[span.track] = span;
   }
   paintEntries(brush, lane, top + height - tickHeight);
-  paintFindings(brush, lane.findings, top + markerHeight / 2 + 1);
+  labelFindings(brush, lane, paintFindings(brush, lane.findings, top + markerHeight / 2 + 1), top + markerHeight / 2 + 1);
+}
+
+// Names the findings that no bar stands for.
+function labelFindings(brush, lane, findings, y) {
+  let limit = scene.right;
+  brush.font(10.5);
+  for (const finding of findings.sort((a, b) => b.from - a.from)) {
+    const x = markerOf(finding) + 9, width = brush.measure(finding.rule);
+    if (x + width < limit && !finding.spans.some(span => span.object === lane.object)) {
+      brush.box(x - 2, y - 3, width + 5, 7, groundOf(lane));
+      brush.text(finding.rule, x, y + 0.5, colour(finding.rank > 0 ? 'ink' : 'faint'));
+    }
+    limit = x - 18;
+  }
+}
+
+function markerOf(finding) {
+  return Math.max(scene.x(finding.from), scene.left + 8);
+}
+
+function groundOf(lane) {
+  return colour(lane === scene.selected ? 'chosen' : 'card');
 }
 
 function isInView({ from, to }) {
@@ -50,7 +72,7 @@ function paintSpan(brush, lane, span, y) {
 }
 
 // A label goes inside its bar or else after it, as far as the next bar on the track leaves room.
-function labelSpan(brush, span, next, y) {
+function labelSpan(brush, lane, span, next, y) {
   const { x, width } = extentOf(span), end = Math.min(x + width, scene.right);
   const places = [
     { start: Math.max(x, scene.left) + 6, limit: end - 3, ink: 'on-bar', weight: 600 },
@@ -61,7 +83,7 @@ function labelSpan(brush, span, next, y) {
       brush.font(11, weight);
       const needed = brush.measure(label);
       if (start + needed > limit) continue;
-      if (ink === 'faint') brush.box(start - 3, y + 6, needed + 6, 4, colour(scene.selected?.spans.includes(span) ? 'chosen' : 'card'));
+      if (ink === 'faint') brush.box(start - 3, y + 6, needed + 6, 4, groundOf(lane));
       brush.text(label, start, y + trackHeight / 2, colour(ink));
       return;
     }
@@ -82,7 +104,7 @@ function paintEntries(brush, lane, y) {
   }
 }
 
-// The most severe are drawn last, and so lie on top.
+// Returns those in view. The most severe are drawn last, and so lie on top.
 function paintFindings(brush, findings, y) {
   const shown = findings.filter(finding => isInView(finding) && isSevereEnough(finding)).sort((a, b) => a.rank - b.rank);
   for (const finding of shown) {
@@ -91,8 +113,9 @@ function paintFindings(brush, findings, y) {
     scene.targets.push({ x, y: y - 4, width, height: 8, finding });
   }
   for (const finding of shown) {
-    const x = Math.max(scene.x(finding.from), scene.left + 8);
+    const x = markerOf(finding);
     brush.sign(x, y, finding.severity);
     scene.targets.push({ x: x - 4, y: y - 6, width: 8, height: 12, finding });
   }
+  return shown;
 }

@@ -58,8 +58,7 @@ function findingDetails(finding) {
 
 // The other findings that share the finding's step in a chain.
 function alikeOf(finding) {
-  const within = step => [step, ...[...step.causes, ...step.effects, ...step.asides].flatMap(within)];
-  const step = page.incidents.flatMap(incident => incident.chain.flatMap(within)).find(step => step.findings.includes(finding.id));
+  const step = page.incidents.flatMap(incident => stepsIn(incident.chain)).find(step => step.findings.includes(finding.id));
   return step ? findingsOf(step).filter(other => other !== finding) : [];
 }
 

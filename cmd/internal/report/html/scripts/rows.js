@@ -1,4 +1,5 @@
-// Arranges the lanes in groups, the troubled ones first, and gives each row its place down the canvas.
+// Arranges the lanes in groups, the troubled ones first or else as an incident has them,
+// and gives each row its place down the canvas.
 
 const axisHeight = 28, groupHeight = 28, trackHeight = 17, markerHeight = 13, tickHeight = 7;
 const folded = new Set();
@@ -16,7 +17,8 @@ function arrangeRows() {
     group.rank = Math.max(group.rank, lane.rank);
   }
   const order = group => ['node', '', 'namespace'].indexOf(group.kind);
-  const sorted = [...groups.values()].sort((a, b) => Math.max(b.rank, 0) - Math.max(a.rank, 0) || order(a) - order(b) || compare(a.name, b.name));
+  const sorted = [...groups.values()];
+  if (!state.only) sorted.sort((a, b) => Math.max(b.rank, 0) - Math.max(a.rank, 0) || order(a) - order(b) || compare(a.name, b.name));
   rows = [...evidenceRows(), ...sorted.flatMap(group => withHeading(group, () => laneRows(group.members)))];
   let top = 0;
   for (const row of rows) {
@@ -51,12 +53,12 @@ function laneRows(lanes) {
   const ranks = new Map();
   for (const lane of lanes) ranks.set(family(lane), Math.max(interest(lane), ranks.get(family(lane)) ?? 0));
   const depth = lane => (lane.object === family(lane) ? 0 : lane.kind === 'pod' ? 2 : 1);
-  lanes.sort((a, b) => (b.kind === 'node') - (a.kind === 'node') || ranks.get(family(b)) - ranks.get(family(a)) ||
+  if (!state.only) lanes.sort((a, b) => (b.kind === 'node') - (a.kind === 'node') || ranks.get(family(b)) - ranks.get(family(a)) ||
     compare(family(a), family(b)) || depth(a) - depth(b) || a.from - b.from || compare(a.object, b.object));
   const shown = new Set(lanes.map(lane => lane.object));
   return lanes.map(lane => {
     const barTop = lane.findings.length > 0 ? markerHeight : 4;
-    const isOwned = depth(lane) > 0 && shown.has(family(lane));
+    const isOwned = !state.only && depth(lane) > 0 && shown.has(family(lane));
     return { key: lane, lane, barTop, isOwned, height: barTop + Math.max(lane.tracks * trackHeight, 12) + tickHeight };
   });
 }
