@@ -60,9 +60,9 @@ func (t *Timeline) measure(evidence *Evidence) {
 	for _, snapshot := range evidence.Snapshots {
 		t.End = latest(t.End, snapshot.Seen)
 	}
-	// Without logs there is only what events and dumps remember.
+	// Without logs there is only what events remember, and the moment of the dumps.
 	hasLogs := slices.ContainsFunc(evidence.Streams, func(s *Stream) bool { return s.Source != SourceEvent && !s.First.Time.IsZero() })
-	if i := slices.IndexFunc(evidence.Entries, func(e *Entry) bool { return t.Start.IsZero() || e.Source == SourceEvent }); !hasLogs && i >= 0 {
+	if i := slices.IndexFunc(evidence.Entries, func(e *Entry) bool { return e.Source == SourceEvent }); !hasLogs && i >= 0 {
 		t.Start = earliest(t.Start, evidence.Entries[i].Time)
 	}
 	t.Start = earliest(t.Start, t.End)

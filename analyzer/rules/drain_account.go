@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -86,7 +84,7 @@ func (a drainAccount) tellPhases(f *analyzer.Finding, text *prose) (longest *tim
 	case a.gone != nil && !a.gone.Time.IsZero():
 		text.say("Its last pod, %s, needed %s%s.", pod, a.needed(a.wait).InWords(), division)
 	case a.drain.First(timeline.DrainFinished, timeline.DrainOperationDone) != nil:
-		text.say("Its last pod was %s%s. When that pod went is unknown: the kubelet's log or the audit log would show it.", pod, division)
+		text.say("Its last pod was %s%s. When that pod went is unknown: it takes the kubelet's log, or the audit log, of that time.", pod, division)
 	default:
 		text.say("It was still waiting for %s at the last evidence%s.", pod, division)
 	}
@@ -148,88 +146,6 @@ func (a drainAccount) tellBudget(f *analyzer.Finding, text *prose) {
 func stem(pod *timeline.Object) string {
 	name := pod.Ref.String()
 	return name[:max(strings.LastIndexByte(name, '-'), strings.LastIndexByte(name, '/'))+1]
-}
-
-func (a drainAccount) advise(f *analyzer.Finding, longest *timeline.Span) string {
-	var advice prose
-	if a.gone != nil && len(a.attempts) > 1 && !a.gone.Time.IsZero() && !a.drain.Underway {
-		needed := a.needed(a.drain).Value.Truncate(time.Second) + time.Second
-		f.Facts["timeoutNeededSeconds"] = seconds(needed)
-		if idle := a.drain.End.Time.Sub(a.gone.Time); idle > 5*time.Second {
-			f.Facts["retryCostSeconds"] = seconds(idle)
-			advice.say("An attempt of %s would have covered it, and spared the %s that the drain then waited for its retry.", figure(needed), figure(idle))
-		} else {
-			advice.say("A timeout of %s would have covered it in one attempt.", figure(needed))
-		}
-	}
-	pod := a.wait.Object
-	switch {
-	case longest == nil:
-		advice.say("See what %s was doing: %s.", pod.Ref.Name, command("describe", pod))
-	case longest == a.wait && a.wait.First(timeline.EvictionRefused) == nil:
-		advice.say("No budget was in the way: the API server answered its evictions with %s.",
-			quoted(cmp.Or(anyField(having(a.wait.Entries, timeline.EvictionFailed), "message"), "an error")))
-	case longest != a.wait && a.wait.Underway:
-		advice.say("Collect the start of the drainer's log to see which part took longest.")
-	case longest == a.wait && f.Facts["budgetSpentAtStart"] == analyzer.Flag(false):
-		advice.say("The budget lets these pods go only in turn: spread them over more nodes, or get their replacements ready sooner.")
-	case longest.Phase == timeline.PhaseEvictionWait && a.wait.Open:
-		advice.say("The drain cannot finish until the budget allows a disruption.")
-	case longest.Phase == timeline.PhaseEvictionWait:
-		advice.say("Most of the time went to the budget: drain only once it allows a disruption.")
-	case longest.Phase == timeline.PhaseTerminating:
-		advice.say("Most of the time went to the pod's termination; its own log and the kubelet's would show why.")
-	default:
-		advice.say("Shortening the %s of %s saves the most.", phaseNouns[longest.Phase], slowestPart(longest))
-	}
-	return advice.String()
-}
-
-// slowestPart names the workload of a phase, and the container that ended it where there are several.
-func slowestPart(phase *timeline.Span) string {
-	workload := phase.Object.Workload().Ref.Name
-	if len(phase.Parts) > 1 && phase.Container != "" {
-		return fmt.Sprintf("container %s of %s", phase.Container, workload)
-	}
-	return workload
-}
-
-var phaseNouns = map[timeline.Phase]string{
-	timeline.PhasePreStop: "preStop hook", timeline.PhaseShutdown: "shutdown", timeline.PhaseCleanup: "cleanup",
-}
-
-// heldByPods is how a pod's trouble explains its drain's: the drain was still waiting for that pod when it ran late.
-var heldByPods = analyzer.Cause{
-	Rules:    []string{"eviction-blocked", "prestop-slow", "shutdown-slow", "shutdown-killed", "deletion-stuck"},
-	Relation: "a pod that the drain waited for",
-	Suspects: func(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
-		late := effect.End.Add(-2 * time.Second)
-		if effect.Rule == "drain-slow" {
-			late = effect.Start.Add(effect.End.Sub(effect.Start) / 2)
-		}
-		pods := slices.Clone(effect.Related) // its last pod, at the least
-		for _, wait := range drainAround(effect.Spans[0]).In(timeline.PhaseEvictionWait) {
-			if !wait.HeldUntil().Before(late) {
-				pods = append(pods, wait.Object)
-			}
-		}
-		return pods
-	},
-	Fits: func(effect, cause *analyzer.Finding) bool {
-		drain := drainAround(effect.Spans[0])
-		return cause.Overlaps(&analyzer.Finding{Start: drain.Start.Time, End: drain.End.Time}, time.Second) &&
-			(effect.End.IsZero() || !cause.Start.After(effect.End))
-	},
-}
-
-// drainAround returns the drain that the span is, or is an attempt of.
-func drainAround(span *timeline.Span) *timeline.Span {
-	for _, drain := range span.Object.In(timeline.PhaseDrain) {
-		if slices.Contains(drain.Parts, span) {
-			return drain
-		}
-	}
-	return span
 }
 
 // timedOut returns the line with which an attempt ran into its limit, or nil.

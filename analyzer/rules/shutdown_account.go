@@ -162,7 +162,7 @@ func tellShutdown(run *timeline.Span, f *analyzer.Finding, text *prose) string {
 	}
 	text.say("Its longest %s was %s, between %s and %s.", what, figure(silence), stepName(before), stepName(after))
 	if isRequestTimeoutWait(run, silence) {
-		text.say("That is how long an API server waits for open connections, such as watches, to close.")
+		text.say("That fits the minute for which an API server waits for open connections, such as watches, to close.")
 		f.Facts["waitedForConnections"] = analyzer.Flag(true)
 	}
 	return fmt.Sprintf("%s passed after %s", figure(silence), stepName(before))

@@ -65,6 +65,9 @@ func slowExit(run *timeline.Span, delay time.Duration, delayKnown bool) analyzer
 	f.Summary = fmt.Sprintf("%s%s took %s to exit after SIGTERM", run.Object.Ref, whichContainer(run), f.Length.InWords())
 	var text prose
 	opening := fmt.Sprintf("%s exited by itself %s after SIGTERM", processToOpen(run), f.Length.InWords())
+	if run.Bound == timeline.AtMost {
+		opening = fmt.Sprintf("%s was gone %s after SIGTERM", processToOpen(run), figure(f.Length.Value))
+	}
 	switch {
 	case delayKnown && delay > 0:
 		f.Facts["delaySeconds"] = seconds(delay)

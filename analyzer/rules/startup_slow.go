@@ -32,6 +32,11 @@ var startupSlow = analyzer.Rule{
 			}
 		}
 	},
+	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
+		if len(f.Causes) > 0 {
+			f.Advice = f.Causes[0].Advice
+		}
+	},
 }
 
 // explainsStart leaves out a failure that cleared at once: it does not account for minutes.
@@ -61,7 +66,7 @@ func explainSlowStart(t *timeline.Timeline, f analyzer.Finding, starting *timeli
 	text.say("It spent %s of that %s.", figure(stage.length), stage.doing)
 	if stage.witness != nil && stage.witness.Field("message") != "" && stage.witness.Signal != timeline.ImagePulling &&
 		stage.witness.Signal != timeline.ContainerStarted {
-		text.say("The kubelet said %s.", quoted(stage.witness.Field("message")))
+		text.say("The error was %s.", quoted(stage.witness.Field("message")))
 	}
 	f.Explanation, f.Advice = text.String(), stage.advice
 	return f

@@ -1,0 +1,63 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/aftwake/aftwake/analyzer"
+	"github.com/aftwake/aftwake/timeline"
+)
+
+func (a drainAccount) advise(f *analyzer.Finding, longest *timeline.Span) string {
+	var advice prose
+	if a.gone != nil && len(a.attempts) > 1 && !a.gone.Time.IsZero() && !a.drain.Underway {
+		needed := a.needed(a.drain).Value.Truncate(time.Second) + time.Second
+		f.Facts["timeoutNeededSeconds"] = seconds(needed)
+		if idle := a.drain.End.Time.Sub(a.gone.Time); idle > 5*time.Second {
+			f.Facts["retryCostSeconds"] = seconds(idle)
+			advice.say("An attempt of %s would have covered it, and spared the %s that the drain then waited for its retry.", figure(needed), figure(idle))
+		} else {
+			advice.say("A timeout of %s would have covered it in one attempt.", figure(needed))
+		}
+	}
+	if last := len(a.attempts) - 1; a.gone == nil && last > 0 && !a.drain.Open && a.drain.First(timeline.DrainFinished, timeline.DrainOperationDone) != nil {
+		if idle := a.attempts[last].Start.Time.Sub(a.attempts[last-1].End.Time); idle > 5*time.Second {
+			advice.say("The pod went during the %s that the drain waited for its retry, so a longer attempt would have spared part of that.", figure(idle))
+		}
+	}
+	pod := a.wait.Object
+	switch {
+	case longest == nil:
+		advice.say("See what %s was doing: %s.", pod.Ref.Name, command("describe", pod))
+	case longest == a.wait && a.wait.First(timeline.EvictionRefused) == nil:
+		advice.say("No budget was in the way: the API server answered its evictions with %s.",
+			quoted(cmp.Or(anyField(having(a.wait.Entries, timeline.EvictionFailed), "message"), "an error")))
+	case longest != a.wait && a.wait.Underway:
+		advice.say("Collect the start of the drainer's log to see which part took longest.")
+	case longest == a.wait && f.Facts["budgetSpentAtStart"] == analyzer.Flag(false):
+		advice.say("The budget lets these pods go only in turn: spread them over more nodes, or get their replacements ready sooner.")
+	case longest.Phase == timeline.PhaseEvictionWait && a.wait.Open:
+		advice.say("The drain cannot finish until the budget allows a disruption.")
+	case longest.Phase == timeline.PhaseEvictionWait:
+		advice.say("Most of the time went to the budget: drain only once it allows a disruption.")
+	case longest.Phase == timeline.PhaseTerminating:
+		advice.say("Most of the time went to the pod's termination; its own log and the kubelet's would show why.")
+	default:
+		advice.say("Shortening the %s of %s saves the most.", phaseNouns[longest.Phase], slowestPart(longest))
+	}
+	return advice.String()
+}
+
+// slowestPart names the workload of a phase, and the container that ended it where there are several.
+func slowestPart(phase *timeline.Span) string {
+	workload := phase.Object.Workload().Ref.Name
+	if len(phase.Parts) > 1 && phase.Container != "" {
+		return fmt.Sprintf("container %s of %s", phase.Container, workload)
+	}
+	return workload
+}
+
+var phaseNouns = map[timeline.Phase]string{
+	timeline.PhasePreStop: "preStop hook", timeline.PhaseShutdown: "shutdown", timeline.PhaseCleanup: "cleanup",
+}
