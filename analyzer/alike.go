@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -100,11 +101,25 @@ func inCommon(findings []*Finding) string {
 		traits = append(traits, likeness)
 	}
 	if len(traits) == 0 {
-		return ""
+		return mostShare(findings)
 	}
 	quantifier := ", all "
 	if len(findings) == 2 {
 		quantifier = ", both "
 	}
 	return quantifier + strings.Join(traits, ", ")
+}
+
+// mostShare says what over two thirds of the findings share, if they do.
+func mostShare(findings []*Finding) string {
+	counts := map[string]int{}
+	for _, finding := range findings {
+		counts[finding.Likeness]++
+	}
+	for likeness, n := range counts {
+		if likeness != "" && 3*n > 2*len(findings) {
+			return fmt.Sprintf(", %d of them %s", n, likeness)
+		}
+	}
+	return ""
 }

@@ -174,7 +174,7 @@ func (k *identities) completeEntry(entry *Entry) {
 		}
 	}
 	entry.Object = k.complete(entry.Object)
-	if entry.Object.Kind == KindPod && entry.Object.Name == "" {
+	if entry.Object.Kind == KindPod && entry.Object.Name == "" && !entry.asksForKind() {
 		// Nothing says whose container it is, so it is one of its node's.
 		entry.Object = NodeRef("")
 	}
@@ -220,7 +220,7 @@ func (k *identities) nameLogs(evidence *Evidence) {
 		if entry.Reporter == nil || entry.Reporter.Name == "" && entry.Reporter.UID == "" {
 			entry.Reporter = new(podOf(entry.File))
 		}
-		if entry.Object.Kind == KindPod && entry.Object.Name == "" && entry.Object.UID == "" {
+		if entry.Object.Kind == KindPod && entry.Object.Name == "" && entry.Object.UID == "" && !entry.asksForKind() {
 			entry.Object = *entry.Reporter
 		}
 	}

@@ -94,7 +94,7 @@ func nameNodes(evidence *Evidence, podNodes map[objectName]string) {
 		switch {
 		case namesNode(entry):
 			spokenOf[writerOf(entry)] = entry.Object.Name
-		case !isNode(entry.Object) || entry.Object.Name != "":
+		case !isNode(entry.Object) || entry.Object.Name != "" || entry.asksForKind():
 		case spokenOf[writerOf(entry)] != "":
 			entry.Object.Name = spokenOf[writerOf(entry)]
 		case entry.Host != "":

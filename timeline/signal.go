@@ -19,6 +19,7 @@ const (
 	ObjectEvent     Signal = "object.event"     // an event that has no signal of its own
 	ObjectRead      Signal = "object.read"      // a routine read, kept only on request: verb, subresource, code, agent, auditID
 	ObjectWritten   Signal = "object.written"   // a routine write, kept only on request: the same fields
+	KindAbsent      Signal = "namespace.empty"  // about a namespace in which a client listed a kind and found none: kind
 	ObjectState     Signal = "object.state"     // what a dump shows, cited as evidence
 	LogLine         Signal = "log.line"         // an ordinary line of a log
 )

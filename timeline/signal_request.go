@@ -54,3 +54,8 @@ const (
 
 // PodReported says that a kubelet wrote the pod's status, and so where the pod ran: node.
 const PodReported Signal = "pod.reported"
+
+// asksForKind reports whether an object with no name stands for its kind here, and not for the entry's writer.
+func (e *Entry) asksForKind() bool {
+	return e.Signal == RequestTimeout || e.Signal == RequestSlow || e.Signal == RequestFailed || e.Signal == RequestAborted
+}

@@ -194,9 +194,9 @@ func (t *Timeline) auditSilences() (outages []*Span) {
 				continue
 			}
 			service := &Object{Ref: APIService()}
-			outages = append(outages, &Span{
-				Phase: PhaseUnavailable, Start: edgeAt(service.Cite(log, silence.Before)), End: edgeAt(service.Cite(log, silence.After)),
-			})
+			before, after := service.Cite(log, silence.Before), service.Cite(log, silence.After)
+			before.Summary, after.Summary = "the last request before the audit log falls silent", "the first request after the silence"
+			outages = append(outages, &Span{Phase: PhaseUnavailable, Start: edgeAt(before), End: edgeAt(after)})
 		}
 	}
 	return outages

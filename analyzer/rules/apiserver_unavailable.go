@@ -46,17 +46,6 @@ var apiServerUnavailable = analyzer.Rule{
 // briefOutage is how long clients may stumble in an install or upgrade, while some server goes on serving.
 const briefOutage = 30 * time.Second
 
-// installing reports whether the cluster was still being installed, and so had no users yet.
-func installing(t *timeline.Timeline, at time.Time) bool {
-	return slices.ContainsFunc(t.OfKind(timeline.KindClusterVersion), func(version *timeline.Object) bool {
-		if version.State == nil || len(version.State.Releases) == 0 {
-			return false
-		}
-		first := version.State.Releases[len(version.State.Releases)-1]
-		return first.Completed.After(at)
-	})
-}
-
 var needsClientLogs = analyzer.Need{
 	Met: hasSource(timeline.SourceContainer, timeline.SourceKubelet, timeline.SourceAudit), Missing: needsContainerLogs.Missing,
 	Collect: needsContainerLogs.Collect,
@@ -69,7 +58,7 @@ func explainOutage(t *timeline.Timeline, span *timeline.Span) analyzer.Finding {
 	if span.Open {
 		f.Severity, f.Summary = analyzer.Error, "The API has been unavailable"+lasting(f.Length)
 	}
-	if span.Parts == nil && !span.Open && t.Updating(f.Start) && (!f.Length.Over(briefOutage) || installing(t, f.Start) && !f.Length.Over(2*briefOutage)) {
+	if span.Parts == nil && !span.Open && t.Updating(f.Start) && !f.Length.Over(briefOutage) {
 		f.Severity = analyzer.Info
 	}
 	var text prose

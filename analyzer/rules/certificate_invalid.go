@@ -23,7 +23,17 @@ var certificateInvalid = analyzer.Rule{
 		Suspects: func(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
 			return append(itsNode(t, effect), effect.Object)
 		},
-		Fits: skewExplains,
+		Fits: func(effect, skew *analyzer.Finding) bool {
+			offset, _ := skew.Facts["offsetSeconds"].(analyzer.Number)
+			early := anyField(effect.Evidence, "side") == "before"
+			return (offset == 0 || early == (offset < 0)) && skewExplains(effect, skew)
+		},
+	}, {
+		Rules: []string{"clock-skew"}, Relation: "the node that served it, and so may have issued it", Suspects: nodesServing,
+		Fits: func(effect, skew *analyzer.Finding) bool {
+			offset, _ := skew.Facts["offsetSeconds"].(analyzer.Number)
+			return offset > 0 && anyField(effect.Evidence, "side") == "before" && skewExplains(effect, skew)
+		},
 	}},
 	Run: func(p *analyzer.Pass) {
 		t := p.Timeline
@@ -41,13 +51,26 @@ var certificateInvalid = analyzer.Rule{
 	},
 	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
 		if skew := causeOf(f, "clock-skew"); skew != nil {
-			f.Explanation += " The certificate is not at fault: that clock was wrong."
+			f.Explanation += fmt.Sprintf(" The certificate is not at fault: the clock of %s was wrong.", skew.Object.Ref.Name)
 			f.Advice = skew.Advice
 		}
 	},
 }
 
 const certificatePause = 10 * time.Minute
+
+// nodesServing returns the nodes that the certificate's server ran on, or is.
+func nodesServing(t *timeline.Timeline, effect *analyzer.Finding) (nodes []*timeline.Object) {
+	servers, _ := effect.Facts["servers"].(analyzer.List)
+	for _, server := range servers {
+		host, _, _ := strings.Cut(server, ":")
+		nodes = append(nodes, t.Named(timeline.NodeRef(host))...)
+		if match := webhookAddress.FindStringSubmatch("https://" + host); match != nil {
+			nodes = append(nodes, nodesOf(podsBehind(t, timeline.Ref{Kind: "service", Namespace: match[2], Name: match[1]}))...)
+		}
+	}
+	return nodes
+}
 
 // skewExplains reports whether the certificate was valid by the right time, give or take the offset.
 func skewExplains(effect, skew *analyzer.Finding) bool {
@@ -89,6 +112,10 @@ func explainCertificate(t *timeline.Timeline, object *timeline.Object, spell bou
 	if servers := spell.values("server"); len(servers) > 0 {
 		whose, f.Facts["servers"] = "The certificate of "+listed(servers), analyzer.List(servers)
 	}
-	f.Explanation = fmt.Sprintf("%s was rejected %s. %s", whose, counted(occurrences(spell), "time"), why)
+	often := "once"
+	if n := occurrences(spell); n > 1 {
+		often = counted(n, "time")
+	}
+	f.Explanation = fmt.Sprintf("%s was rejected %s. %s", whose, often, why)
 	return f
 }

@@ -182,6 +182,9 @@ func concludeLoop(_ *timeline.Timeline, f *analyzer.Finding) {
 	case lease != nil:
 		f.Likeness, f.Advice = "after losing a lease", lease.Advice
 		text.say("It had lost its lease %s, on which such a program exits on purpose.", lease.Object.Ref.Name)
+		if doubt, unexplained := lease.Facts["controlPlane"].(analyzer.Text); unexplained {
+			text.say("%s", doubt)
+		}
 	case f.Object.First(timeline.LeadershipEnded) == nil && code == "0":
 		text.say("It ends without an error, but the pod's restart policy starts it again.")
 		f.Advice = "Keep its main process in the foreground, or run it as a Job."

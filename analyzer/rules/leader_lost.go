@@ -70,6 +70,9 @@ func (loss leaseLoss) explain(t *timeline.Timeline, lease *timeline.Object) anal
 			f.Facts[fact] = analyzer.Flag(true)
 		}
 		text.say("Its renewal %s.", how)
+		if fact != "answered" && !strings.HasPrefix(how, "failed: ") {
+			f.Brief += ", because its renewal " + how
+		}
 	} else {
 		text.say("It did not renew in time.")
 	}
@@ -116,6 +119,7 @@ func concludeLeaseLoss(t *timeline.Timeline, f *analyzer.Finding) {
 		if !tellServerTrouble(t, f, &text) {
 			text.say("%s", controlPlaneDoubt(t, f.End))
 		}
+		f.Facts["controlPlane"] = analyzer.Text(text[len(text)-1])
 		f.Advice = "Read the API server's and etcd's logs for that minute, and check the pod's network and CPU throttling. " +
 			"A longer lease duration and renew deadline would let it ride out such a pause."
 	}

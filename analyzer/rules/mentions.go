@@ -68,7 +68,7 @@ func newCatalog(t *timeline.Timeline) *catalog {
 		if key := [2]string{ref.Kind, ref.Name}; ref.Namespace != "" {
 			c.byName[key] = append(c.byName[key], object)
 		}
-		if ref.Namespace != "" && (isDeployed(object) || object.First(timeline.ObjectDeleting) != nil) {
+		if ref.Namespace != "" && (isDeployed(object) || ref.Kind == timeline.KindPod && object.Owner() == nil || object.First(timeline.ObjectDeleting) != nil) {
 			c.inNamespace[ref.Namespace] = append(c.inNamespace[ref.Namespace], object)
 		}
 		if object.State != nil {

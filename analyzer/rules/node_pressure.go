@@ -122,7 +122,7 @@ func explainPressure(t *timeline.Timeline, node *timeline.Object, short shortage
 		f.End, f.Evidence = over.Last(), append(f.Evidence, over)
 		text.say("It was over after %s.", figure(f.End.Sub(f.Start)))
 	}
-	if f.Related = evictedFor(node, short, &f); len(f.Related) > 0 {
+	if f.Related = evictedFor(suspectedVictims(t, node, short), short, &f); len(f.Related) > 0 {
 		f.Facts["evicted"] = analyzer.Number(len(f.Related))
 		text.say("Its kubelet evicted or turned away %s.", listed(names(f.Related)))
 	} else {
@@ -140,9 +140,21 @@ func explainPressure(t *timeline.Timeline, node *timeline.Object, short shortage
 	return f
 }
 
+// suspectedVictims returns the node's pods. A table of events does not say where a pod ran, so the only node
+// with this shortage also gets the evicted pods that have no node.
+func suspectedVictims(t *timeline.Timeline, node *timeline.Object, short shortage) []*timeline.Object {
+	pods := node.Pods()
+	if slices.ContainsFunc(t.With(timeline.NodePressure), func(other *timeline.Object) bool {
+		return other != node && slices.ContainsFunc(other.With(timeline.NodePressure), short.shownBy)
+	}) || !slices.ContainsFunc(node.With(timeline.NodePressure), short.shownBy) {
+		return pods
+	}
+	return append(pods, slices.DeleteFunc(slices.Clone(t.With(timeline.PodEvicted)), func(pod *timeline.Object) bool { return pod.Node() != nil })...)
+}
+
 // evictedFor returns the pods that the node evicted during the shortage. The kubelet's log does not say for what.
-func evictedFor(node *timeline.Object, short shortage, f *analyzer.Finding) []*timeline.Object {
-	return slices.DeleteFunc(node.Pods(), func(pod *timeline.Object) bool {
+func evictedFor(pods []*timeline.Object, short shortage, f *analyzer.Finding) []*timeline.Object {
+	return slices.DeleteFunc(pods, func(pod *timeline.Object) bool {
 		signs := failureSigns(pod)
 		if len(signs) == 0 {
 			return true

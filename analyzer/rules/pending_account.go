@@ -80,6 +80,8 @@ func eventLife(t *timeline.Timeline) (time.Duration, string) {
 	return time.Hour, "an hour"
 }
 
+const unknownReason = "for a reason that the input does not hold"
+
 // tellMissingVerdict says what is known of the scheduler's part when no input holds its reason.
 func tellMissingVerdict(t *timeline.Timeline, f *analyzer.Finding, text *prose, pending *timeline.Span) {
 	pod := pending.Object
@@ -90,7 +92,7 @@ func tellMissingVerdict(t *timeline.Timeline, f *analyzer.Finding, text *prose, 
 		text.say("It has scheduling gates, so no scheduler tries to place it.")
 		return
 	case len(pending.Entries) > 0 || condition != nil && condition.Status == "False":
-		f.Facts["schedulerLooked"], f.Likeness = analyzer.Flag(true), "refused for a reason that the input does not hold"
+		f.Facts["schedulerLooked"], f.Likeness = analyzer.Flag(true), unknownReason
 		f.Advice = fmt.Sprintf("The message of its PodScheduled condition has the reason while it waits: %s.", strings.TrimSuffix(command("get", pod), "`")+" -o yaml`")
 		text.say("A scheduler did look at it and found no node, but no input holds its reason.")
 	case pending.Open && condition == nil && isCollected(pod) && !pod.State.Sparse && pod.State.Pod != nil:
@@ -100,7 +102,7 @@ func tellMissingVerdict(t *timeline.Timeline, f *analyzer.Finding, text *prose, 
 		text.say("No scheduler has looked at it: %s would have set a PodScheduled condition, and it has none.", scheduler)
 		return
 	default:
-		f.Likeness = "for a reason that the input does not hold"
+		f.Likeness = unknownReason
 		text.say("No input holds the scheduler's reason, or shows whether it tried earlier.")
 	}
 	hasEvents := slices.ContainsFunc(pod.Entries, func(entry *timeline.Entry) bool { return entry.From(timeline.SourceEvent) != nil })
@@ -110,6 +112,9 @@ func tellMissingVerdict(t *timeline.Timeline, f *analyzer.Finding, text *prose, 
 	}
 	if selector := nodeSelector(pod); len(selector) > 0 {
 		text.say("It runs only on nodes with %s.", selector)
+	}
+	if len(t.With(timeline.NodeRemoving)) == 0 && len(t.With(timeline.ScaleUpTriggered)) == 0 && !hasEvents {
+		text.say("Whether its nodes had been preempted, or an autoscaler was adding one, the input does not show.")
 	}
 }
 

@@ -19,7 +19,13 @@ var podFailed = analyzer.Rule{
 	Harm:  4,
 	Needs: needsPods,
 	Causes: []analyzer.Cause{{
-		Rules: []string{"node-pressure"}, Relation: "the node that evicted it", Suspects: itsNode,
+		Rules: []string{"node-pressure"}, Relation: "the node that evicted it",
+		Suspects: func(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
+			if effect.Object.Node() == nil {
+				return t.With(timeline.NodePressure)
+			}
+			return itsNode(t, effect)
+		},
 		Fits: func(effect, cause *analyzer.Finding) bool { return slices.Contains(cause.Related, effect.Object) },
 	}, {
 		Rules: []string{"node-removed", "node-reboot"}, Relation: "its node", Suspects: itsNode,
@@ -56,7 +62,7 @@ var (
 		wentWithNode,
 		errorLike(`low on resource|node had condition|^Evicted`, "of an eviction by the kubelet", "Give it requests that match what it uses: pods that exceed theirs go first."),
 		errorLike(`^DeadlineExceeded|longer than the specified deadline`, "the deadline passed", "Raise activeDeadlineSeconds, or find why it was slow."),
-		errorLike(`^OutOf|^NodeAffinity|^UnexpectedAdmissionError|Pod was rejected|Predicate \w+ failed`, "of a rejection by the kubelet",
+		errorLike(`^OutOf|^NodeAffinity|^UnexpectedAdmissionError|^TopologyAffinityError|Pod was rejected|Predicate \w+ failed`, "of a rejection by the kubelet",
 			"The scheduler and the kubelet disagreed about the node: check its labels, devices and free resources then."),
 	}
 )

@@ -150,7 +150,7 @@ func (q inquiry) wasBehind(member *timeline.Object) bool {
 	}
 	return slices.ContainsFunc(member.Pods(), func(pod *timeline.Object) bool {
 		return slices.ContainsFunc(pod.In(timeline.PhasePending, timeline.PhaseStarting), func(span *timeline.Span) bool { return span.Overlaps(at, at) }) ||
-			len(pod.Between(at.Add(-retryPause), at, timeline.ContainerBackOff, timeline.ImagePullFailed, timeline.PodUnschedulable)) > 0
+			len(pod.Between(at.Add(-retryPause), at, timeline.ContainerBackOff, timeline.ImagePullFailed, timeline.PodUnschedulable, timeline.VolumeFailed, timeline.SandboxFailed)) > 0
 	})
 }
 

@@ -20,7 +20,7 @@ var requestDenied = analyzer.Rule{
 	Doc:        "A client kept getting 401 or 403 for the same access, and it did not clear. Refusals by admission or a quota do not count.",
 	Seconds:    "from the first refusal to the last",
 	Noun:       analyzer.Noun{One: "client that was denied access", Many: "clients that were denied access"},
-	Harm:       3,
+	Harm:       2,
 	Thresholds: []analyzer.Threshold{denialLength},
 	Needs:      needsClientLogs,
 	Run: func(p *analyzer.Pass) {
@@ -31,6 +31,9 @@ var requestDenied = analyzer.Rule{
 		}
 	},
 }
+
+// backgroundLength is how long refusals must have gone on to be the way things are.
+const backgroundLength = 30 * time.Minute
 
 // denialPause is longer than a watcher's longest back-off.
 const denialPause = 3 * time.Minute
@@ -95,6 +98,11 @@ func explainDenial(t *timeline.Timeline, user *timeline.Object, refusals bout) a
 	f.Brief = fmt.Sprintf("%s was forbidden to %s", user.Ref.Name, accesses[0])
 	f.Summary = fmt.Sprintf("%s was forbidden to %s%s", user.Ref, accesses[0], lasting(f.Length))
 	f.Explanation = fmt.Sprintf("No role lets it %s. It kept trying, and no later attempt is seen to succeed.", listed(accesses))
+	if log := t.StreamOf(refusals[0]); log != nil && log.Source == timeline.SourceContainer && f.Length.Over(backgroundLength) &&
+		f.Start.Sub(log.First.Time) < time.Minute {
+		f.Facts["background"] = analyzer.Flag(true)
+		f.Explanation += " It has been so since its log begins, so this is background to anything that broke later."
+	}
 	binding := "Role and RoleBinding"
 	if !strings.Contains(accesses[0], " in ") {
 		binding = "ClusterRole and ClusterRoleBinding"

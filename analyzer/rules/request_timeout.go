@@ -39,7 +39,7 @@ var requestTimeout = analyzer.Rule{
 			timeouts := slices.DeleteFunc(object.With(timeline.RequestTimeout), func(timeout *timeline.Entry) bool {
 				return hungUp(timeout) || timeout.Source != timeline.SourceAudit && audited.holds(timeout)
 			})
-			for _, spell := range bouts(timeouts, 5*time.Minute) {
+			for _, spell := range bouts(timeouts, timeoutPause(timeouts)) {
 				p.Report(explainTimeout(p.Timeline, object, spell))
 			}
 		}
@@ -52,6 +52,15 @@ var requestTimeout = analyzer.Rule{
 		}
 	},
 	Conclude: concludeTimeout,
+}
+
+// timeoutPause keeps apart the spells in many clients' logs, which may have different causes, and keeps one
+// client's measured retries together.
+func timeoutPause(timeouts bout) time.Duration {
+	if worst, _ := timeouts.longest(); worst == nil {
+		return 75 * time.Second
+	}
+	return 5 * time.Minute
 }
 
 var needsRequests = analyzer.Need{
@@ -200,8 +209,10 @@ func concludeTimeout(t *timeline.Timeline, f *analyzer.Finding) {
 	case len(holders) > 0:
 		webhook := causeOf(f, "webhook-failing")
 		text.say("It waited for %s.", listed(holders))
-		if setup, known := webhook.Facts["setup"].(analyzer.Text); known {
-			text.say("%s %s", webhook.Object.Ref.Name, setup)
+		if setup, known := webhook.Facts["setup"].(analyzer.Text); known && len(holders) == 1 {
+			text.say("That webhook %s", setup)
+		} else if known {
+			text.say("The first %s", setup)
 		}
 		if len(suspects) > 0 && len(holders) == 1 && !hasLogOf("kube-apiserver")(t) && f.Length != nil && !webhook.Length.Over(f.Length.Value*3/4) {
 			text.say("Suspects for the rest of the time, as their rules match the request: %s.", listed(describeSuspects(t, suspects)))

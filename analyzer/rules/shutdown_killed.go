@@ -46,11 +46,12 @@ var shutdownKilled = analyzer.Rule{
 			}
 		}
 	},
-	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
+	Conclude: func(t *timeline.Timeline, f *analyzer.Finding) {
 		if hook := causeOf(f, "prestop-slow"); hook != nil && !hook.Start.IsZero() {
 			f.Explanation += fmt.Sprintf(" With its preStop hook before, the pod took %s to stop.", figure(f.End.Sub(hook.Start)))
 			f.Advice = hook.Advice + " Then see why the process did not exit on SIGTERM."
 		}
+		concludeBackground(t, f)
 	},
 }
 

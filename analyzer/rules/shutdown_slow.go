@@ -21,6 +21,7 @@ var shutdownSlow = analyzer.Rule{
 	Harm:       3,
 	Thresholds: []analyzer.Threshold{slowShutdown},
 	Needs:      needsShutdowns,
+	Conclude:   concludeBackground,
 	Run: func(p *analyzer.Pass) {
 		delays := learnShutdownDelays(p.Timeline)
 		for runs := range containerShutdowns(p.Timeline) {

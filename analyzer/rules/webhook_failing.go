@@ -25,7 +25,12 @@ var webhookFailing = analyzer.Rule{
 	Needs:      needsRequests,
 	Causes: []analyzer.Cause{{
 		Rules: []string{"certificate-invalid"}, Relation: "the same error", Suspects: itself,
-	}},
+	}, causedByItsServer},
+	Conclude: func(_ *timeline.Timeline, f *analyzer.Finding) {
+		if len(f.Causes) > 0 {
+			f.Advice = cmp.Or(f.Root().Advice, f.Advice)
+		}
+	},
 	Run: func(p *analyzer.Pass) {
 		for _, webhook := range p.Timeline.OfKind(timeline.KindWebhook) {
 			calls := slices.DeleteFunc(webhook.With(timeline.WebhookFailed, timeline.WebhookSlow), func(call *timeline.Entry) bool {
@@ -66,6 +71,12 @@ func explainWebhook(t *timeline.Timeline, webhook *timeline.Object, calls bout) 
 		trouble = webhookTrouble(message, f.Length)
 		tellWebhookFailure(message, open, &text)
 		f.Advice = "Bring its server back, or delete the webhook if what it belonged to is gone."
+		if anyField(failures, "type") == "conversion" {
+			f.Advice = "Bring its server back: until then, objects of that kind cannot be read in another version."
+		}
+	}
+	if rest, present := strings.CutPrefix(trouble, "has "); present && !f.Ongoing && t.End.Sub(f.End) > webhookPause/2 && !f.End.IsZero() {
+		trouble = "had " + rest
 	}
 	f.Summary, f.Brief = fmt.Sprintf("%s %s", webhook.Ref, trouble), webhook.Ref.Name+" "+trouble
 	if f.Length != nil {
@@ -97,7 +108,7 @@ func lastMessage(entries []*timeline.Entry) string {
 var (
 	missingService = regexp.MustCompile(`service "[^"]+" not found`)
 	webhookAddress = regexp.MustCompile(`https://([\w-]+)\.([\w-]+)\.svc\b`)
-	webhookPreface = regexp.MustCompile(`^.*https://\S+: `)
+	webhookPreface = regexp.MustCompile(`^.*https://\S+: |; reinitializing\.*$`)
 )
 
 func webhookTrouble(message string, longest *analyzer.Length) string {
@@ -171,7 +182,11 @@ func (s webhookSetup) describe(t *timeline.Timeline, calls bout, message string,
 	}
 	if s.Service.Name != "" {
 		f.Facts["service"], f.Likeness = analyzer.Text(s.Service.String()), "behind "+s.Service.String()
-		parts = append(parts, "calls "+s.Service.String()+serviceState(t, s.Service, message))
+		state := serviceState(t, s.Service, message)
+		if empty := emptyListing(t, s.Service.Namespace); empty != nil && state == "" {
+			f.Evidence, state = append(f.Evidence, empty), ", in a namespace that had no "+empty.Field("kind")+" left at collection"
+		}
+		parts = append(parts, "calls "+s.Service.String()+state)
 	}
 	if parts == nil {
 		return ""

@@ -90,6 +90,9 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	f.selection.warnOfUnknownNamespace(cmd, t)
+	if !stop.partial && !window.Touches(t.Start, t.End) {
+		warn(cmd, "the input holds nothing from the time that --since and --until select")
+	}
 	result := stop.analyze(t, ruleSet, f.input.config.options(f.selection.keep(window)))
 	result.NotChecked = slices.DeleteFunc(result.NotChecked, func(rule analyzer.NotChecked) bool {
 		return !f.selection.reports(rule.Rule)

@@ -162,7 +162,7 @@ func (c *Config) readSilences(r *reader, section *yaml.Node) {
 			r.fail(keys["object"], "write the object as the report does: KIND/NAMESPACE/NAME or KIND/NAME, with * for any part")
 		}
 		c.Options.Silences = append(c.Options.Silences, analyzer.Silence{Reason: reason, Covers: func(f *analyzer.Finding) bool {
-			return (id == "" || id == "*" || id == f.Rule) && (glob == "" || matches(glob, f.Object.Ref))
+			return (id == "" || id == "*" || id == f.Rule) && (glob == "" || matches(glob, f.Object.Ref) || matches(glob, f.Object.Workload().Ref))
 		}})
 	}
 }

@@ -124,6 +124,8 @@ func (a *analysis) noteRequest(renewal bool) {
 		a.noteEviction()
 	case a.succeeded():
 		a.noteWrite()
+	case a.isCore("pods") && a.does("create") && len(a.Subresource) == 0:
+		a.noteRefusedPod()
 	}
 }
 

@@ -51,6 +51,16 @@ func (r *Record) throttled() bool {
 	return r.reason == nil && r.annotations.get(decisionKey) == nil
 }
 
+// authorized reports whether a 403 came after RBAC had let the request in. Exports may drop the annotation
+// that says so, but RBAC's own refusal always names the user.
+func (r *Record) authorized() bool {
+	if decision := r.annotations.get(decisionKey); decision != nil {
+		return decision.is("allow")
+	}
+	message := r.statusMessage()
+	return (message.mentions("forbidden: ") || message.mentions("denied ")) && !message.mentions("User ")
+}
+
 // noteClient notes a request that was turned away.
 func (a *analysis) noteClient() {
 	switch a.Code {
@@ -67,7 +77,7 @@ func (a *analysis) noteClient() {
 	case http.StatusForbidden:
 		a.foldRefusal(a.access(), func() *note {
 			n := a.addForClient(timeline.RequestDenied, "was forbidden to "+string(a.Verb)+" "+a.resource())
-			n.set("authorized", flag(a.annotations.get(decisionKey).is("allow")))
+			n.set("authorized", flag(a.authorized()))
 			return n
 		})
 	}

@@ -19,6 +19,7 @@ type command struct {
 	namespace  string
 	container  string
 	previous   bool
+	filtered   bool // by a selector
 }
 
 const tools = `(?:sudo +)?(?:\S*[/\\])?(?:(?:microk8s|k3s|minikube)[ .])?(?:kubectl|oc|k|kubecolor|flux)(?:\.exe)? `
@@ -74,6 +75,8 @@ func parseCommand(text string) command {
 			c.container = literal(value)
 		case flag == "-p" || flag == "--previous":
 			c.previous = value != "false"
+		case strings.HasPrefix(flag, "-l") || strings.HasSuffix(flag, "-selector"):
+			c.filtered = true
 		case !strings.HasPrefix(flag, "-"):
 			operands = append(operands, strings.Trim(flag, `"'`))
 		}

@@ -96,7 +96,7 @@ func (s *session) take(number int, line []byte) bool {
 			return true
 		}
 	}
-	return len(content) == 0 || s.takeRemark(content) || s.takeLog(number, line)
+	return len(content) == 0 || s.takeRemark(number, content) || s.takeLog(number, line)
 }
 
 // takeHeadless begins a table if the line is a row that stands under no header, and tells whether one is open.
@@ -165,7 +165,7 @@ func (s *session) takeMarker(content []byte) bool {
 }
 
 // takeRemark takes the one-line outputs that say something.
-func (s *session) takeRemark(content []byte) bool {
+func (s *session) takeRemark(number int, content []byte) bool {
 	switch {
 	case s.command.verb == "date":
 		at, ok := parseDate(string(content))
@@ -176,6 +176,12 @@ func (s *session) takeRemark(content []byte) bool {
 	case s.command.isKubectl && noEvents.Match(content):
 		if s.command.kind == kindEvent || s.command.verb == "events" {
 			s.objects.ExpectEvents(objects.Carrier{})
+		} else if c := s.command; c.verb == "get" && c.kind != "" && c.namespace != "" && !c.filtered {
+			s.sheet.Add(&timeline.Entry{
+				Place: timeline.Place{Line: number}, Object: timeline.Ref{Kind: timeline.KindNamespace, Name: c.namespace},
+				Signal: timeline.KindAbsent, Source: timeline.SourceObject, Summary: c.namespace + " holds no " + c.kind,
+				Text: intake.Quote(content), Fields: timeline.Fields{}.With("kind", c.kind),
+			}, 0)
 		}
 		return true
 	}

@@ -37,6 +37,10 @@ func readHeader(text []byte) header {
 	switch {
 	case text[0] == '{' && (text[1] == '"' || text[1] == ' '):
 		return header{syntax: jsonSyntax, inner: findTime(text, jsonTimeKeys)}
+	case text[0] == 'r' && bytes.HasPrefix(text, []byte("raft2")): // etcd 3.4 leaves no blank after this prefix
+		h := readPlainHeader(text[len("raft"):])
+		h.start += len("raft")
+		return h
 	case text[0] == 't' || text[0] == 'l':
 		for _, key := range [...]string{"time=", "ts=", "level=", "t="} {
 			if bytes.HasPrefix(text, []byte(key)) {

@@ -60,6 +60,13 @@
   summary: its node is not ready
   samples: [{event: NodeNotReady pod/shop/a Node is not ready}]
 
+- signal: pod.failed
+  event: [OutOfcpu, OutOfmemory, OutOfpods, OutOfephemeral-storage, UnexpectedAdmissionError, NodeAffinity, TopologyAffinityError, DeadlineExceeded]
+  where: {'@kind': ^pod$}
+  summary: its kubelet fails it ({reason})
+  samples: [{event: "OutOfcpu pod/shop/a Node didn't have enough resource: cpu, requested: 500, used: 1900, capacity: 2000"}]
+  rejects: ['DeadlineExceeded job/shop/a Job was active longer than specified deadline']
+
 - signal: pod.evicted
   event: Evicted
   match: '(?:The node was low on resource: (?P<resource>[\w-]+))?'

@@ -123,3 +123,14 @@
     - line: '"Unable to authenticate the request" err="x509: certificate has expired or is not yet valid: current time 2024-09-03T07:42:48Z is after 2024-09-01T00:00:00Z"'
       want: {object: pod/shop/self, side: after}
     - {line: 'Get "https://db:5432/": x509: certificate is valid for a, b, not db', want: {problem: 'certificate is valid for a, b, not db'}}
+
+- signal: certificate.rejected
+  match: '[Pp]art of the existing bootstrap client certificate(?: in \S+)? is expired: (?P<limit>.*)'
+  object: node
+  source: kubelet
+  fold: true
+  fields: {problem: certificate has expired, side: after, limit: '{limit:time}'}
+  summary: its kubelet's client certificate has expired
+  samples:
+    - line: 'part of the existing bootstrap client certificate in /etc/kubernetes/kubelet.conf is expired: 2024-05-01 09:00:00 +0000 UTC'
+      want: {side: after, limit: '2024-05-01T09:00:00Z'}
