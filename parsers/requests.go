@@ -97,6 +97,9 @@ func (r Request) Unfinished() bool { return r.record.Unfinished() }
 // LongRunning reports whether the request stays open by design, as a watch or an exec does.
 func (r Request) LongRunning() bool { return r.record.LongRunning() }
 
+// DryRun reports whether the request was a write that asked for nothing to be stored.
+func (r Request) DryRun() bool { return r.record.DryRun() }
+
 // Verb returns the verb: get, list, watch, create and so on.
 func (r Request) Verb() string { return string(r.record.Verb) }
 

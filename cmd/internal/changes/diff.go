@@ -47,6 +47,12 @@ func (h *History) changesOf(s step, kind string) []Change {
 	}
 	d.changes = nil
 	d.compare(location{}, newNode(s.before, kind, h.scrubber), newNode(s.after, kind, h.scrubber))
+	for i, c := range d.changes {
+		condition, isReason := strings.CutSuffix(c.Path, "].reason")
+		if isReason && slices.ContainsFunc(d.changes, func(other Change) bool { return other.Path == condition+"].status" }) {
+			d.changes[i].minor = true
+		}
+	}
 	rank := func(c Change) int {
 		return slices.Index([]bool{c.Unattributed, c.minor, strings.HasPrefix(c.Path, "status"), !strings.HasPrefix(c.Path, "spec"), true}, true)
 	}

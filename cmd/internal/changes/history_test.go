@@ -94,6 +94,8 @@ func TestWrites(t *testing.T) {
 	}{
 		{"like writes are not folded", "widgets", []call{get(`"spec":{"n":3}`), update(2, `"spec":{"n":0}`), update(3, `"spec":{"n":3}`)},
 			"spec.n 3 → 0\nspec.n 0 → 3"},
+		{"a condition's status says more than its reason", "widgets", []call{get(`"status":{"conditions":[{"type":"Ready","status":"False","reason":"No"}]}`),
+			update(2, `"status":{"conditions":[{"type":"Ready","status":"True"}]}`)}, "condition Ready status False → True and 1 more"},
 		{"large numbers keep their digits", "widgets", []call{get(`"n":9007199254740992`), update(2, `"n":9007199254740993`)},
 			"n 9007199254740992 → 9007199254740993"},
 		{"items go by name", "widgets", []call{get(containers), update(2, `"spec":{"containers":[{"name":"proxy","image":"v1"},{"name":"api","image":"v2"}]}`)},

@@ -76,9 +76,13 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.selection.validate(f.input.config.Config); err != nil {
 		return err
 	}
-	baseline, err := f.prepare(cmd)
-	if err != nil {
+	if err := f.prepare(cmd); err != nil {
 		return err
+	}
+	// A job's first run has no baseline yet, and must still leave the reports that will be the next one.
+	baseline, baselineErr := f.readBaseline(cmd)
+	if baselineErr != nil && f.outDir == "" && !f.github {
+		return baselineErr
 	}
 	bundle, t, err := stop.read(cmd, &f.input, args)
 	if err != nil {
@@ -106,34 +110,40 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 	if baseline != nil {
 		document.MarkKnown(baseline)
 	}
-	return cmp.Or(f.publish(cmd, document, stop, step), signals.Err(), f.verdict(document))
+	return cmp.Or(f.publish(cmd, document, stop, step), signals.Err(), baselineErr, f.verdict(document))
 }
 
-// prepare finds what is wrong with the flags before a long read, and returns the baseline if there is one.
-func (f *analyzeFlags) prepare(cmd *cobra.Command) (baseline *view.Saved, err error) {
+// prepare finds what is wrong with the flags before a long read.
+func (f *analyzeFlags) prepare(cmd *cobra.Command) error {
 	if f.timeout < 0 {
-		return nil, errors.New("--timeout cannot be negative")
+		return errors.New("--timeout cannot be negative")
 	}
 	for _, name := range []string{"baseline", "out-dir"} {
 		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
-			return nil, fmt.Errorf("--%s is empty: is a variable not set?", name)
-		}
-	}
-	if f.baseline != "" {
-		if _, err = os.Stat(f.baseline); err == nil {
-			baseline, err = readSaved(f.baseline)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("--baseline: %w", err)
-		}
-		if baseline.Partial {
-			warn(cmd, "the baseline is from a run that was stopped, so old findings may count as new")
+			return fmt.Errorf("--%s is empty: is a variable not set?", name)
 		}
 	}
 	if f.outDir != "" {
 		if err := os.MkdirAll(f.outDir, 0o777); err != nil {
-			return nil, fmt.Errorf("--out-dir: %w", err)
+			return fmt.Errorf("--out-dir: %w", err)
 		}
+	}
+	return nil
+}
+
+// readBaseline returns nil if none was asked for.
+func (f *analyzeFlags) readBaseline(cmd *cobra.Command) (baseline *view.Saved, err error) {
+	if f.baseline == "" {
+		return nil, nil
+	}
+	if _, err = os.Stat(f.baseline); err == nil {
+		baseline, err = readSaved(f.baseline)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--baseline: %w", err)
+	}
+	if baseline.Partial {
+		warn(cmd, "the baseline is from a run that was stopped, so old findings may count as new")
 	}
 	return baseline, nil
 }

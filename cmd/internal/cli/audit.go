@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,6 +27,7 @@ type auditFlags struct {
 	format   choiceFlag
 	jq       jqFlag
 	all      bool
+	choosing []string // the flags that choose among requests
 }
 
 func newAuditCommand() *cobra.Command {
@@ -50,15 +53,11 @@ repeated. * and ? are wildcards, and a value that starts with ! leaves out what 
 	f.registerFilters(flags)
 	f.window.register(cmd)
 	flags.Var(&f.inFlight, "in-flight-at", "only the requests that were open at this `time`")
-	flags.Var(&f.top, "top", "count by these `fields`: user, verb, resource, namespace, code, user-agent")
+	flags.Var(&f.top, "top", "count by these `fields`: "+strings.Join(requests.DimensionNames(), ", "))
 	complete(cmd, "top", requests.DimensionNames())
 	// So far, every flag chooses among requests. The report on webhooks has no use for them.
-	var choosing []string
-	flags.VisitAll(func(flag *pflag.Flag) { choosing = append(choosing, flag.Name) })
+	flags.VisitAll(func(flag *pflag.Flag) { f.choosing = append(f.choosing, flag.Name) })
 	flags.BoolVar(&f.webhooks, "webhooks", false, "show each admission webhook's calls, failures, configuration and service")
-	for _, name := range choosing {
-		cmd.MarkFlagsMutuallyExclusive("webhooks", name)
-	}
 	flags.BoolVar(&f.all, "all", false, "with --top or --webhooks, leave nothing out")
 	f.format.register(cmd, "output", "o", "the `format`")
 	flags.Var(&f.jq, "jq", "run a jq `expression` on each event or row; strings are printed raw")
@@ -79,13 +78,18 @@ func (f *auditFlags) registerFilters(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.filter.FailedOnly, "failed-only", false, "answered with 400 or above")
 	flags.DurationVar(&f.filter.SlowerThan, "slower-than", 0, "that took longer than this, watches and the like aside")
 	flags.Var(&f.filter.Agent, "user-agent", "from these `clients`: 'kubectl/*'")
-	flags.Var(&f.filter.SourceIP, "source-ip", "from or through these `addresses`")
+	flags.Var(&f.filter.SourceIP, "source-ip", "from or through these `addresses` or networks: 10.128.0.0/14")
 	flags.Var(&f.filter.Node, "node", "served by the API servers on these `nodes`")
 }
 
 func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
+	if i := slices.IndexFunc(f.choosing, cmd.Flags().Changed); f.webhooks && i >= 0 {
+		return fmt.Errorf("--webhooks covers the whole bundle, and cannot be used with --%s", f.choosing[i])
+	}
+	none := "The evidence shows no webhook."
 	options, done := f.input.parserOptions(cmd)
 	query := requests.Query{Paths: bundlePaths(args), Options: options, Filter: &f.filter, Period: f.period,
+		Covers: func(start, end time.Time) { none = f.coverage(cmd, start, end) },
 		Done: func(problems []timeline.Problem) {
 			done()
 			f.warn(cmd, problems)
@@ -101,10 +105,8 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 
 	var found int
 	var err error
-	none := "No request matches."
 	switch {
 	case f.webhooks:
-		none = "The evidence shows no webhook."
 		found, err = writeWebhooks(cmd, query, output)
 	case len(f.top) > 0:
 		found, err = requests.Top(cmd.Context(), query, f.top, output)
@@ -117,6 +119,16 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
+// coverage warns of a moment that the logs do not reach, and returns what to say if no request matches.
+func (f *auditFlags) coverage(cmd *cobra.Command, start, end time.Time) string {
+	zone := f.display.location()
+	covered := fmt.Sprintf("from %s to %s", start.In(zone).Format(time.DateTime), end.In(zone).Format(time.DateTime+" MST"))
+	if at := f.inFlight.resolve(end, zone); !at.IsZero() && (at.Before(start) || at.After(end)) {
+		warn(cmd, "what was open at that time is not known: the audit logs run only "+covered)
+	}
+	return "No request matches. The audit logs run " + covered + "."
+}
+
 func writeWebhooks(cmd *cobra.Command, query requests.Query, output requests.Output) (int, error) {
 	bundle, err := parsers.Read(cmd.Context(), query.Paths, query.Options)
 	if err != nil {
@@ -127,6 +139,9 @@ func writeWebhooks(cmd *cobra.Command, query requests.Query, output requests.Out
 	query.Done(bundle.Evidence.Problems)
 	if err := cmd.Context().Err(); err != nil {
 		return 0, err
+	}
+	if !slices.ContainsFunc(bundle.Evidence.Streams, func(stream *timeline.Stream) bool { return stream.Source == timeline.SourceAudit }) {
+		warn(cmd, "the bundle has no audit log, so the only calls counted are those that other logs and events tell of")
 	}
 	return requests.Webhooks(cmd.Context(), bundle.Evidence, output)
 }

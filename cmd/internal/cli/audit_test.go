@@ -69,13 +69,16 @@ func TestAuditFilters(t *testing.T) {
 	moment := middle.UTC().Format(time.RFC3339Nano)
 	_, end := stageRange(events)
 	tests := map[string]func(event) bool{
-		"--user system:node:*":      func(e event) bool { return strings.HasPrefix(e.User.Username, "system:node:") },
-		"--user !system:*":          func(e event) bool { return !strings.HasPrefix(e.User.Username, "system:") },
-		"--verb get,list":           func(e event) bool { return e.Verb == "get" || e.Verb == "list" },
-		"--verb -get --verb !watch": func(e event) bool { return e.Verb != "get" && e.Verb != "watch" },
-		"--resource po":             func(e event) bool { return e.ObjectRef.Resource == "pods" },
-		"--resource pods/status":    func(e event) bool { return e.ObjectRef.Resource == "pods" && e.ObjectRef.Subresource == "status" },
-		"--resource *.apps":         func(e event) bool { return e.ObjectRef.APIGroup == "apps" },
+		"--user system:node:*":       func(e event) bool { return strings.HasPrefix(e.User.Username, "system:node:") },
+		"--user !system:*":           func(e event) bool { return !strings.HasPrefix(e.User.Username, "system:") },
+		"--verb get,list":            func(e event) bool { return e.Verb == "get" || e.Verb == "list" },
+		"--verb -get --verb !watch":  func(e event) bool { return e.Verb != "get" && e.Verb != "watch" },
+		"--verb GET":                 func(e event) bool { return e.Verb == "get" },
+		"--source-ip 10.128.0.0/16":  func(e event) bool { return strings.HasPrefix(e.SourceIPs[0], "10.128.") },
+		"--source-ip !10.128.0.0/16": func(e event) bool { return !strings.HasPrefix(e.SourceIPs[0], "10.128.") },
+		"--resource po":              func(e event) bool { return e.ObjectRef.Resource == "pods" },
+		"--resource pods/status":     func(e event) bool { return e.ObjectRef.Resource == "pods" && e.ObjectRef.Subresource == "status" },
+		"--resource *.apps":          func(e event) bool { return e.ObjectRef.APIGroup == "apps" },
 		"--resource events.events.k8s.io,leases": func(e event) bool {
 			return e.ObjectRef.APIGroup == "events.k8s.io" || e.ObjectRef.Resource == "leases"
 		},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -24,10 +25,11 @@ func newCompareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [BEFORE AFTER]",
 		Short: "Say what got slower between runs, and which part",
-		Long: `Compare two runs, or two sets of runs. Each is a bundle, or a report saved by "analyze -o json".
+		Long: `Compare two runs, or two sets of runs. Each is a bundle, a report saved by "analyze -o json", or a
+folder that "analyze --out-dir" wrote. A quoted pattern stands for all the runs that it matches.
 Pods are matched by workload and nodes by role, since their names differ.`,
 		Example: `  aftwake compare ./must-gather-4.9 ./must-gather-4.10
-  aftwake compare --before old-1.json --before old-2.json --after new-1.json --after new-2.json
+  aftwake compare --before 'runs/4.9/*' --after new-1.json --after new-2.json
   aftwake compare last-release.json ./must-gather -o markdown`,
 		RunE: f.run,
 	}
@@ -48,8 +50,9 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 		f.after, args = args[:1], args[1:]
 	}
 	if len(f.before) == 0 || len(f.after) == 0 || len(args) > 0 {
-		return errors.New("give two runs, BEFORE and AFTER; for several on a side, put --before or --after ahead of each")
+		return errors.New("give two runs, BEFORE and AFTER; for several on a side, repeat --before or --after, or quote a pattern: --before 'old/*'")
 	}
+	f.before, f.after = expand(f.before), expand(f.after)
 	if err := f.input.config.load(cmd, slices.Concat(f.before, f.after)); err != nil {
 		return err
 	}
@@ -62,6 +65,18 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return f.output.write(cmd, compare.Runs(before, after).Seal(f.output.scrubber))
+}
+
+// expand replaces each pattern by its matches, since a shell would put only the first behind its flag.
+func expand(paths []string) (expanded []string) {
+	for _, path := range paths {
+		matches, _ := filepath.Glob(path)
+		if _, err := os.Stat(path); err == nil || len(matches) == 0 {
+			matches = []string{path}
+		}
+		expanded = append(expanded, matches...)
+	}
+	return expanded
 }
 
 func (f *compareFlags) load(cmd *cobra.Command, paths []string) ([]compare.Run, error) {
@@ -96,9 +111,14 @@ func (f *compareFlags) analyze(cmd *cobra.Command, path string) (*view.Saved, er
 	return document.Saved(), cmd.Context().Err()
 }
 
-// readSaved reads a saved report. For whatever else the path is, it returns [view.ErrNotSaved].
+// readSaved reads a saved report, or that in a folder of --out-dir. For whatever else the path is, it
+// returns [view.ErrNotSaved].
 func readSaved(path string) (*view.Saved, error) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() && holdsOnlyArtifacts(path) {
+		return readSaved(filepath.Join(path, artifactNames["json"]))
+	}
+	if err != nil || !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: %w", path, view.ErrNotSaved)
 	}
 	file, err := os.Open(path)

@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/aftwake/aftwake/cmd/internal/report"
 	"github.com/aftwake/aftwake/cmd/internal/view"
@@ -22,6 +25,15 @@ var artifactNames = map[string]string{
 	"intervals": "e2e-timelines_spyglass_aftwake.json", // as origin names its own
 	"trace":     "aftwake-trace.json",
 	"html":      "custom-link-aftwake.html", // OpenShift's Prow shows custom-link-*.html
+}
+
+// holdsOnlyArtifacts tells a folder of reports from a bundle that has a report, perhaps an old one, inside it.
+func holdsOnlyArtifacts(folder string) bool {
+	files, _ := os.ReadDir(folder)
+	names := slices.Collect(maps.Values(artifactNames))
+	return len(files) > 0 && !slices.ContainsFunc(files, func(file os.DirEntry) bool {
+		return !slices.Contains(names, file.Name()) && !strings.HasPrefix(file.Name(), ".")
+	})
 }
 
 // writeArtifacts writes every format. One that fails does not cost the others.

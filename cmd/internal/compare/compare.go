@@ -18,14 +18,32 @@ type Run struct {
 
 // Runs compares the two sides.
 func Runs(before, after []Run) *view.Comparison {
-	comparison := &view.Comparison{
+	spans, tested := spanChanges(before, after)
+	return &view.Comparison{
 		Before: side(before), After: side(after),
-		Drains: drainChanges(before, after), Spans: spanChanges(before, after), Findings: findingChanges(before, after),
+		Drains: drainChanges(before, after), Spans: spans, Findings: findingChanges(before, after),
+		Caveat: caveat(before, after, spans, tested),
 	}
-	if len(before) < runsForTest || len(after) < runsForTest {
-		comparison.Caveat = fmt.Sprintf("No change is called significant: that takes at least %d runs on each side.", runsForTest)
+}
+
+func caveat(before, after []Run, spans []view.SpanChange, tested int) string {
+	var sentences []string
+	for _, run := range slices.Concat(before, after) {
+		if run.Partial {
+			sentences = append(sentences, run.Path+" is partial: it may lack spans and findings.")
+		}
 	}
-	return comparison
+	switch runs := min(len(before), len(after)); {
+	case runs < runsForTest:
+		sentences = append(sentences, fmt.Sprintf("No change is called significant: that takes at least %d runs on each side.", runsForTest))
+	case len(spans) == 0 || slices.ContainsFunc(spans, func(span view.SpanChange) bool { return span.Significant }):
+	case runs < runsToStandOut(tested):
+		sentences = append(sentences, fmt.Sprintf("No span's change is significant: among %d that vary, a single one takes %d runs on each side to stand out.",
+			tested, runsToStandOut(tested)))
+	default:
+		sentences = append(sentences, "No span's change is significant.")
+	}
+	return strings.Join(sentences, " ")
 }
 
 func side(runs []Run) view.Side {

@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
@@ -61,5 +62,53 @@ func TestFindings(t *testing.T) {
 	}
 	if want := []string{"new fresh", "more doubled", "unknown unseen", "gone fixed"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// Among spans that only scatter, one falls apart by side by chance, and is the only one that "moved".
+func TestLuckAmongManySpansIsNotSignificant(t *testing.T) {
+	before, after := runsWith("", 10, 11, 12, 13), runsWith("", 20, 21, 22, 23)
+	for i, run := range slices.Concat(before, after) {
+		for n := range 30 {
+			run.SpanStatistics = append(run.SpanStatistics, view.SpanStatistic{Name: "starting", Workload: fmt.Sprint(n),
+				Sample: view.Sample{Count: 1, Median: 10 + 4*float64(i%4)}})
+		}
+	}
+	got := Runs(before, after)
+	if len(got.Spans) != 1 || got.Spans[0].Significant {
+		t.Errorf("got %+v, want one change that is not significant", got.Spans)
+	}
+	if want := "among 31 that vary, a single one takes 7 runs"; !strings.Contains(got.Caveat, want) {
+		t.Errorf("got %q, want %q in it", got.Caveat, want)
+	}
+}
+
+func TestFindingsByHarmAndEvidence(t *testing.T) {
+	run := func(severities ...string) Run {
+		saved := &view.Saved{}
+		for _, severity := range severities {
+			saved.Findings = append(saved.Findings, view.SavedFinding{Rule: "crash-loop", Severity: severity})
+		}
+		return Run{Saved: saved}
+	}
+	partial, blind := Run{Saved: &view.Saved{Partial: true}}, Run{Saved: &view.Saved{NotChecked: []view.NotChecked{{Rule: "crash-loop"}}}}
+	for name, test := range map[string]struct {
+		before, after []Run
+		want          string
+	}{
+		"routine became an error":     {[]Run{run("info")}, []Run{run("error")}, "worse"},
+		"fewer, but now an error":     {[]Run{run("info", "info")}, []Run{run("error")}, "worse"},
+		"more, but now routine":       {[]Run{run("error")}, []Run{run("info", "info")}, "milder"},
+		"a run that was stopped":      {[]Run{run("error")}, []Run{partial}, "unknown"},
+		"runs that could not see it":  {[]Run{run("error"), blind, partial}, []Run{run("error")}, ""},
+		"runs that could and did not": {[]Run{run("error"), run()}, []Run{run("error")}, "more"},
+	} {
+		got := ""
+		for _, change := range Runs(test.before, test.after).Findings {
+			got += change.Change
+		}
+		if got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
 	}
 }

@@ -80,6 +80,9 @@ func drainChange(span view.SpanChange, drains sides[[]view.Drain]) view.DrainCha
 			continue
 		}
 		moved := spanChange(key{name: phase.name}, samples)
+		if max(moved.Before.Max, moved.After.Max) == 0 {
+			continue
+		}
 		moved.P = nil // the drain's own test speaks for its parts
 		change.Phases = append(change.Phases, moved)
 		if moved.After.Median-moved.Before.Median < *span.Change*leastShare || moved.Change == nil && phase.name != string(timeline.PhasePreStop) {

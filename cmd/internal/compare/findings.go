@@ -8,7 +8,7 @@ import (
 )
 
 // The ways in which findings change, in the order that they are listed.
-var changeOrder = []string{"new", "more", "unknown", "gone", "fewer"}
+var changeOrder = []string{"new", "worse", "more", "unknown", "gone", "fewer", "milder"}
 
 // moreFrequent is the factor by which findings per run must differ to be more or fewer.
 const moreFrequent = 1.5
@@ -28,19 +28,7 @@ func findingChanges(before, after []Run) []view.FindingChange {
 			Rule: k.name, Workload: k.workload, Severity: slices.MaxFunc(slices.Concat(was, is), view.CompareSeverity),
 			Before: view.Frequency{Count: len(was), Runs: len(severities.before)}, After: view.Frequency{Count: len(is), Runs: len(severities.after)},
 		}
-		wasRate, isRate := float64(len(was))/float64(len(before)), float64(len(is))/float64(len(after))
-		switch {
-		case len(was) == 0 && neverChecked(before, k.name), len(is) == 0 && neverChecked(after, k.name):
-			change.Change = "unknown"
-		case len(was) == 0:
-			change.Change = "new"
-		case len(is) == 0:
-			change.Change = "gone"
-		case isRate >= wasRate*moreFrequent:
-			change.Change = "more"
-		case wasRate >= isRate*moreFrequent:
-			change.Change = "fewer"
-		default:
+		if change.Change = changeOf(was, is, witnesses(before, k), witnesses(after, k)); change.Change == "" {
 			continue
 		}
 		changes = append(changes, change)
@@ -52,8 +40,38 @@ func findingChanges(before, after []Run) []view.FindingChange {
 	return changes
 }
 
-func neverChecked(runs []Run, rule string) bool {
-	return !slices.ContainsFunc(runs, func(run Run) bool {
-		return !slices.ContainsFunc(run.NotChecked, func(skipped view.NotChecked) bool { return skipped.Rule == rule })
-	})
+// changeOf takes the severities of each side's findings, and the runs that they were sought in.
+func changeOf(was, is []string, runsBefore, runsAfter int) string {
+	switch {
+	case runsBefore == 0 || runsAfter == 0:
+		return "unknown"
+	case len(was) == 0:
+		return "new"
+	case len(is) == 0:
+		return "gone"
+	}
+	wasRate, isRate := float64(len(was))/float64(runsBefore), float64(len(is))/float64(runsAfter)
+	harm := view.CompareSeverity(slices.MaxFunc(is, view.CompareSeverity), slices.MaxFunc(was, view.CompareSeverity))
+	switch {
+	case isRate >= wasRate*moreFrequent && harm >= 0:
+		return "more"
+	case harm > 0:
+		return "worse"
+	case wasRate >= isRate*moreFrequent:
+		return "fewer"
+	case harm < 0:
+		return "milder"
+	}
+	return ""
+}
+
+// witnesses counts the runs that have the finding, or would have had it. The silence of the others says nothing.
+func witnesses(runs []Run, k key) (count int) {
+	for _, run := range runs {
+		checked := !run.Partial && !slices.ContainsFunc(run.NotChecked, func(skipped view.NotChecked) bool { return skipped.Rule == k.name })
+		if checked || slices.ContainsFunc(run.Findings, func(f view.SavedFinding) bool { return key{f.Rule, f.Workload} == k }) {
+			count++
+		}
+	}
+	return count
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/aclements/go-moremath/mathx"
 	"github.com/aclements/go-moremath/stats"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
@@ -21,8 +22,9 @@ const (
 	falseDiscoveryRate = 0.05
 )
 
-func spanChanges(before, after []Run) []view.SpanChange {
-	changes := []view.SpanChange{}
+// spanChanges returns the spans that moved, and how many were tested.
+func spanChanges(before, after []Run) (changes []view.SpanChange, tested int) {
+	changes = []view.SpanChange{}
 	for k, samples := range gather(before, after, func(run Run) map[key]view.Sample {
 		found := map[key]view.Sample{}
 		for _, statistic := range run.SpanStatistics {
@@ -30,14 +32,23 @@ func spanChanges(before, after []Run) []view.SpanChange {
 		}
 		return found
 	}) {
-		if change := spanChange(k, samples); hasMoved(change) {
+		if change := spanChange(k, samples); hasMoved(change) || change.P != nil && varies(samples) {
 			changes = append(changes, change)
 		}
 	}
 	slices.SortFunc(changes, furthestFirst)
-	markSignificant(changes)
-	return changes
+	tested = markSignificant(changes)
+	return slices.DeleteFunc(changes, func(change view.SpanChange) bool { return !hasMoved(change) }), tested
 }
+
+// varies reports whether the runs differ by enough for the span to have moved. It is blind to their sides:
+// to count only the tests of spans that did move would be to count only the lucky draws.
+func varies(samples sides[[]view.Sample]) bool {
+	medians := view.Medians(slices.Concat(samples.before, samples.after))
+	return isMove(slices.Min(medians), slices.Max(medians)-slices.Min(medians))
+}
+
+func isMove(from, by float64) bool { return math.Abs(by) >= max(leastSeconds, leastShare*from) }
 
 // spanChange tests the runs' medians, and not single spans: those of one run share its luck.
 func spanChange(k key, samples sides[[]view.Sample]) view.SpanChange {
@@ -69,7 +80,7 @@ func hasMoved(change view.SpanChange) bool {
 	if change.Change == nil {
 		return max(change.Before.Median, change.After.Median) >= leastAlone
 	}
-	return math.Abs(*change.Change) >= max(leastSeconds, leastShare*change.Before.Median)
+	return isMove(change.Before.Median, *change.Change)
 }
 
 // furthestFirst puts the spans that only one side has after the rest.
@@ -84,8 +95,8 @@ func furthestFirst(a, b view.SpanChange) int {
 }
 
 // markSignificant allows for the number of tests by the Benjamini-Hochberg procedure: among hundreds of
-// spans, some always reach p < 0.05.
-func markSignificant(changes []view.SpanChange) {
+// spans, some always reach p < 0.05. It returns that number.
+func markSignificant(changes []view.SpanChange) int {
 	var tested []*view.SpanChange
 	for i := range changes {
 		if changes[i].P != nil {
@@ -98,4 +109,14 @@ func markSignificant(changes []view.SpanChange) {
 		passed = passed || *change.P <= falseDiscoveryRate*float64(rank+1)/float64(len(tested))
 		change.Significant = passed
 	}
+	return len(tested)
+}
+
+// runsToStandOut is the fewest runs a side at which one change, seen in every run, is significant among so many tests.
+func runsToStandOut(tests int) int {
+	runs := runsForTest
+	for 2/mathx.Choose(2*runs, runs) > falseDiscoveryRate/float64(tests) {
+		runs++
+	}
+	return runs
 }

@@ -65,7 +65,7 @@ const separator = "\xff"
 
 func pack(r parsers.Request) []byte {
 	took := ""
-	if !r.Unfinished() {
+	if !r.Unfinished() && r.Took() > 0 {
 		took = strconv.FormatInt(r.Took().Microseconds(), 10)
 	}
 	data := make([]byte, 0, 512)

@@ -69,15 +69,15 @@ func (p analysisPage) markdownHeader() {
 	if p.Partial {
 		p.line("> **", view.PartialNotice, "**\n")
 	}
-	p.markdownParagraph("", p.Cluster.Update)
+	p.markdownParagraph(p.Cluster.Update)
 }
 
 // listMarker is markup only at the start of a line.
 var listMarker = regexp.MustCompile(`^(\d*)([-+.)])`)
 
-func (p analysisPage) markdownParagraph(label, text string) {
+func (p analysisPage) markdownParagraph(text string) {
 	if text != "" {
-		p.line(label, listMarker.ReplaceAllString(markdownText(strings.TrimSpace(text)), `$1\$2`), "\n")
+		p.line(listMarker.ReplaceAllString(markdownText(strings.TrimSpace(text)), `$1\$2`), "\n")
 	}
 }
 
@@ -86,11 +86,14 @@ func (p analysisPage) markdownHeadline(incident view.Incident) string {
 		p.moment(p.byID[incident.Lead].Start, p.byID[incident.Lead].Approximate), titleOf(incident)))
 }
 
+// imageFolder is named after the image that gathered a must-gather. Written out, it pushes a file's name out of sight.
+var imageFolder = regexp.MustCompile(`(^|/)[^/]*sha256-[0-9a-f]{64}/`)
+
 func (p analysisPage) markdownIncident(incident view.Incident) {
 	const stemCells = 3 // of each level of the tree
 	lead := p.byID[incident.Lead]
 	p.line("### ", p.markdownHeadline(incident), "\n")
-	p.markdownParagraph("", explanationOf(incident, lead))
+	p.markdownParagraph(explanationOf(incident, lead))
 	chain := chainOf(incident)
 	for _, b := range chain {
 		p.line(strings.Repeat("  ", width(b.stem)/stemCells-1), "- ", cmp.Or(b.label, "caused by "),
@@ -99,10 +102,12 @@ func (p analysisPage) markdownIncident(incident view.Incident) {
 	if len(chain) > 0 {
 		p.line()
 	}
-	p.markdownParagraph("**Next:** ", lead.Advice)
+	if lead.Advice != "" {
+		p.line("**Next:** ", markdownWithCode(lead.Advice), "\n")
+	}
 	var quoted []string
 	for _, evidence := range incident.Proof {
-		quoted = append(quoted, place(evidence.File, evidence.Line), "    "+cmp.Or(evidence.Text, evidence.Summary))
+		quoted = append(quoted, imageFolder.ReplaceAllString(place(evidence.File, evidence.Line), "$1*/"), "    "+cmp.Or(evidence.Text, evidence.Summary))
 	}
 	p.markdownCode(append(quoted, "$ "+incident.Command))
 }

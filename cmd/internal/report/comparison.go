@@ -29,11 +29,23 @@ func comparisonSections(c *view.Comparison, all bool) []section {
 			rows = append(rows, []string{median(phase.Before), median(phase.After), signed(phase), phase.Name})
 		}
 		sections = append(sections, section{
-			heading: fmt.Sprintf("Slowest drain of %s: %s → %s (%s)", drain.Workload, median(drain.Before), median(drain.After), signed(drain.SpanChange)),
-			text:    drain.Summary, rows: rows, numeric: []bool{true, true, true},
+			heading: fmt.Sprintf("Slowest drain of %s: %s → %s (%s)", drain.Workload, median(drain.Before), median(drain.After),
+				joined(", ", signed(drain.SpanChange), verdict(drain.SpanChange))),
+			text: drain.Summary, rows: rows, numeric: []bool{true, true, true},
 		})
 	}
 	return append(sections, spanSection(c.Spans).cut(all), findingSection(c, all).cut(all))
+}
+
+// verdict is empty where no test could be made.
+func verdict(span view.SpanChange) string {
+	switch {
+	case span.Significant:
+		return "significant"
+	case span.P != nil:
+		return "not significant"
+	}
+	return ""
 }
 
 func spanSection(spans []view.SpanChange) section {
@@ -53,6 +65,11 @@ func spanSection(spans []view.SpanChange) section {
 	return s
 }
 
+var changeLegends = map[string]string{
+	"worse":   "worse: it is now more severe, perhaps only because it has become a cause of a failure.",
+	"unknown": "unknown: the other side lacks the evidence that the rule needs, or is partial.",
+}
+
 func findingSection(c *view.Comparison, all bool) section {
 	s := section{heading: "Findings that changed", numeric: []bool{false, false, false, true, true},
 		rows: [][]string{{"change", "severity", "rule", "before", "after", "workload"}}}
@@ -68,8 +85,8 @@ func findingSection(c *view.Comparison, all bool) section {
 			routine++
 			continue
 		}
-		if f.Change == "unknown" {
-			s.text = "unknown: the other side lacks the evidence that the rule needs."
+		if legend := changeLegends[f.Change]; !strings.Contains(s.text, legend) {
+			s.text = joined(" ", s.text, legend)
 		}
 		s.rows = append(s.rows, []string{f.Change, f.Severity, f.Rule, frequency(f.Before, c.Before), frequency(f.After, c.After), f.Workload})
 	}
@@ -114,8 +131,11 @@ func signed(span view.SpanChange) string {
 	if span.Change == nil {
 		return ""
 	}
+	const unseen = 0.05 // a figure is shown to a tenth of a second
 	sign := "+"
-	if *span.Change < 0 {
+	if math.Abs(*span.Change) < unseen {
+		sign = ""
+	} else if *span.Change < 0 {
 		sign = "-"
 	}
 	if span.Before.Bound+span.After.Bound != "" {

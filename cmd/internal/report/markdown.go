@@ -1,6 +1,7 @@
 package report
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -14,6 +15,18 @@ var markdownEscapes = strings.NewReplacer(
 
 // markdownText keeps one line of text literal in Markdown.
 func markdownText(text string) string { return markdownEscapes.Replace(text) }
+
+// codeSpan is a command between backticks, with the text before it. Markdown takes all in it literally.
+var codeSpan = regexp.MustCompile("^([^`]+)(`[^`]+`)([^`]|$)")
+
+// markdownWithCode is [markdownText] that leaves commands as code, so that they can be copied.
+func markdownWithCode(text string) string {
+	at := codeSpan.FindStringSubmatchIndex(text)
+	if at == nil {
+		return markdownText(text)
+	}
+	return markdownText(text[:at[3]]) + text[at[4]:at[5]] + markdownWithCode(text[at[5]:])
+}
 
 func (p *page) markdownTable(rows [][]string, right []bool) {
 	for n, row := range rows {

@@ -3,6 +3,7 @@ package requests
 
 import (
 	"errors"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,8 +16,10 @@ import (
 
 // Filter selects the requests that pass all of its parts. The zero value selects every one.
 type Filter struct {
-	User, Verb, Subresource, Namespace, Name, ID, Agent, SourceIP, Node Patterns
+	User, Subresource, Namespace, Name, ID, Agent, Node Patterns
 
+	Verb       Verbs
+	SourceIP   Addresses
 	Resource   Resources
 	Code       Codes
 	FailedOnly bool
@@ -48,8 +51,9 @@ func users(r parsers.Request) []string {
 type Patterns struct{ wanted, unwanted []pattern }
 
 type pattern struct {
-	text string
-	glob *regexp.Regexp // nil for plain text
+	text    string
+	glob    *regexp.Regexp // nil for plain text
+	network netip.Prefix   // valid only among Addresses
 }
 
 // Type implements pflag.Value.
@@ -82,6 +86,10 @@ func (p pattern) matches(text string) bool {
 	if p.glob != nil {
 		return p.glob.MatchString(text)
 	}
+	if p.network.IsValid() {
+		address, _ := netip.ParseAddr(text)
+		return p.network.Contains(address.Unmap())
+	}
 	return text == p.text
 }
 
@@ -102,6 +110,28 @@ func (p *Patterns) allowAny(field func() []string) bool {
 	}
 	texts := field()
 	return p.pass(func(one pattern) bool { return slices.ContainsFunc(texts, one.matches) })
+}
+
+// Verbs are patterns in any letter case.
+type Verbs struct{ Patterns }
+
+// Set implements pflag.Value.
+func (v *Verbs) Set(list string) error { return v.Patterns.Set(strings.ToLower(list)) }
+
+// Addresses are patterns, or networks such as 10.128.0.0/14.
+type Addresses struct{ Patterns }
+
+// Set implements pflag.Value.
+func (a *Addresses) Set(list string) error {
+	err := a.Patterns.Set(list)
+	for _, side := range [][]pattern{a.wanted, a.unwanted} {
+		for i := range side {
+			if strings.Contains(side[i].text, "/") && err == nil {
+				side[i].network, err = netip.ParsePrefix(side[i].text)
+			}
+		}
+	}
+	return err
 }
 
 // Codes are patterns for HTTP status codes, in which x stands for any digit.
@@ -130,6 +160,9 @@ func (p *Resources) allow(r parsers.Request) bool {
 	}
 	resource, group, subresource := r.Resource(), r.Group(), r.Subresource()
 	return p.pass(func(one pattern) bool {
+		if strings.HasPrefix(one.text, "/") { // as a request for no resource is listed: /healthz
+			return one.matches(resourceOf(r))
+		}
 		if one.glob != nil {
 			return one.matches(resource) || one.matches(resource+"."+group) ||
 				one.matches(joinResource(resource, "", subresource)) || one.matches(joinResource(resource, group, subresource))

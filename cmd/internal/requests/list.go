@@ -61,6 +61,9 @@ func cellsOf(r parsers.Request, format string) []string {
 		code = strconv.Itoa(r.Code())
 	}
 	cells := []string{code, r.Verb(), resourceOf(r), r.Namespace(), r.Name(), userOf(r)}
+	if format != formatCSV && r.DryRun() {
+		cells[1] += " (dry run)"
+	}
 	if format == formatText {
 		return cells
 	}
@@ -70,7 +73,7 @@ func cellsOf(r parsers.Request, format string) []string {
 
 func (o Output) request(when timing, cells []string, inFlightAt time.Time) error {
 	received, took := time.UnixMicro(when.received), ""
-	if when.took != unfinished {
+	if when.timed() {
 		took = o.length(inSeconds(when.took))
 	}
 	if o.Format == formatCSV {

@@ -21,6 +21,8 @@ type Query struct {
 	Fixed Period
 	// Done is called when reading has ended, before anything is written.
 	Done func([]timeline.Problem)
+	// Covers is told when the first and the last line of the logs were written.
+	Covers func(start, end time.Time)
 }
 
 // Period selects requests by time. A part that is zero selects all.
@@ -36,6 +38,9 @@ type timing struct {
 
 // unfinished stands for the length of a request whose end is not in the log.
 const unfinished = -1
+
+// timed reports whether the log gives the request's length. One that has a single time for it, as GKE's, does not.
+func (t timing) timed() bool { return t.took > 0 }
 
 func timingOf(r parsers.Request) timing {
 	if r.Unfinished() {
@@ -71,6 +76,7 @@ func read[T any](ctx context.Context, q Query, keep func(parsers.Request) T) (it
 		return nil, Period{}, err
 	}
 	q.Done(found.Problems)
+	q.Covers(found.Start, found.End)
 	period, err := q.Period(found.End)
 	covered := period
 	if found.Start.After(covered.Since) {

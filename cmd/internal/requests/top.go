@@ -21,6 +21,9 @@ var dimensions = map[string]func(parsers.Request) string{
 	"namespace":  parsers.Request.Namespace,
 	"code":       func(r parsers.Request) string { return strconv.Itoa(r.Code()) },
 	"user-agent": parsers.Request.Agent,
+	"name":       parsers.Request.Name,
+	"node":       parsers.Request.Host,
+	"source-ip":  func(r parsers.Request) string { return strings.Join(r.SourceIPs(), " ") },
 }
 
 // DimensionNames lists what requests can be counted by.
@@ -155,7 +158,7 @@ func count(ctx context.Context, q Query, by Dimensions) (groups []*group, total 
 		if g.Count++; request.value.failed {
 			g.Errors++
 		}
-		if !request.value.longRunning && request.took != unfinished {
+		if !request.value.longRunning && request.timed() {
 			g.latencies = append(g.latencies, request.took)
 		}
 		// A long request may have come in before the period began.

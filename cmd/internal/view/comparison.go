@@ -41,7 +41,7 @@ type DrainChange struct {
 
 // FindingChange is how often one rule fired for one workload.
 type FindingChange struct {
-	Change   string    `json:"change"` // new, gone, more, fewer; or unknown, when the other side lacked the evidence
+	Change   string    `json:"change"` // new, gone, more, fewer, worse, milder; or unknown, when the other side lacked the evidence
 	Rule     string    `json:"rule"`
 	Workload string    `json:"workload"`
 	Severity string    `json:"severity"`

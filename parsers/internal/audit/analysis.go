@@ -119,7 +119,7 @@ func (a *analysis) noteRequest(renewal bool) {
 		a.noteRenewalTrouble()
 	case a.does("get"):
 		a.notePoll()
-	case !a.writes() || a.dryRun():
+	case !a.writes() || a.DryRun():
 	case a.isCore("pods") && string(a.Subresource) == "eviction":
 		a.noteEviction()
 	case a.succeeded():
@@ -164,7 +164,11 @@ func (a *analysis) noteRoutine() {
 		return n
 	}
 	if a.writes() {
-		describe(timeline.ObjectWritten).set("dryRun", flag(a.dryRun()))
+		written := describe(timeline.ObjectWritten)
+		if a.DryRun() {
+			written.set("dryRun", "true")
+			written.Summary += ", as a dry run"
+		}
 		return
 	}
 	a.fold(a.burst(timeline.ObjectRead), longPause, func() *note { return describe(timeline.ObjectRead) })

@@ -20,7 +20,7 @@ const (
 
 // noteRenewal extends a run of renewals by one holder. Runs are joined into tenures once all files are read.
 func (a *analysis) noteRenewal() {
-	if len(a.Name) == 0 || a.dryRun() {
+	if len(a.Name) == 0 || a.DryRun() {
 		return
 	}
 	holder, duration, renewed := a.leaseSpec()

@@ -68,7 +68,8 @@ func (r *Record) isLease() bool {
 	return string(r.Resource) == "leases" && string(r.Group) == "coordination.k8s.io"
 }
 
-func (r *Record) dryRun() bool {
+// DryRun reports whether the request asked for nothing to be stored.
+func (r *Record) DryRun() bool {
 	if r.uri.mentions("dryRun=All") {
 		return true
 	}
