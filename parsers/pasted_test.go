@@ -112,6 +112,15 @@ func TestEachOutputInAPasteIsRead(t *testing.T) {
 	}
 }
 
+func TestALogBelowEventsIsNoMessage(t *testing.T) {
+	for _, events := range []string{
+		"LAST SEEN   TYPE   REASON   OBJECT   MESSAGE\n" + eventRow,
+		"Name: api-1\nNode: n1\nEvents:\n  Type Reason Age From Message\n  Normal Pulled 3m kubelet done\n",
+	} {
+		mentions(t, told(readPaths(t, Options{}, saved(t, "paste", events+"\nThe kubelet:\n"+kubeletJournal))), "container.sigterm pod/shop/api-1")
+	}
+}
+
 func TestAFenceEndsAPodsLog(t *testing.T) {
 	b := readPaths(t, Options{}, saved(t, "issue.md", "```\n$ kubectl logs api-1\n"+containerLog+"```\n```\n"+namespaceYAML("a")+"```\n"))
 	if len(b.Evidence.Snapshots) != 1 || b.Evidence.Streams[0].Lines != 3 {
@@ -134,6 +143,48 @@ func TestAgesCountFromALocalJournalsTrueEnd(t *testing.T) {
 	journal := "-- Logs begin at Mon 2024-03-04 09:00:00 CST, end at Mon 2024-03-04 10:00:09 CST. --\n" + kubeletJournal
 	b := readPaths(t, Options{Zone: time.FixedZone("", 8*60*60)}, folder{"events": eventRow, "journal": journal}.write(t))
 	mentions(t, told(b), "1 03-04T01:57:09 ")
+}
+
+func TestEventsInOtherShapes(t *testing.T) {
+	const (
+		said      = "Back-off restarting failed container"
+		described = "  Warning  BackOff  1m (x40 over 10m)  kubelet  " + said
+		header    = "  Type     Reason   Age                From     Message\n"
+		describe  = "$ kubectl describe pod api-1 \\\n  -n shop | tail\n"
+	)
+	for name, text := range map[string]string{
+		"custom columns": "LastSeen               Count   NS     Object   Reason    Message\n2024-03-04T10:09:00Z   40      shop   api-1    BackOff   " + said,
+		"old kubectl": "NAMESPACE  LAST SEEN  COUNT  NAME                    KIND  TYPE     REASON   MESSAGE\n" +
+			"shop       1m         40     api-1.16bc30ecdbcbce80  Pod   Warning  BackOff  " + said,
+		"end of a description":    describe + "Events:\n" + header + described,
+		"rows of a description":   describe + described,
+		"abridged description":    "Name: api-1\nNamespace: shop\nNode: n1\n[...]\n" + header + described,
+		"description's own words": "Events:\n" + header + described + " api in pod api-1_shop(0c5a3a55)",
+		"watch":                   `{"type":"ADDED","object":{"reason":"BackOff","count":40,"message":"` + said + `","involvedObject":{"kind":"Pod","namespace":"shop","name":"api-1"}}}`,
+		"KubeEvents":              "TimeGenerated,ObjectKind,Namespace,Name,Reason,Message,Count\n2024-03-04T10:09:00Z,Pod,shop,api-1,BackOff," + said + ",40",
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := readPaths(t, Options{}, saved(t, "events", text+"\n"))
+			mentions(t, told(b), " container.back-off pod/shop/api-1\n")
+			if last := b.Evidence.Entries[len(b.Evidence.Entries)-1]; last.Count != 40 {
+				t.Errorf("count %d", last.Count)
+			}
+		})
+	}
+	b := readPaths(t, Options{}, saved(t, "events", "Events:\n"+header+described+"\n"))
+	mentions(t, b.problemText(), "do not say whose they are")
+}
+
+func TestAbridgedPods(t *testing.T) {
+	const status = "status:\n  ...\n  containerStatuses:\n  - name: api\n    lastState:\n      terminated: {exitCode: 137, reason: OOMKilled}\n"
+	for name, text := range map[string]string{
+		"description": "$ kubectl describe pod api-1 -n shop\n...\n    Last State:  Terminated\n      Reason:    OOMKilled\n      Exit Code: 137\n...\n",
+		"YAML":        "kind: Pod\nmetadata:\n  name: api-1\n  namespace: shop\n...\n" + status,
+		"its end":     "$ kubectl get pod api-1 -n shop -o yaml\n...\n" + status,
+		"watch":       "EVENT      NAMESPACE   NAME    READY   STATUS      RESTARTS   AGE\nMODIFIED   shop        api-1   0/1     OOMKilled   1          9m\n",
+	} {
+		t.Run(name, func(t *testing.T) { mentions(t, findings(t, saved(t, "pod", text)), "oom-killed", "pod/shop/api-1") })
+	}
 }
 
 func TestTablesWithoutTheirHeader(t *testing.T) {

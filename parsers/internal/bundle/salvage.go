@@ -23,7 +23,7 @@ type zipHeader struct {
 
 const zipEncrypted = 1
 
-var errNoIndex = errors.New("zip archive has no index, so it was probably cut short; its members are read up to the cut")
+var errNoIndex = errors.New("zip archive has no index, so it was probably cut short; what follows the cut is lost")
 
 // salvageZip reads an archive that has lost its end by the headers of its members, which archive/zip cannot do.
 func (w *walk) salvageZip(l layer) error {

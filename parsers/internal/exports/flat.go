@@ -3,6 +3,7 @@ package exports
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -57,4 +58,19 @@ func oneLine(object []byte) []byte {
 	compact := jsontext.Value(slices.Clone(object))
 	_ = compact.Compact(lenient) // it was decoded before
 	return compact
+}
+
+// isEventTable reports whether the row is of Azure's KubeEvents.
+func (r *row) isEventTable() bool { return r.has("objectkind") && r.has("reason") && r.has("name") }
+
+func (r *row) tableEvent(zone *time.Location) []byte {
+	first, _ := r.time([]string{"firstseen", "timegenerated"}, zone)
+	last, _ := r.time([]string{"lastseen", "timegenerated"}, zone)
+	event, _ := json.Marshal(map[string]any{ // text and times always encode
+		"involvedObject": map[string]string{"kind": r.get("objectkind"), "namespace": r.get("namespace"), "name": r.get("name")},
+		"source":         map[string]string{"component": r.get("sourcecomponent"), "host": r.get("computer")},
+		"reason":         r.get("reason"), "message": r.get("message"), "type": r.get("kubeeventtype"), "count": r.get("count"),
+		"firstTimestamp": first, "lastTimestamp": last,
+	}, lenient)
+	return event
 }

@@ -70,7 +70,7 @@ func labelKeys(names string) (keys []string) {
 // isExported tells a service's record from the JSON that a program, Docker or kubectl writes.
 func (r *row) isExported() bool {
 	switch {
-	case r.has(cloudAuditKeys...), r.has("jsonpayload"), r.has(servicePayloadKeys...), r.isAuditTable(), r.isFlatAuditEvent():
+	case r.has(cloudAuditKeys...), r.has("jsonpayload"), r.has(servicePayloadKeys...), r.isAuditTable(), r.isFlatAuditEvent(), r.isEventTable():
 		return true
 	case r.isAuditEvent(), r.isClusterEvent() && r.has("metadata"):
 		return r.wrapped
@@ -95,9 +95,9 @@ func (r *row) isClusterEvent() bool { return r.has("involvedobject", "regarding"
 
 func (r *row) isJournalRecord() bool { return r.has("message") && r.has(unitKeys...) }
 
-// isRoutedEvent reports whether the row is as eventrouter writes an event.
+// isRoutedEvent reports whether the row is as eventrouter or a watch gives an event.
 func (r *row) isRoutedEvent() bool {
-	return r.has("verb") && kindOf(r.fields["event"].data) == clusterEvent
+	return r.has("verb", "type") && kindOf(r.first("event", "object")) == clusterEvent
 }
 
 // kindOf only has to choose a reader, which then checks the payload.
@@ -137,8 +137,10 @@ func (u *unwrapper) record(r *row) (record, bool) {
 		result.kind, result.payload = auditEvent, r.first(auditKeys...)
 	case r.has("__realtime_timestamp") && r.whole != nil:
 		result.payload = oneLine(r.whole)
+	case r.isEventTable():
+		result.kind, result.payload = clusterEvent, r.tableEvent(u.zone)
 	case r.isRoutedEvent():
-		result.kind, result.payload = clusterEvent, r.fields["event"].data
+		result.kind, result.payload = clusterEvent, r.first("event", "object")
 	case r.isAuditEvent():
 		result.kind, result.payload = auditEvent, r.whole
 	case r.isClusterEvent() && !r.has("log"):

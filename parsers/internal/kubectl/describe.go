@@ -34,6 +34,7 @@ var headingPaths = [][2]string{
 }
 
 func (s *session) noteDescription(lines []textLine) {
+	lines = restoreHeadings(lines)
 	indentMessages(lines)
 	described := outlineOf(lines)
 	object := newDraft(lines[0].number)
@@ -45,15 +46,20 @@ func (s *session) noteDescription(lines []textLine) {
 		addBuiltIn(object, described)
 		object.set("kind", cmp.Or(object.Get("kind"), s.command.kind, s.sheet.Origin.Kind), object.Line)
 	}
-	s.note(object.Value, false)
+	events := described.find("Events")
+	rows := events.rows()
+	if !nameByEvents(object, rows) {
+		s.sheet.Lose(object.Line, "these events do not say whose they are: paste the command or the Name: line above them")
+		return
+	}
+	s.note(object.Value, s.excerpt)
 	s.noteLease(object.Get("metadata.name"), described.find("Lease"))
 
-	events := described.find("Events")
 	if events.line == 0 || object.Get("kind") == "" {
 		return
 	}
 	s.objects.ExpectEvents(objects.Carrier{Sparse: true})
-	for _, r := range events.rows() {
+	for _, r := range rows {
 		event := r.event()
 		for _, part := range [][2]string{
 			{"apiVersion", "apiVersion"}, {"kind", "kind"}, {"namespace", "metadata.namespace"}, {"name", "metadata.name"}, {"uid", "metadata.uid"},

@@ -42,7 +42,7 @@ func sniff(head []byte, origin intake.Origin) bool {
 	seen := 0
 	for line := range bytes.Lines(head) {
 		line = bytes.TrimSpace(plain(line))
-		if command, ok := parsePrompt(line); ok && command.isKubectl || beginsBlock(line) || columnsOfRow(line) != nil {
+		if command, ok := parsePrompt(line); ok && command.isKubectl || beginsBlock(line) || columnsOfRow(line) != nil || eventsHeader.Match(line) {
 			return true
 		}
 		if seen++; seen > titleLines {

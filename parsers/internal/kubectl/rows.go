@@ -60,9 +60,9 @@ func (s *session) noteTable(t *table) {
 		}
 	}
 	for _, r := range t.rows {
-		if t.has("REASON", "MESSAGE", "LASTSEEN") {
+		if t.listsEvents() {
 			event := r.event()
-			event.at("involvedObject", r.line).setReference(r.get("OBJECT"), r.line)
+			event.at("involvedObject", r.line).setReference(r.involved(), r.line)
 			s.dateByName(r)
 			s.note(event.Value, false)
 		} else if object := r.object(kind); object.Get("kind") != "" {
@@ -95,7 +95,10 @@ func (r row) event() draft {
 	if match := repeatedAge.FindStringSubmatch(last); match != nil {
 		last, count, first = match[1], match[2], match[3]
 	}
-	message, fieldPath := r.get("MESSAGE"), r.get("SUBOBJECT")
+	message, fieldPath, name := r.get("MESSAGE"), r.get("SUBOBJECT"), r.get("NAME")
+	if !r.has("OBJECT") && !eventSuffix.MatchString(name) {
+		name = "" // it is the object's
+	}
 	if match := leadingObject.FindStringSubmatch(message); match != nil {
 		message, fieldPath = message[len(match[0]):], match[1]
 	}
@@ -104,7 +107,7 @@ func (r row) event() draft {
 		host = "" // others name their pod, or themselves again
 	}
 	for _, part := range [][2]string{
-		{"kind", kindEvent}, {"metadata.name", r.get("NAME")}, {"metadata.namespace", r.get("NAMESPACE")},
+		{"kind", kindEvent}, {"metadata.name", name}, {"metadata.namespace", r.get("NAMESPACE")},
 		{"type", r.get("TYPE")}, {"reason", r.get("REASON")}, {"message", message},
 		{"firstTimestamp", first}, {"lastTimestamp", last}, {"count", count},
 		{"source.component", component}, {"source.host", host}, {"involvedObject.fieldPath", fieldPath},

@@ -27,7 +27,10 @@ type session struct {
 	objects  *objects.Reader
 
 	command     command
+	unfinished  []byte // a command that goes on in the next line
 	description []textLine
+	excerpt     bool // the description has lost its top
+	inEvents    bool // of the description
 	table       *table
 	inDump      bool
 	margin      int // of the line that began the current part
@@ -67,6 +70,12 @@ func beginsBlock(content []byte) bool {
 
 // take tells whether it understood the line.
 func (s *session) take(number int, line []byte) bool {
+	if s.writer == nil && isEllipsis(line) {
+		return true
+	}
+	if s.unfinished != nil {
+		line, s.unfinished = append(s.unfinished, line...), nil
+	}
 	if s.inDump && s.objects.Within() && len(line) > s.margin && (line[s.margin] == ' ' || line[s.margin] == '-') {
 		return s.objects.Line(number, line)
 	}
@@ -81,6 +90,13 @@ func (s *session) take(number int, line []byte) bool {
 	if nested := indent > s.margin && s.description != nil; !nested && s.takeBoundary(number, line, indent) {
 		return true
 	}
+	// A container's last message may quote its log, but that stands above the events.
+	if s.description != nil && string(content) == "Events:" {
+		s.inEvents = true
+	} else if (s.inEvents || s.table != nil) && indent <= s.margin && logs.IsLogged(content) && !s.table.isDated() {
+		s.endPart()
+	}
+	s.beginExcerpt(number, line)
 	switch {
 	case s.description != nil:
 		s.description = append(s.description, textLine{number, string(line[min(indent, s.margin):])})
@@ -111,12 +127,17 @@ func (s *session) takeHeadless(content []byte) bool {
 	return s.table != nil
 }
 
+const longestCommand = 4 << 10
+
 // takeBoundary takes a line that begins or ends a part.
 func (s *session) takeBoundary(number int, line []byte, indent int) bool {
 	content := bytes.TrimSpace(line)
 	if next, ok := parsePrompt(content); ok {
 		s.endCommand()
 		s.command = next
+		if start, goesOn := bytes.CutSuffix(content, []byte(` \`)); goesOn && len(start) < longestCommand {
+			s.unfinished = append(bytes.Clone(start), ' ')
+		}
 		if next.isKubectl && next.verb == "logs" && next.kind == timeline.KindPod {
 			s.writer = &intake.Origin{Namespace: next.namespace, Pod: next.name, Container: next.container, Previous: next.previous, Partial: true}
 		}
@@ -217,6 +238,7 @@ func (s *session) endPart() {
 	unsettled := len(s.sheet.Unsettled)
 	if s.description != nil {
 		s.noteDescription(s.description)
+		s.command.name = "" // what follows is no more of it
 	}
 	if s.table != nil {
 		s.noteTable(s.table)
@@ -225,6 +247,7 @@ func (s *session) endPart() {
 		s.anchorAges(unsettled)
 	}
 	s.description, s.table, s.inDump, s.margin, s.partPrinted = nil, nil, false, 0, s.printed
+	s.excerpt, s.inEvents = false, false
 }
 
 func (s *session) endCommand() {

@@ -2,9 +2,11 @@ package kubectl
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/aftwake/aftwake/parsers/internal/objects"
@@ -24,27 +26,41 @@ type row struct {
 }
 
 var (
-	header     = regexp.MustCompile(`^(NAMESPACE\s+)?(NAME|LAST SEEN)(\s+[A-Z][A-Z0-9()/_-]*)+$`)
+	header     = regexp.MustCompile(`^(EVENT\s+)?(NAMESPACE\s+)?(NAME|LAST SEEN)(\s+[A-Z][A-Z0-9()/_-]*)+$`)
 	columnName = regexp.MustCompile(`(?:LAST|FIRST|MIN|MAX|ALLOWED|NOMINATED|READINESS) \S+|NODE SELECTOR|ACCESS MODES|RECLAIM POLICY|\S+`)
 	// spacedCell is a cell in a row that has lost its alignment.
 	spacedCell = regexp.MustCompile(`^\s*(\w{3}, \d\d \w{3} \d{4} \S+ \S+|\S+, \S+|\S+(?: \((?:x\d+ over \S+|\S+ ago)\))?)`)
 )
 
 func isHeader(content []byte) bool {
-	return (bytes.HasPrefix(content, []byte("NAME")) || bytes.HasPrefix(content, []byte("LAST SEEN"))) && header.Match(content)
+	const longest = 1 << 10
+	if len(content) < len("NAME") || len(content) > longest || content[0] < 'A' || content[0] > 'Z' || bytes.ContainsAny(content, ":.") {
+		return false
+	}
+	return header.Match(content) || isEventHeader(content)
 }
 
 func newTable(header string) *table {
 	t := &table{}
 	for _, place := range columnName.FindAllStringIndex(header, -1) {
-		t.columns = append(t.columns, strings.ToUpper(strings.ReplaceAll(header[place[0]:place[1]], " ", "")))
+		t.columns = append(t.columns, strings.ToUpper(strings.NewReplacer(" ", "", "_", "").Replace(header[place[0]:place[1]])))
 		t.offsets = append(t.offsets, utf8.RuneCountInString(header[:place[0]]))
+	}
+	if t.has("REASON") {
+		for i, column := range t.columns {
+			t.columns[i] = cmp.Or(eventColumns[column], column)
+		}
 	}
 	return t
 }
 
 func (t *table) has(columns ...string) bool {
 	return !slices.ContainsFunc(columns, func(column string) bool { return !slices.Contains(t.columns, column) })
+}
+
+// isDated tells whether the table's rows may start with a time, as a log's lines do.
+func (t *table) isDated() bool {
+	return t != nil && t.listsEvents() && (len(t.rows) == 0 || !isAge(strings.Split(t.rows[0].get("LASTSEEN"), " ")[0]))
 }
 
 // get returns the cell in the first of the columns that the table has.
@@ -125,9 +141,11 @@ func (t *table) cutAtBlanks(text string) []string {
 }
 
 func (r row) isPlausible() bool {
-	if r.has("TYPE", "REASON") && !r.has("STATUS") {
+	if r.listsEvents() || r.has("TYPE", "REASON") && !r.has("STATUS") {
 		age, _, _ := strings.Cut(r.get("LASTSEEN", "AGE"), " ")
-		return isAge(age) && !strings.Contains(r.get("REASON"), " ") && slices.Contains([]string{"Normal", "Warning", "Error", "Info"}, r.get("TYPE"))
+		_, err := time.Parse(time.RFC3339, age)
+		return (isAge(age) || err == nil || age == "<nil>" || age == "<none>") && !strings.Contains(r.get("REASON"), " ") &&
+			(!r.has("TYPE") || slices.Contains([]string{"Normal", "Warning", "Error", "Info"}, r.get("TYPE")))
 	}
 	if r.has("TYPE", "STATUS") && !r.has("NAME") {
 		return isStatus(r.get("STATUS"))

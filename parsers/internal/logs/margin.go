@@ -23,8 +23,14 @@ const maxIndent = 6
 // unlabelled is how many lines without a label show that a log has none.
 const unlabelled = 16
 
+// noBreakSpace is what a web page makes of some blanks.
+var noBreakSpace = []byte("\u00a0")
+
 // strip returns the line itself, and its origin if a label tells that.
 func (m *margin) strip(text []byte) ([]byte, *intake.Origin) {
+	if bytes.Contains(text, noBreakSpace) {
+		text = bytes.ReplaceAll(text, noBreakSpace, []byte(" "))
+	}
 	text = m.unindent(text)
 	if m.stamped >= unlabelled {
 		return text, nil
