@@ -101,8 +101,10 @@ func (a *analysis) guard(rule string, work func()) {
 }
 
 func compareFindings(a, b *Finding) int {
-	return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Rule, b.Rule),
-		cmp.Compare(a.Object.Ref.String(), b.Object.Ref.String()), cmp.Compare(a.Container, b.Container), cmp.Compare(a.Summary, b.Summary))
+	if order := cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Rule, b.Rule)); order != 0 {
+		return order // without building the names
+	}
+	return cmp.Or(cmp.Compare(a.Object.Ref.String(), b.Object.Ref.String()), cmp.Compare(a.Container, b.Container), cmp.Compare(a.Summary, b.Summary))
 }
 
 func (a *analysis) identify() {

@@ -11,43 +11,73 @@ import (
 // clockSlack allows for sources that give whole seconds.
 const clockSlack = 2 * time.Second
 
+// linker holds the indexes that keep linking linear.
+type linker struct {
+	timeline *timeline.Timeline
+	byObject map[*timeline.Object][]*Finding
+	crowds   map[crowdKey]crowd
+	linked   map[*Finding]*Finding // from a cause to the effect that it was last linked to
+}
+
+type crowdKey struct {
+	way *Cause
+	of  *timeline.Object
+}
+
 // linkCauses links two findings where the effect's rule names a relation between their objects, and their times fit.
 func (a *analysis) linkCauses() {
-	byObject := map[*timeline.Object][]*Finding{}
+	l := linker{a.Timeline, map[*timeline.Object][]*Finding{}, map[crowdKey]crowd{}, map[*Finding]*Finding{}}
 	found := map[string]bool{}
 	for _, finding := range a.Findings {
-		byObject[finding.Object] = append(byObject[finding.Object], finding)
+		l.byObject[finding.Object] = append(l.byObject[finding.Object], finding)
 		found[finding.Rule] = true
 	}
 	for _, effect := range a.Findings {
 		rule := a.rules[effect.Rule]
-		for _, way := range rule.Causes {
+		for i, way := range rule.Causes {
 			if slices.ContainsFunc(way.Rules, func(id string) bool { return found[id] }) {
-				a.guard(rule.ID, func() { a.linkBy(way, effect, byObject) })
+				a.guard(rule.ID, func() { l.linkBy(&rule.Causes[i], effect) })
 			}
 		}
 		slices.SortStableFunc(effect.Causes, func(x, y *Finding) int { return cmp.Compare(shared(effect, y), shared(effect, x)) })
 		if len(rule.Accompanies) > 0 {
-			accompany(effect, rule.Accompanies, byObject[effect.Object])
+			accompany(effect, rule.Accompanies, l.byObject[effect.Object])
 		}
 	}
 }
 
-func (a *analysis) linkBy(way Cause, effect *Finding, byObject map[*timeline.Object][]*Finding) {
-	for _, suspect := range way.Suspects(a.Timeline, effect) {
-		for _, cause := range byObject[suspect] {
-			if !slices.Contains(way.Rules, cause.Rule) || slices.Contains(effect.Causes, cause) {
+func (l linker) linkBy(way *Cause, effect *Finding) {
+	for _, suspect := range way.Suspects(l.timeline, effect) {
+		for _, cause := range l.candidates(way, suspect, effect) {
+			if !slices.Contains(way.Rules, cause.Rule) || way.OtherPods && cause.Object == effect.Object {
 				continue
 			}
 			fits := way.Fits == nil && effect.Overlaps(cause, clockSlack) || way.Fits != nil && way.Fits(effect, cause)
-			if fits && !stemsFrom(cause, effect, map[*Finding]bool{}) {
+			if fits && l.linked[cause] != effect && !closesRing(effect, cause) {
+				l.linked[cause] = effect
 				effect.Causes, cause.effects = append(effect.Causes, cause), append(cause.effects, effect)
 			}
 		}
 	}
 }
 
-// stemsFrom reports whether following causes from the finding reaches origin, so that a link back would close a ring.
+func (l linker) candidates(way *Cause, suspect *timeline.Object, effect *Finding) []*Finding {
+	if !way.OtherPods {
+		return l.byObject[suspect]
+	}
+	key := crowdKey{way, suspect}
+	if _, known := l.crowds[key]; !known {
+		l.crowds[key] = newCrowd(suspect.Pods(), way.Rules, l.byObject)
+	}
+	return l.crowds[key].near(effect)
+}
+
+// closesRing spares the search where nothing stems from the effect yet, which is nearly always.
+func closesRing(effect, cause *Finding) bool {
+	return cause == effect || len(effect.effects) > 0 && stemsFrom(cause, effect, map[*Finding]bool{})
+}
+
+// stemsFrom reports whether following causes from the finding reaches origin.
 func stemsFrom(finding, origin *Finding, seen map[*Finding]bool) bool {
 	if finding == origin {
 		return true

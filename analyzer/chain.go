@@ -35,7 +35,7 @@ func (a *analysis) chain(leads []*Finding) *Step {
 		step := steps[widened]
 		step.Asides = branch(step, func(f *Finding) []*Finding { return f.asides })
 		step.Effects = branch(step, func(f *Finding) []*Finding { return f.effects })
-		steps, widened = slices.Concat(steps, step.Asides, step.Effects), widened+1
+		steps, widened = append(append(steps, step.Asides...), step.Effects...), widened+1
 	}
 	return steps[0]
 }
@@ -77,7 +77,7 @@ func (s *Step) countEffects(counts map[string]int) {
 	for _, cause := range s.Causes {
 		cause.countEffects(counts)
 	}
-	for queue := s.Effects; len(queue) > 0; queue = slices.Concat(queue[1:], queue[0].Effects) {
+	for queue := slices.Clone(s.Effects); len(queue) > 0; queue = append(queue[1:], queue[0].Effects...) {
 		counts[queue[0].Findings[0].Rule] += len(queue[0].Findings)
 	}
 }

@@ -68,8 +68,8 @@ func mergeWitnesses(object *Object) []*Entry {
 func findFact(facts [][]*Entry, candidates []int, entry *Entry) int {
 	const lookBack = 32 // keeps a storm of entries on one object linear
 	for _, i := range slices.Backward(candidates[max(len(candidates)-lookBack, 0):]) {
-		if !slices.ContainsFunc(facts[i], func(witness *Entry) bool { return contradicts(witness, entry) }) &&
-			slices.ContainsFunc(facts[i], func(witness *Entry) bool { return coincides(witness, entry) }) {
+		if slices.ContainsFunc(facts[i], func(witness *Entry) bool { return coincides(witness, entry) }) &&
+			!slices.ContainsFunc(facts[i], func(witness *Entry) bool { return contradicts(witness, entry) }) {
 			return i
 		}
 	}

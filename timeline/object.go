@@ -36,14 +36,15 @@ type Object struct {
 	Links   []*Link   // in both directions
 	Static  bool      // a pod that its kubelet runs from a file
 
+	outgoing []*Link   // a workload's one link to its owner would be lost among those from its pods
 	podModel *Snapshot // of a workload: the state of one of its pods
 }
 
 // Related returns the objects that this one has the relation to.
 func (o *Object) Related(relation Relation) []*Object {
 	var found []*Object
-	for _, link := range o.Links {
-		if link.Relation == relation && link.From == o {
+	for _, link := range o.outgoing {
+		if link.Relation == relation {
 			found = append(found, link.To)
 		}
 	}
@@ -63,8 +64,8 @@ func (o *Object) Referrers(relation Relation) []*Object {
 
 // Link returns this object's first link of that relation, or nil.
 func (o *Object) Link(relation Relation) *Link {
-	for _, link := range o.Links {
-		if link.Relation == relation && link.From == o {
+	for _, link := range o.outgoing {
+		if link.Relation == relation {
 			return link
 		}
 	}

@@ -32,6 +32,7 @@ func link(from *Object, relation Relation, to *Object, inferred bool) {
 	}
 	added := &Link{Relation: relation, From: from, To: to, Inferred: inferred}
 	from.Links, to.Links = append(from.Links, added), append(to.Links, added)
+	from.outgoing = append(from.outgoing, added)
 }
 
 func (t *Timeline) linkNode(pod *Object) {

@@ -23,8 +23,8 @@ func storySpan(o *Object, phase Phase, start, end *Entry) {
 // drainedPod shuts down from second 10 to 80, in the first of its node's two drains.
 func drainedPod() *Object {
 	pod, node := &Object{Ref: PodRef("shop", "api")}, &Object{Ref: NodeRef("n1")}
-	pod.Links = []*Link{{Relation: RunsOn, From: pod, To: node}, {Relation: DrainedBy, From: pod, To: node}}
-	node.Links = pod.Links
+	link(pod, RunsOn, node, false)
+	link(pod, DrainedBy, node, false)
 	storySpan(node, PhaseDrain, storyEntry(node, 5, DrainStarted), storyEntry(node, 90, DrainFinished))
 	storySpan(node, PhaseDrain, storyEntry(node, 500, DrainStarted), storyEntry(node, 510, DrainFinished))
 	storyEntry(pod, 1, ObjectRead)

@@ -34,16 +34,7 @@ var podPending = analyzer.Rule{
 		},
 	}, {
 		Rules: []string{"shutdown-slow", "shutdown-killed", "prestop-slow", "deletion-stuck"}, Relation: "the pod whose place it needed",
-		Suspects: func(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
-			return placeHolders(effect.Object)
-		},
-		Fits: func(effect, cause *analyzer.Finding) bool {
-			left := cause.End
-			if gone := cause.Object.Gone(); gone != nil {
-				left = gone.Time
-			}
-			return effect.Overlaps(cause, 0) && (effect.Ongoing && cause.Ongoing || endedWith(effect, left, schedulerRetry))
-		},
+		Suspects: placeOf, OtherPods: true, Fits: heldItsPlace,
 	}, causedByRemovedNode, causedByPressureTaint},
 	Run: func(p *analyzer.Pass) {
 		rollouts := rollouts{}
@@ -82,13 +73,24 @@ func nodesOf(pods []*timeline.Object) []*timeline.Object {
 	return nodes
 }
 
-// placeHolders returns the pods whose place the pod may have needed: those of its workload on the node that it went to.
-func placeHolders(pod *timeline.Object) []*timeline.Object {
-	node, workload := pod.Node(), pod.Workload()
-	if node == nil {
-		return pod.Referrers(timeline.ReplacedBy)
+// placeOf returns the node that the pod went to or, if it has none, the pods that it replaces.
+func placeOf(t *timeline.Timeline, wait *analyzer.Finding) []*timeline.Object {
+	if wait.Object.Node() == nil {
+		return wait.Object.Referrers(timeline.ReplacedBy)
 	}
-	return slices.DeleteFunc(node.Pods(), func(other *timeline.Object) bool { return other == pod || other.Workload() != workload })
+	return itsNode(t, wait)
+}
+
+// heldItsPlace reports whether the wait lasted until a pod of the same workload had left.
+func heldItsPlace(wait, leaving *analyzer.Finding) bool {
+	if !wait.Overlaps(leaving, 0) || wait.Object.Node() != nil && leaving.Object.Workload() != wait.Object.Workload() {
+		return false
+	}
+	left := leaving.End
+	if gone := leaving.Object.Gone(); gone != nil {
+		left = gone.Time
+	}
+	return wait.Ongoing && leaving.Ongoing || endedWith(wait, left, schedulerRetry)
 }
 
 func explainPending(t *timeline.Timeline, f analyzer.Finding, pending *timeline.Span, rollouts rollouts) analyzer.Finding {
