@@ -2,9 +2,10 @@ package bundle
 
 import (
 	"path"
-	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/aftwake/aftwake/internal/quick"
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -27,7 +28,7 @@ const (
 
 // layout is a pattern for the end of a path. Users rename the outer folders, and never these.
 type layout struct {
-	pattern *regexp.Regexp
+	pattern *quick.Regexp
 	slashes int
 	traits  trait
 }
@@ -48,7 +49,7 @@ var placeholders = strings.NewReplacer(
 )
 
 func newLayout(pattern string, traits trait) layout {
-	return layout{regexp.MustCompile("^" + placeholders.Replace(pattern) + "$"), strings.Count(pattern, "/"), traits}
+	return layout{quick.New("^" + placeholders.Replace(pattern) + "$"), strings.Count(pattern, "/"), traits}
 }
 
 // layouts are tried in order, and the first that fits decides.
@@ -146,8 +147,8 @@ func Locate(file File) Setting {
 		if start < 0 {
 			continue
 		}
-		if match := candidate.pattern.FindStringSubmatch(name[start:]); match != nil {
-			setting := Setting{Origin: candidate.origin(match)}
+		if spans := candidate.pattern.Find(name[start:]); spans != nil {
+			setting := Setting{Origin: candidate.origin(name[start:], spans)}
 			if candidate.traits&onMachine != 0 {
 				setting.Machine = path.Clean(name[:start])
 			}
@@ -160,10 +161,10 @@ func Locate(file File) Setting {
 // OriginOf returns what the path of a file says that is only mentioned, as in grep's output.
 func OriginOf(path string) intake.Origin { return Locate(File{Path: path}).Origin }
 
-func (l layout) origin(match []string) intake.Origin {
+func (l layout) origin(end string, spans []int) intake.Origin {
 	part := func(name string) string {
-		if i := l.pattern.SubexpIndex(name); i >= 0 {
-			return match[i]
+		if i := slices.Index(l.pattern.Names(), name); i >= 0 && spans[2*i] >= 0 {
+			return end[spans[2*i]:spans[2*i+1]]
 		}
 		return ""
 	}

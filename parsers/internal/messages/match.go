@@ -111,7 +111,7 @@ func (p *pattern) apply(line *Line, matches []Match) []Match {
 		return p.yield(values, matches)
 	}
 	shared, text, item := values.captures, values.get(p.each[0].key), p.each[0].value
-	for _, spans := range item.compiled().FindAllStringSubmatchIndex(text, maxEach) {
+	for _, spans := range item.FindAll(text, maxEach) {
 		values.captures = item.appendGroups(shared, text, spans)
 		matches = p.yield(values, matches)
 	}
@@ -134,7 +134,7 @@ func (p *pattern) accepts(values *scope) bool {
 
 func (p *pattern) yield(values *scope, matches []Match) []Match {
 	for _, test := range p.unless {
-		if test.value.occursIn(values.get(test.key)) {
+		if test.value.MatchString(values.get(test.key)) {
 			return matches
 		}
 	}

@@ -1,0 +1,47 @@
+// Package quick matches the regular expressions that run on every log line or path.
+//
+// It gives the answers of package regexp, several times as fast. That package keeps a record of each state
+// at each byte, so that no input can make it slow. This one runs the same program without the record, and
+// hands over to regexp once it has taken more steps than an ordinary line needs.
+package quick
+
+import (
+	"regexp"
+	"sync"
+)
+
+// Regexp is a regular expression that is compiled when first used. It is safe for concurrent use.
+type Regexp struct {
+	program  func() *program
+	standard func() *regexp.Regexp
+}
+
+// New returns an expression whose use panics if it is not valid.
+func New(expression string) *Regexp {
+	return &Regexp{
+		program:  sync.OnceValue(func() *program { return compile(expression) }),
+		standard: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) }),
+	}
+}
+
+// Names is [regexp.Regexp.SubexpNames].
+func (re *Regexp) Names() []string { return re.program().names }
+
+// MatchString is [regexp.Regexp.MatchString].
+func (re *Regexp) MatchString(text string) bool { return re.Find(text) != nil }
+
+// Find is [regexp.Regexp.FindStringSubmatchIndex].
+func (re *Regexp) Find(text string) []int {
+	if spans, settled := re.program().find(text); settled {
+		return spans
+	}
+	return re.standard().FindStringSubmatchIndex(text)
+}
+
+// FindAll is [regexp.Regexp.FindAllStringSubmatchIndex]. It is quick only where there is no match.
+func (re *Regexp) FindAll(text string, limit int) [][]int {
+	if !re.MatchString(text) {
+		return nil
+	}
+	return re.standard().FindAllStringSubmatchIndex(text, limit)
+}
