@@ -60,6 +60,7 @@ type File struct {
 // Read reads the paths as one bundle. It fails when a path does not exist, when the bundle is over a
 // limit, and when nothing in it is usable. All other trouble is in the evidence's problems.
 func Read(ctx context.Context, paths []string, options Options) (*Bundle, error) {
+	go options.Messages.patterns() // they load while the folders are listed
 	tree, err := bundle.Open(ctx, paths, options.Stdin, options.Limits.ofBundle())
 	if err != nil {
 		return nil, err

@@ -2,9 +2,9 @@ package timeline
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // identities is what the evidence as a whole knows of names that one line leaves incomplete.
@@ -193,13 +193,8 @@ func speakOfSandbox(entry *Entry) {
 
 // nameLogs finds the pod of each container log whose path does not give one, by the name of its file.
 func (k *identities) nameLogs(evidence *Evidence) {
-	byFile := map[string]Ref{}
-	podOf := func(file string) Ref {
-		if _, ok := byFile[file]; !ok {
-			byFile[file] = k.podNamedLike(file)
-		}
-		return byFile[file]
-	}
+	names := sync.OnceValue(func() podNames { return newPodNames(k.namespaces) })
+	podOf := func(file string) Ref { return names().namedLike(file) }
 	for _, stream := range evidence.Streams {
 		if found := k.containers[stream.ContainerID]; found != nil {
 			stream.Pod, stream.Container = fill(stream.Pod, found.pod), cmp.Or(stream.Container, found.name)
@@ -224,25 +219,4 @@ func (k *identities) nameLogs(evidence *Evidence) {
 			entry.Object = *entry.Reporter
 		}
 	}
-}
-
-// isNamedAfter tells whether the name of a file, or of its folder, holds a pod's.
-func isNamedAfter(file, pod string) bool {
-	return strings.Contains(path.Base(file), pod) || path.Base(path.Dir(file)) == pod
-}
-
-// podNamedLike returns the one known pod that a file is named after, or else a pod that stands for the file.
-func (k *identities) podNamedLike(file string) Ref {
-	stem, _, _ := strings.Cut(path.Base(file), ".")
-	var found []Ref
-	for key, namespaces := range k.namespaces {
-		if key.kind == KindPod && len(namespaces) == 1 &&
-			(isNamedAfter(file, key.name) || strings.Contains("-"+key.name+"-", "-"+stem+"-")) {
-			found = append(found, PodRef(namespaces[0], key.name))
-		}
-	}
-	if len(found) == 1 {
-		return found[0]
-	}
-	return PodRef("", "("+path.Base(file)+")")
 }

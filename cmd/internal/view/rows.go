@@ -123,10 +123,10 @@ type Request struct {
 func Sealed[Row any](rows iter.Seq[Row], scrubber scrub.Scrubber) iter.Seq[Row] {
 	const mostNames = 1 << 15
 	return func(yield func(Row) bool) {
-		s := sealer{scrubber, map[string]string{}}
+		s := sealer{scrubber, map[sealed]string{}}
 		for row := range rows {
-			if len(s.names) > mostNames {
-				clear(s.names)
+			if len(s.done) > mostNames {
+				clear(s.done)
 			}
 			if s.visit(reflect.ValueOf(&row), 0); !yield(row) {
 				return

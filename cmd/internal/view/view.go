@@ -19,23 +19,25 @@ const SchemaVersion = 1
 // seal scrubs the document in place. A field's max tag gives the length that its strings are cut to.
 // The document must share no slice or map with the model.
 func seal[Document any](document *Document, scrubber scrub.Scrubber) *Document {
-	sealer{scrubber, map[string]string{}}.visit(reflect.ValueOf(document), 0)
+	sealer{scrubber, map[sealed]string{}}.visit(reflect.ValueOf(document), 0)
 	return document
 }
 
 type sealer struct {
 	scrubber scrub.Scrubber
-	names    map[string]string // what has no limit is mostly the names of files and objects, which repeat
+	done     map[sealed]string // names, advice and the lines that several findings cite all repeat
+}
+
+type sealed struct {
+	text  string
+	limit int
 }
 
 func (s sealer) scrub(text string, limit int) string {
-	if limit > 0 {
-		return s.scrubber.Line(text, limit)
-	}
-	scrubbed, known := s.names[text]
+	scrubbed, known := s.done[sealed{text, limit}]
 	if !known {
-		scrubbed = s.scrubber.Line(text, 0)
-		s.names[text] = scrubbed
+		scrubbed = s.scrubber.Line(text, limit)
+		s.done[sealed{text, limit}] = scrubbed
 	}
 	return scrubbed
 }

@@ -84,7 +84,9 @@ func isBinary(head []byte) bool {
 	const sampleSize, tolerated = 8 << 10, 10 // per cent
 	sample := head[:min(len(head), sampleSize)]
 	odd, all := 0, 0
-	for _, r := range string(sample) {
+	for len(sample) > 0 {
+		r, width := utf8.DecodeRune(sample)
+		sample = sample[width:]
 		if r == utf8.RuneError || r > 0 && r < ' ' && !strings.ContainsRune("\t\n\r\x1b", r) {
 			odd++
 		}

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // Visitor says which files a walk opens, and what is done with them.
@@ -59,15 +57,17 @@ func (t *Tree) Walk(ctx context.Context, visitor Visitor) error {
 	}
 	// The biggest go first, so that no worker is left alone with one at the end.
 	slices.SortStableFunc(files, func(a, b stored) int { return cmp.Compare(b.Size, a.Size) })
-	var group errgroup.Group
-	group.SetLimit(visitor.Workers)
-	for _, file := range files {
-		group.Go(func() error {
-			w.openStored(file)
-			return nil
+	// A goroutine for each file would grow its stack anew each time.
+	var group sync.WaitGroup
+	var taken atomic.Int64
+	for range min(visitor.Workers, len(files)) {
+		group.Go(func() {
+			for n := taken.Add(1); n <= int64(len(files)); n = taken.Add(1) {
+				w.openStored(files[n-1])
+			}
 		})
 	}
-	_ = group.Wait() // failures are told to Visit
+	group.Wait()
 	if err := context.Cause(w.ctx); !errors.Is(err, errAllFound) {
 		return err
 	}

@@ -12,17 +12,20 @@ import (
 
 // separatorOf returns the separator of a line that is the header of an export, or 0.
 func separatorOf(line []byte) rune {
-	const longest = 16 << 10
-	if len(line) > longest {
+	const longest, longestName = 16 << 10, 64
+	if len(line) > longest || bytes.ContainsAny(line, "{=") {
 		return 0
 	}
 	for _, separator := range ",;\t" {
 		names := bytes.Split(line, []byte{byte(separator)})
 		if slices.ContainsFunc(names, func(name []byte) bool {
+			if len(name) > longestName {
+				return false
+			}
 			key := keyOf(string(bytes.Trim(name, "\"\r")))
 			return key == "auditid" || key == "objectref.resource" || key == "objectref.name" || key == "protopayload.methodname" || slices.Contains(servicePayloadKeys, key) ||
 				len(names) > 1 && slices.Contains(payloadKeys, key)
-		}) && !slices.ContainsFunc(names, func(name []byte) bool { return bytes.ContainsAny(name, "{=") }) {
+		}) {
 			return separator
 		}
 	}

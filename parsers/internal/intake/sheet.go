@@ -82,7 +82,9 @@ const maxQuote = 2048
 // two and then missed by the mask.
 func Quote[T string | []byte](text T) string {
 	if len(text) <= maxQuote {
-		return strings.Clone(string(text))
+		var quote strings.Builder
+		quote.Write([]byte(text)) // one copy, whichever type it is
+		return quote.String()
 	}
 	head := string(text[:maxQuote])
 	return head[:max(strings.LastIndexAny(head, " \t\n,"), 0)] + " …"

@@ -35,7 +35,8 @@ type Reader struct {
 
 	boots    boots
 	calendar calendar
-	folds    map[string]*timeline.Entry // the entries that take repeats
+	folds    map[foldKey]*timeline.Entry // the entries that take repeats
+	keyText  []byte
 
 	visit   func(timeline.Entry, intake.Lack) bool // takes every line, in place of matching
 	stopped bool
@@ -51,7 +52,7 @@ func NewReader(sheet *intake.Sheet, set *messages.Set) *Reader {
 	return &Reader{
 		sheet: sheet, set: set, origin: sheet.Origin,
 		writers: map[writerKey]*writer{}, streams: map[streamKey]*stream{}, hosts: map[string]*host{},
-		folds: map[string]*timeline.Entry{},
+		folds: map[foldKey]*timeline.Entry{},
 	}
 }
 

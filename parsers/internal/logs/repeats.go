@@ -2,9 +2,7 @@ package logs
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
@@ -44,12 +42,12 @@ func (r *Reader) note(w *writer, match messages.Match, lacks intake.Lack) {
 		return
 	}
 	if match.Fold {
-		key := foldKey(w.stream, entry, lacks)
-		if first := r.folds[key]; first != nil && entry.Time.Sub(first.Last()).Abs() < cmp.Or(match.Pause, foldGap) {
+		r.keyText = appendFoldKey(r.keyText[:0], entry, lacks)
+		if first := r.folds[foldKey{w.stream, string(r.keyText)}]; first != nil && entry.Time.Sub(first.Last()).Abs() < cmp.Or(match.Pause, foldGap) {
 			r.repeat(first, entry, lacks)
 			return
 		}
-		r.folds[key] = entry
+		r.folds[foldKey{w.stream, string(r.keyText)}] = entry
 	}
 	r.sheet.Add(entry, lacks)
 }
@@ -75,16 +73,21 @@ func (r *Reader) repeat(first, next *timeline.Entry, lacks intake.Lack) {
 	}
 }
 
-func foldKey(s *stream, entry *timeline.Entry, lacks intake.Lack) string {
-	var key strings.Builder
-	fmt.Fprintf(&key, "%p %d", s, lacks)
+// foldKey is equal for the entries that are repeats of one another.
+type foldKey struct {
+	stream *stream
+	text   string
+}
+
+func appendFoldKey(key []byte, entry *timeline.Entry, lacks intake.Lack) []byte {
+	key = append(key, byte(lacks))
 	object := entry.Object
 	for _, part := range [...]string{string(entry.Signal), object.Kind, object.Namespace, object.Name, object.UID, entry.Container, entry.ContainerID, entry.Actor} {
-		key.WriteString("\x00" + part)
+		key = append(append(key, part...), 0)
 	}
 	for _, field := range entry.Fields {
-		key.WriteString("\x00" + field.Key + "=")
-		key.WriteString(field.Value)
+		key = append(append(key, field.Key...), '=')
+		key = append(append(key, field.Value...), 0)
 	}
-	return key.String()
+	return key
 }

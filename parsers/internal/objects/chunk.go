@@ -1,11 +1,14 @@
 package objects
 
+import "sync"
+
 // chunk gathers the text of one document, or of one item of a list, so that memory follows the largest
 // object and a damaged one costs no other.
 type chunk struct {
 	text     []byte // its lines, each with a line feed
 	lines    []chunkLine
 	tooLarge bool
+	parts    []Value // of the collections that its decoder has open
 }
 
 type chunkLine struct {
@@ -20,6 +23,10 @@ func (c *chunk) add(number int, text []byte, indent, limit int) {
 		c.tooLarge = true
 		return
 	}
+	if c.lines == nil {
+		spare, _ := spareChunks.Get().(*chunk)
+		*c = *spare
+	}
 	start := len(c.text)
 	c.text = append(append(c.text, text...), '\n')
 	c.lines = append(c.lines, chunkLine{number, start, start + len(text), indent})
@@ -27,6 +34,16 @@ func (c *chunk) add(number int, text []byte, indent, limit int) {
 }
 
 func (c *chunk) reset() { c.text, c.lines, c.tooLarge = c.text[:0], c.lines[:0], false }
+
+// spareChunks hands one file's buffers on to the next. To grow them anew for each costs more than to decode.
+var spareChunks = sync.Pool{New: func() any { return new(chunk) }}
+
+func (c *chunk) release() {
+	if c.reset(); c.lines != nil {
+		spareChunks.Put(new(*c))
+	}
+	*c = chunk{}
+}
 
 // number returns the file's number for a line of the chunk, counted from 0.
 func (c *chunk) number(index int) int { return c.lines[min(max(index, 0), len(c.lines)-1)].number }

@@ -18,6 +18,7 @@ type jsonDecoder struct {
 	number  func(index int) int
 	counted int // how far line feeds have been counted
 	feeds   int
+	parts   []Value // of the objects and arrays that are open
 }
 
 var jsonDecoders = sync.Pool{New: func() any { return new(jsonDecoder) }}
@@ -25,7 +26,7 @@ var jsonDecoders = sync.Pool{New: func() any { return new(jsonDecoder) }}
 func decodeJSON(text []byte, number func(index int) int) (Value, error) {
 	d, _ := jsonDecoders.Get().(*jsonDecoder)
 	defer jsonDecoders.Put(d)
-	d.text, d.number, d.counted, d.feeds = text, number, 0, 0
+	d.text, d.number, d.counted, d.feeds, d.parts = text, number, 0, 0, d.parts[:0]
 	d.tokens.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	value, _, err := d.value(objectShape)
 	var syntax *jsontext.SyntacticError
@@ -65,7 +66,7 @@ func (d *jsonDecoder) value(wanted *shape) (value Value, present bool, err error
 }
 
 func (d *jsonDecoder) object(wanted *shape) ([]Value, error) {
-	var parts []Value
+	base := len(d.parts)
 	for d.tokens.PeekKind() != '}' {
 		key, err := d.tokens.ReadValue()
 		if err != nil {
@@ -83,15 +84,15 @@ func (d *jsonDecoder) object(wanted *shape) ([]Value, error) {
 			return nil, err
 		}
 		if part.Key = name; present {
-			parts = append(parts, part)
+			d.parts = append(d.parts, part)
 		}
 	}
 	_, err := d.tokens.ReadToken()
-	return parts, err
+	return takeParts(&d.parts, base), err
 }
 
 func (d *jsonDecoder) array(wanted *shape) ([]Value, error) {
-	var parts []Value
+	base := len(d.parts)
 	for d.tokens.PeekKind() != ']' {
 		if d.tokens.PeekKind() == '[' {
 			if _, err := d.tokens.ReadValue(); err != nil {
@@ -104,11 +105,11 @@ func (d *jsonDecoder) array(wanted *shape) ([]Value, error) {
 			return nil, err
 		}
 		if present {
-			parts = append(parts, part)
+			d.parts = append(d.parts, part)
 		}
 	}
 	_, err := d.tokens.ReadToken()
-	return parts, err
+	return takeParts(&d.parts, base), err
 }
 
 func unquote(key []byte) []byte {

@@ -65,6 +65,8 @@ func (r *Reader) Within() bool { return r.yaml.open || r.json.depth > 0 }
 func (r *Reader) Flush() {
 	r.endYAML()
 	r.endJSON()
+	r.document.release()
+	r.item.release()
 }
 
 // Body notes one object, event, list or status patch, in JSON. All that it yields cites the carrier's line.

@@ -15,6 +15,13 @@ type Value struct {
 	Parts []Value
 }
 
+// takeParts moves the top of a decoder's stack into a slice of just its size, in one allocation.
+func takeParts(stack *[]Value, base int) []Value {
+	parts := append([]Value(nil), (*stack)[base:]...)
+	*stack = (*stack)[:base]
+	return parts
+}
+
 // At returns the value at a path of keys joined by dots.
 func (v *Value) At(path string) *Value {
 	for more := true; more && v != nil; {

@@ -11,14 +11,13 @@ import (
 // and gives up on a structure that it does not know. A test holds it to yaml.v3's result.
 type blockDecoder struct {
 	*chunk
-	at     int     // the next line
-	parts  []Value // of the collections that are open
+	at     int // the next line
 	failed bool
 }
 
 func decodeBlockYAML(c *chunk) (Value, bool) {
-	const usualParts = 32
-	d := blockDecoder{chunk: c, parts: make([]Value, 0, usualParts)}
+	c.parts = c.parts[:0]
+	d := blockDecoder{chunk: c}
 	if !d.more() {
 		return Value{}, false
 	}
@@ -81,7 +80,7 @@ func (d *blockDecoder) sequence(wanted *shape) Value {
 			d.scalar("", rest, wanted, first.indent)
 		}
 	}
-	return Value{Line: first.number, List: true, Parts: d.takeParts(base)}
+	return Value{Line: first.number, List: true, Parts: takeParts(&d.parts, base)}
 }
 
 func (d *blockDecoder) mapping(wanted *shape) Value {
@@ -102,7 +101,7 @@ func (d *blockDecoder) mapping(wanted *shape) Value {
 			d.scalar(name, rest, partShape, first.indent)
 		}
 	}
-	return Value{Line: first.number, Parts: d.takeParts(base)}
+	return Value{Line: first.number, Parts: takeParts(&d.parts, base)}
 }
 
 func (d *blockDecoder) nested(key string, wanted *shape, indent int) {
@@ -114,15 +113,6 @@ func (d *blockDecoder) nested(key string, wanted *shape, indent int) {
 	part.Key, part.Line = key, number
 	d.parts = append(d.parts, part)
 	d.failed = d.failed || d.more() && d.at < end
-}
-
-func (d *blockDecoder) takeParts(base int) []Value {
-	if len(d.parts) == base {
-		return nil
-	}
-	parts := slices.Clone(d.parts[base:])
-	d.parts = d.parts[:base]
-	return parts
 }
 
 // scalar reads the value that starts with rest, on the current line.
