@@ -107,17 +107,17 @@ func inCommon(findings []*Finding) string {
 	if len(findings) == 2 {
 		quantifier = ", both "
 	}
-	return quantifier + strings.Join(traits, ", ")
+	return quantifier + strings.Join(traits, ", ") + mostShare(findings)
 }
 
-// mostShare says what over two thirds of the findings share, if they do.
+// mostShare says what over two thirds of the findings share, but not all.
 func mostShare(findings []*Finding) string {
 	counts := map[string]int{}
 	for _, finding := range findings {
 		counts[finding.Likeness]++
 	}
 	for likeness, n := range counts {
-		if likeness != "" && 3*n > 2*len(findings) {
+		if likeness != "" && 3*n > 2*len(findings) && n < len(findings) {
 			return fmt.Sprintf(", %d of them %s", n, likeness)
 		}
 	}

@@ -84,6 +84,13 @@ func TestIncidents(t *testing.T) {
 			},
 			[]string{"outage of o (4)"},
 		},
+		"what most of a group share is counted": {
+			[]trouble{
+				{"effect", "a-5d9c7b6f4d-x2x2x", "n1", 0, 9, warning, "timing out"}, {"effect", "a-5d9c7b6f4d-x2x2z", "n1", 0, 9, warning, "refused"},
+				{"effect", "b", "n2", 0, 9, warning, "timing out"}, {"effect", "c", "n3", 0, 9, warning, "timing out"},
+			},
+			[]string{"4 effects, all in shop, 3 of them timing out (4)"},
+		},
 		"one error at one time is one incident, and at another time another": {
 			[]trouble{
 				{"effect", "a", "n1", 0, 9, warning, "timing out"}, {"effect", "b", "n1", 30, 39, warning, "timing out"},

@@ -19,6 +19,8 @@ const (
 	ScaleUpTriggered Signal = "scale-up.triggered" // an autoscaler is adding a node for the pod: message
 	ScaleUpDeclined  Signal = "scale-up.declined"  // it will not, or could not: message
 
+	ClaimUnprovisioned Signal = "claim.unprovisioned" // no volume could be found or made for it: message
+
 	PodCreationFailed Signal = "workload.create-failed" // cause: the error
 	RolloutOverdue    Signal = "workload.overdue"       // a client was told that it passed its progress deadline
 )

@@ -106,13 +106,15 @@ func renewalFailure(failure *timeline.Entry) (how, fact string) {
 func concludeLeaseLoss(t *timeline.Timeline, f *analyzer.Finding) {
 	text := prose{f.Explanation}
 	f.Advice = "Mend the cause; a longer lease duration and renew deadline would let the leader ride it out."
-	switch {
+	switch timeout := causeOf(f, "request-timeout"); {
 	case f.Facts["answered"] != nil:
 		f.Advice = "Mend what the error names: the API server did answer."
 	case causeOf(f, "apiserver-unavailable") != nil:
 		text.say("The API was unavailable then.")
 	case causeOf(f, "etcd-slow", "etcd-unhealthy") != nil:
 		text.say("etcd was not answering then.")
+	case timeout != nil && len(timeout.Causes) > 0:
+		text.say("The request was held up: %s.", timeout.Causes[0].Brief)
 	case causeOf(f, "apiserver-ungraceful") != nil:
 		text.say("An API server was cut off then.")
 	default:
@@ -132,6 +134,11 @@ func controlPlaneDoubt(t *timeline.Timeline, at time.Time) string {
 		return slices.ContainsFunc(t.Streams, func(log *timeline.Stream) bool {
 			return log.Container == container && log.First.Time.Before(at) && (!log.Previous || log.Last.Time.After(at))
 		})
+	}
+	for _, member := range t.With(timeline.EtcdSlow) {
+		if worst, took := bout(member.Between(at.Add(-2*renewDeadline), at, timeline.EtcdSlow)).longest(); worst != nil {
+			return fmt.Sprintf("At the same time %s took %s for a %s; %s", member.Ref.Name, figure(took), worst.Field("operation"), onlyCoincides)
+		}
 	}
 	switch api, etcd := covers("kube-apiserver"), covers("etcd"); {
 	case api && etcd:

@@ -143,6 +143,36 @@ func tellScaleUp(f *analyzer.Finding, text *prose, pending *timeline.Span) {
 	}
 }
 
+// tellUnboundClaim says why a claim that the pod waits for has no volume.
+func tellUnboundClaim(t *timeline.Timeline, f *analyzer.Finding, text *prose) {
+	pod := f.Object
+	if reason, _ := f.Facts["reason"].(analyzer.Text); !strings.Contains(string(reason), "PersistentVolumeClaim") && !strings.Contains(string(reason), "binding volumes") {
+		return
+	}
+	for _, claim := range claimsOf(t, pod) {
+		if failures := claim.Between(f.Start.Add(-harmfulWait), f.End, timeline.ClaimUnprovisioned); len(failures) > 0 {
+			last := lastOf(failures)
+			f.Evidence, f.Related = append(f.Evidence, last), append(f.Related, claim)
+			f.Advice = fmt.Sprintf("Mend what keeps its claim from getting a volume: %s.", command("describe", claim))
+			text.say("Its claim %s got no volume: %s.", claim.Ref.Name, gist(last.Field("message")))
+			return
+		}
+	}
+}
+
+// claimsOf returns the claims in the pod's spec or, without one, the failing ones that a StatefulSet named after it.
+func claimsOf(t *timeline.Timeline, pod *timeline.Object) (claims []*timeline.Object) {
+	if pod.State == nil || pod.State.Pod == nil || pod.State.Sparse {
+		return slices.DeleteFunc(slices.Clone(t.With(timeline.ClaimUnprovisioned)), func(claim *timeline.Object) bool {
+			return claim.Ref.Namespace != pod.Ref.Namespace || !strings.HasSuffix(claim.Ref.Name, "-"+pod.Ref.Name)
+		})
+	}
+	for _, name := range pod.State.Pod.Claims {
+		claims = append(claims, t.Named(timeline.Ref{Kind: "persistentvolumeclaim", Namespace: pod.Ref.Namespace, Name: name})...)
+	}
+	return claims
+}
+
 // tellPreemptions names nodes that were lost as the wait began, though nothing shows that the pod needed them.
 func tellPreemptions(t *timeline.Timeline, f *analyzer.Finding, text *prose) {
 	lost := slices.DeleteFunc(slices.Clone(t.With(timeline.NodeRemoving)), func(node *timeline.Object) bool {

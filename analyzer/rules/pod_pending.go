@@ -135,6 +135,7 @@ func explainPending(t *timeline.Timeline, f analyzer.Finding, pending *timeline.
 		tellMissingVerdict(t, &f, &text, pending)
 	}
 	tellScaleUp(&f, &text, pending)
+	tellUnboundClaim(t, &f, &text)
 	if pending.Open {
 		f.Evidence = append(f.Evidence, analyzer.CiteState(pod, "Pending, with no node"))
 	}

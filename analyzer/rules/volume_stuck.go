@@ -109,13 +109,24 @@ func formerNodes(pod *timeline.Object) []*timeline.Object {
 	return slices.DeleteFunc(nodesOf(before), func(node *timeline.Object) bool { return node == pod.Node() })
 }
 
+// withoutBareWaits leaves out the kubelet's word that it is still waiting, if another failure says for what.
+func withoutBareWaits(failures bout) bout {
+	if telling := slices.DeleteFunc(slices.Clone(failures), func(failure *timeline.Entry) bool {
+		message := errorOf(failure)
+		return strings.Contains(message, "unmounted volumes=") && volumeErrors.index(message) < 0
+	}); len(telling) > 0 {
+		return telling
+	}
+	return failures
+}
+
 func explainVolume(t *timeline.Timeline, b setback, s step) analyzer.Finding {
 	if started := b.pod.First(timeline.ContainerStarted); !s.teardown && started != nil && started.Time.Before(b.failures[0].Time) {
 		// The kubelet refreshes the volumes of a running pod, which keeps what it has when that fails.
 		b.harmless = b.harmless || len(b.pod.Between(started.Time, b.failures[0].Time, timeline.PodNodeLost, timeline.SandboxStopped)) == 0 || hasEnded(b.pod)
 	}
 	f := b.finding(t, s)
-	kind, telling := volumeErrors.of(b.failures)
+	kind, telling := volumeErrors.of(withoutBareWaits(b.failures))
 	volumes := b.failures.values("volume")
 	f.Facts["volumes"] = analyzer.List(volumes)
 	what := cmp.Or(telling.Field("operation"), "mount") + " " + strings.TrimSpace("volume "+telling.Field("volume"))

@@ -316,6 +316,14 @@
   samples:
     - {line: 'UnmountVolume.TearDown succeeded for volume "x" (OuterVolumeSpecName: "data") pod "u-1" (UID: "u-1"). InnerVolumeSpecName "pv"', want: {uid: u-1, volume: data}}
 
+- signal: pod.failed
+  match: 'Pod admission denied$'
+  object: pod/{pod}
+  source: kubelet
+  fields: {reason: '{reason}'}
+  summary: its kubelet rejects it ({reason})
+  samples: [{line: '"Pod admission denied" podUID="u-1" pod="shop/a" reason="OutOfcpu" message="not enough cpu"', want: {object: pod/shop/a, reason: OutOfcpu}}]
+
 - signal: pod.evicted
   match: ['Eviction manager: pod is evicted successfully', 'eviction manager: pod %{pod} is evicted successfully']
   object: pod/{pod}

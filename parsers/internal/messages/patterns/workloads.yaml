@@ -44,3 +44,10 @@
   fold: true
   summary: the autoscaler adds no node for it
   samples: [{event: "NotTriggerScaleUp pod/shop/a pod didn't trigger scale-up: 1 max node group size reached"}]
+
+- signal: claim.unprovisioned
+  event: [ProvisioningFailed, FailedBinding]
+  where: {'@kind': ^persistentvolumeclaim$}
+  fold: true
+  summary: gets no volume
+  samples: [{event: 'ProvisioningFailed persistentvolumeclaim/shop/data storageclass.storage.k8s.io "fast" not found'}]
