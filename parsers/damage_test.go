@@ -154,6 +154,9 @@ func FuzzRead(f *testing.F) {
 	for _, seed := range []string{kubeletJournal, gzipped(files.tar()), files.zip(), zstded(containerLog), xzed(containerLog)} {
 		f.Add(seed)
 	}
+	f.Add(files.zip()[:200])
+	f.Add("$ kubectl describe pod a\n...\n  Normal Pulled 3m kubelet done\n```\n" + plain(blockedEviction()[:1]) + "```\n" + eventRow)
+	f.Add(prefixed("2024-03-04T10:00:00Z ", "+ kubectl get events\n"+eventRow) + "a-1 b 3月 04 10:00:00 n1 x[1]: y#012z\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		b, err := Read(t.Context(), []string{"-"}, Options{Stdin: strings.NewReader(content), Limits: Limits{TotalBytes: 1 << 22}})
 		said := fmt.Sprint(err)

@@ -48,6 +48,14 @@ func TestLabelsNameTheWriter(t *testing.T) {
 	}
 }
 
+func TestAPodsLogNeedsNoTimes(t *testing.T) {
+	for _, name := range []string{"config/pod/shop/logs/api-1/errors.log", "rke2/podlogs/kube-system-api-1", "rke2/podlogs/shop-api-1"} {
+		if file := readPaths(t, Options{}, folder{name: "cannot reach the database\n"}.write(t)).file(name); len(file.Streams) != 1 {
+			t.Errorf("%s: %+v", name, file)
+		}
+	}
+}
+
 func TestAQuotedLineIsNotTheWritersOwn(t *testing.T) {
 	const evicting = "I0304 09:00:00.000000       1 drain.go:1] evicting pod shop/a\n"
 	b := readPaths(t, Options{}, saved(t, "log", "E0304 10:00:00.000000       1 a.go:1] \"Probe\" output=<\n\t"+evicting+" >\nit said "+evicting))

@@ -24,6 +24,7 @@ const (
 	partial                     // the collector keeps only some lines
 	onMachine                   // the pattern starts in a folder that is all from one node
 	apiServer                   // the file is the log of OpenShift's API server on that node
+	podLog                      // the file is the log of some pod
 )
 
 // layout is a pattern for the end of a path. Users rename the outer folders, and never these.
@@ -113,6 +114,7 @@ var layouts = []layout{
 	newLayout(`(?:rke2|k3s)/(?:agent|server)-logs/UNIT(?:-\d*)?\.log`, onMachine),
 	// The name joins a namespace and a pod with a hyphen, so only the namespaces that are collected by default can be told.
 	newLayout(`podlogs/(?P<ns>kube-(?:system|public)|ingress-nginx|tigera-operator|fleet-(?:default|local)|(?:cattle(?:-[a-z]+)+?|[a-z]+)-system)-MADE(?P<previous>-previous)?`, utc),
+	newLayout(`podlogs/[a-z0-9-]+-[a-z0-9.-]+`, utc|podLog),
 	newLayout(`nodes/*/NODE/logs/UNIT\.log`, 0),
 	newLayout(`nodes/NODE/logs/UNIT\.log`, 0),
 
@@ -171,7 +173,7 @@ func (l layout) origin(end string, spans []int) intake.Origin {
 	origin := intake.Origin{
 		Namespace: part("ns"), Pod: part("pod"), PodUID: part("uid"), Container: part("ctr"), ContainerID: part("cid"),
 		Node: part("node"), Unit: part("unit"), Kind: kindOf(part("kind")), Previous: part("previous") != "",
-		Partial: l.traits&partial != 0, UTC: l.traits&utc != 0,
+		Partial: l.traits&partial != 0, UTC: l.traits&utc != 0, Log: l.traits&podLog != 0,
 	}
 	if l.traits&apiServer != 0 {
 		if origin.Node == "log" { // the node's own /var/log

@@ -32,6 +32,7 @@ type Origin struct {
 	Kind        string // of objects that lack one
 	Previous    bool   // see [timeline.Stream]
 	Partial     bool   // see [timeline.Stream]
+	Log         bool   // it is a pod's log, though the path does not say which
 	UTC         bool   // this collector writes zoneless times in UTC
 }
 

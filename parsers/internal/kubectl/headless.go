@@ -30,7 +30,7 @@ func rowShape(cells string) *regexp.Regexp {
 // columnsOfRow returns the columns of the table that a line is a row of, or nil.
 func columnsOfRow(content []byte) []string {
 	const longest = 600
-	if len(content) == 0 || content[0] != '<' && !('a' <= content[0] && content[0] <= 'z' || '0' <= content[0] && content[0] <= '9') {
+	if len(content) == 0 || strings.IndexByte("abcdefghijklmnopqrstuvwxyz0123456789<", content[0]) < 0 {
 		return nil
 	}
 	for _, shape := range rowShapes {

@@ -28,7 +28,7 @@ func Format(set *messages.Set) intake.Format {
 // sniff wants a fair share of lines with a time, so that a stray date does not make a log of a document.
 func sniff(head []byte, origin intake.Origin, set *messages.Set) bool {
 	const enough, maxLines, share = 8, 400, 10
-	if origin.Container != "" || origin.Pod != "" {
+	if origin.Container != "" || origin.Pod != "" || origin.Log {
 		return true
 	}
 	var margin margin
