@@ -93,7 +93,7 @@ func (p analysisPage) markdownIncident(incident view.Incident) {
 	const stemCells = 3 // of each level of the tree
 	lead := p.byID[incident.Lead]
 	p.line("### ", p.markdownHeadline(incident), "\n")
-	p.markdownParagraph(explanationOf(incident, lead))
+	p.markdownParagraph(incident.Explain(lead))
 	chain := chainOf(incident)
 	for _, b := range chain {
 		p.line(strings.Repeat("  ", width(b.stem)/stemCells-1), "- ", cmp.Or(b.label, "caused by "),

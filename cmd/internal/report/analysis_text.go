@@ -151,7 +151,7 @@ func (p analysisPage) incident(incident view.Incident) {
 	lead := p.byID[incident.Lead]
 	p.line()
 	p.hang(p.headline(incident), bold, titleOf(incident))
-	p.paragraph(explanationOf(incident, lead))
+	p.paragraph(incident.Explain(lead))
 	p.chain(incident)
 	p.advice(lead)
 	if p.All {
@@ -166,14 +166,6 @@ func (p analysisPage) incident(incident view.Incident) {
 		p.proof(incident)
 	}
 	p.line(indent, p.paint(faint, "$ "), p.paint(cyan, incident.Command))
-}
-
-// explanationOf says which finding is explained, where the title counts several.
-func explanationOf(incident view.Incident, lead *view.Finding) string {
-	if len(incident.Chain[0].Findings) < 2 {
-		return lead.Explanation
-	}
-	return "The worst: " + lead.Summary + ". " + lead.Explanation
 }
 
 func (p analysisPage) paragraph(text string) {

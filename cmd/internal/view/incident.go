@@ -73,3 +73,11 @@ func mostTelling(finding *analyzer.Finding) *timeline.Entry {
 	}
 	return ofAnother
 }
+
+// Explain returns the lead's explanation. It says which finding is explained, where the title counts several.
+func (incident Incident) Explain(lead *Finding) string {
+	if len(incident.Chain[0].Findings) < 2 {
+		return lead.Explanation
+	}
+	return "The worst: " + lead.Summary + ". " + lead.Explanation
+}

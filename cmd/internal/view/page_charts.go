@@ -95,9 +95,7 @@ func newWaterfall(incident *analyzer.Incident) Chart {
 	owners := map[*timeline.Span]*analyzer.Finding{}
 	findings := showcase(incident)
 	for _, finding := range slices.Backward(findings) {
-		if i := slices.IndexFunc(finding.Spans, func(span *timeline.Span) bool { return span.Object == finding.Object }); i >= 0 {
-			owners[finding.Spans[i]] = finding
-		}
+		owners[ownSpan(finding)] = finding
 	}
 	for _, finding := range findings {
 		if len(chart.Rows) >= waterfallRows {
@@ -111,7 +109,7 @@ func newWaterfall(incident *analyzer.Incident) Chart {
 			if _, timed := span.Length(); !timed {
 				continue
 			}
-			standsAlone = standsAlone && owners[span] != finding
+			standsAlone = standsAlone && span != ownSpan(finding)
 			if !rows[span] {
 				rows[span] = true
 				if row := chart.add(newSpan(span)); row.Finding == "" && owners[span] != nil {
@@ -128,6 +126,14 @@ func newWaterfall(incident *analyzer.Incident) Chart {
 	chart.Limit = sharedLimit(findings, chart.End)
 	chart.keepLegible(incident.Chain[0].Findings)
 	return chart
+}
+
+// ownSpan returns the span that is drawn for a finding, or nil.
+func ownSpan(finding *analyzer.Finding) *timeline.Span {
+	if i := slices.IndexFunc(finding.Spans, func(span *timeline.Span) bool { return span.Object == finding.Object }); i >= 0 {
+		return finding.Spans[i]
+	}
+	return nil
 }
 
 // keepLegible cuts the axis where a cause that lasted for days would leave nothing to see of the leads.

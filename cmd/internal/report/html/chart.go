@@ -90,6 +90,10 @@ func (d drawing) newBar(span view.Span, from, to, free percent, alone bool) bar 
 	b := bar{Span: span, At: min(max(from, 0), 100-thinnest), Label: span.Figure()}
 	end := max(min(to, 100), b.At+thinnest)
 	b.Width = end - b.At
+	// The figure of a finding may be that of its longest call, while its bar spans them all.
+	if span.Seconds != nil && span.Bound == "" && span.End.Sub(span.Start).Seconds() > *span.Seconds*1.1+1 {
+		b.Label = "up to " + b.Label
+	}
 	if b.Label != "" && from < 0 {
 		b.Label = "← " + b.Label
 	}

@@ -45,9 +45,24 @@ func (c *content) functions() template.FuncMap {
 		"moment":   c.moment,
 		"chart":    c.layOut,
 		"finding":  func(id string) *view.Finding { return c.findings[id] },
+		"citing":   c.citing,
 		"branches": branches,
 		"place":    func(file string, line int) string { return file + ":" + strconv.Itoa(line) },
 	}
+}
+
+// citing returns the ID of the incident's finding that a line proves, by choice one about the line's own object.
+// The line's place would not tell: one request can be the evidence against several webhooks.
+func (c *content) citing(incident view.Incident, proof view.Evidence) (id string) {
+	for _, candidate := range incident.Findings {
+		finding := c.findings[candidate]
+		if finding != nil && (id == "" || finding.Object == proof.Object) && slices.ContainsFunc(finding.Evidence, func(cited view.Evidence) bool {
+			return cited.File == proof.File && cited.Line == proof.Line && cited.Object == proof.Object
+		}) {
+			id = candidate
+		}
+	}
+	return id
 }
 
 // Title holds no text from the bundle, since Prow makes a heading of it.

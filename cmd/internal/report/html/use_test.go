@@ -43,6 +43,13 @@ func TestInABrowser(t *testing.T) {
 		p.click(".entry:last-of-type summary")
 		p.awaitText(".changes tr", "spec.replicas2 → 5")
 	})
+	t.Run("a line that proves two findings", func(t *testing.T) {
+		p := newTab(browser, t, render(t, "analyze", twoWebhooks(t))).open("")
+		p.awaitText(".chart text", "up to 10s")
+		p.click(".proof a")
+		p.awaitText("#panel h2", "check.example.com")
+		p.await(`document.querySelector('.proof a[aria-current]')`)
+	})
 	t.Run("5,000 objects", func(t *testing.T) {
 		p := newTab(browser, t, render(t, "analyze", manyPods(t, 5000))).open("#view=timeline")
 		p.awaitText("#shown", "5,050 objects")
@@ -193,6 +200,19 @@ func scaledUp(t *testing.T) string {
 			`"objectRef":{"resource":"deployments","namespace":"shop","name":"api","apiGroup":"apps"},"responseStatus":{"code":200},`+
 			`"responseObject":{"kind":"Deployment","apiVersion":"apps/v1","metadata":{"name":"api","namespace":"shop"},"spec":{"replicas":%[1]d}},`+
 			`"requestReceivedTimestamp":"2024-03-01T10:0%[1]d:00.000000Z","stageTimestamp":"2024-03-01T10:0%[1]d:00.010000Z"}`+"\n", replicas)
+	}
+	return saved(t, "audit.log", log.String())
+}
+
+// twoWebhooks writes an audit log in which each request passes a webhook that fails open, and is stopped by another.
+func twoWebhooks(t *testing.T) string {
+	t.Helper()
+	var log strings.Builder
+	for i := range 3 {
+		fmt.Fprintf(&log, `{"auditID":"a%[1]d","stage":"ResponseComplete","requestURI":"/api/v1/namespaces/shop/pods","verb":"create","user":{"username":"ci"},`+
+			`"responseStatus":{"code":500,"message":"failed calling webhook \"check.example.com\": Post \"https://check.policy.svc:443/?timeout=10s\": context deadline exceeded"},`+
+			`"annotations":{"failed-open.mutation.webhook.admission.k8s.io/round_0_index_0":"inject.example.com"},`+
+			`"requestReceivedTimestamp":"2024-03-01T10:00:%[1]d0.000000Z","stageTimestamp":"2024-03-01T10:00:%[2]d0.010000Z"}`+"\n", i, i+1)
 	}
 	return saved(t, "audit.log", log.String())
 }

@@ -77,8 +77,10 @@ class Brush {
     return this.pen.measureText(text).width;
   }
 
-  // Returns the width that the text took. What is too long loses its middle, since a name's ends tell most.
+  // Returns the width that the text took. What is too long loses its middle, since a name's ends tell most;
+  // but first its domain, which all the nodes of a cloud share.
   text(text, x, y, fill, room = Infinity) {
+    if (room < Infinity && this.measure(text) > room) text = text.replace(/(\d)\.[\w.-]*\binternal$/, '$1');
     let width = this.measure(text);
     if (width > room) {
       const kept = Math.max(Math.floor(text.length * room / width) - 3, 2);

@@ -24,8 +24,7 @@ function stepThroughIncidents(step) {
 
 function markSelectedLinks() {
   markCurrent(document.querySelectorAll('.incident a:not(.button)'), anchor => {
-    const [[key, value]] = Object.entries(parseFragment(anchor.getAttribute('href')));
-    return state[key] === value;
+    return Object.entries(parseFragment(anchor.getAttribute('href'))).every(([key, value]) => !value || state[key] === value);
   });
 }
 
