@@ -83,8 +83,10 @@ func (b *Bundle) Surroundings(ctx context.Context, places []timeline.Place, arou
 func (b *Bundle) LogLines(ctx context.Context, streams []*timeline.Stream) (map[*timeline.Stream][]timeline.Line, error) {
 	byFile := map[string][]*timeline.Stream{}
 	for _, stream := range streams {
-		if name := stream.First.File; b.clocks[name] != nil && !slices.Contains(byFile[name], stream) {
-			byFile[name] = append(byFile[name], stream)
+		for _, name := range stream.Files() {
+			if b.clocks[name] != nil && !slices.Contains(byFile[name], stream) {
+				byFile[name] = append(byFile[name], stream)
+			}
 		}
 	}
 	var lock sync.Mutex
@@ -110,6 +112,10 @@ func (b *Bundle) LogLines(ctx context.Context, streams []*timeline.Stream) (map[
 			}
 		}
 	})
+	for stream, lines := range found {
+		files := stream.Files()
+		slices.SortStableFunc(lines, func(a, b timeline.Line) int { return slices.Index(files, a.File) - slices.Index(files, b.File) })
+	}
 	return found, err
 }
 

@@ -26,7 +26,7 @@ func dropCopies(entries []*Entry) []*Entry {
 		}
 		i, copied := seen[key]
 		switch {
-		case !copied || !isEvent && kept[i].File == entry.File && kept[i].Source != SourceObject:
+		case !copied || !isEvent && kept[i].Log() == entry.Log() && kept[i].Source != SourceObject:
 			seen[key] = len(kept)
 			kept = append(kept, entry)
 		case entry.Times() > kept[i].Times():

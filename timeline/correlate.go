@@ -8,12 +8,15 @@ import (
 
 // Correlate builds the timeline. It takes over the evidence's entries, and completes them in place.
 func Correlate(evidence Evidence) *Timeline {
+	joinRotations(&evidence)
 	t := &Timeline{
 		Streams: evidence.Streams, Problems: evidence.Problems, YearUnknown: evidence.YearUnknown,
 		byName: map[objectName][]*Object{}, byFile: map[string][]*Stream{},
 	}
 	for _, stream := range t.Streams {
-		t.byFile[stream.First.File] = append(t.byFile[stream.First.File], stream)
+		for _, file := range stream.Files() {
+			t.byFile[file] = append(t.byFile[file], stream)
+		}
 	}
 	slices.SortStableFunc(evidence.Entries, CompareEntries)
 

@@ -63,6 +63,8 @@ type Entry struct {
 	Witnesses []*Entry
 	// Repeats are the entries that [Correlate] folded into this one, the first included.
 	Repeats []*Entry
+
+	log string // see [Entry.Log]
 }
 
 // Last returns the time of the last occurrence.

@@ -13,7 +13,8 @@ type Evidence struct {
 	YearUnknown bool      // no input has a year, so all times lie in 2000
 }
 
-// Stream is what one writer put into one file. Outside its range, no entry means "unknown".
+// Stream is what one writer put into one file or, in a timeline, into all the files that its log was
+// rotated into. Outside its range, no entry means "unknown".
 // A journal of three nodes has a stream for each node and source; a list of events or objects has one.
 type Stream struct {
 	Source      Source
@@ -28,6 +29,8 @@ type Stream struct {
 	Lines       int
 	Tail        []Line    // of a container's log: its last lines, oldest first
 	Silences    []Silence // of a node's or an audit log: the longest ones, and each at a boot; oldest first
+
+	rotated []string // the older files of a log that [Correlate] joined
 }
 
 // Silence is a stretch of a stream with no line.

@@ -63,7 +63,7 @@ func identify(evidence *Evidence) {
 type evictedNamespaces map[[2]string][]string
 
 func (e evictedNamespaces) complete(entry *Entry) {
-	key := [2]string{entry.File, entry.Object.Name}
+	key := [2]string{entry.Log(), entry.Object.Name}
 	if entry.Object.Namespace == "" && len(e[key]) > 0 {
 		entry.Object.Namespace = e[key][0]
 	}
@@ -200,12 +200,12 @@ func (k *identities) nameLogs(evidence *Evidence) {
 			stream.Pod, stream.Container = fill(stream.Pod, found.pod), cmp.Or(stream.Container, found.name)
 		}
 		if stream.Pod = k.complete(stream.Pod); stream.Source == SourceContainer && stream.Pod.Name == "" {
-			stream.Pod = podOf(stream.First.File)
+			stream.Pod = podOf(stream.Last.File)
 		}
 	}
 	for _, entry := range evidence.Entries {
 		if entry.Source == SourceDrain && entry.Reporter == nil {
-			if pod := podOf(entry.File); !strings.HasPrefix(pod.Name, "(") && isNamedAfter(entry.File, pod.Name) {
+			if pod := podOf(entry.Log()); !strings.HasPrefix(pod.Name, "(") && isNamedAfter(entry.Log(), pod.Name) {
 				entry.Reporter = &pod
 			}
 		}
@@ -213,7 +213,7 @@ func (k *identities) nameLogs(evidence *Evidence) {
 			continue
 		}
 		if entry.Reporter == nil || entry.Reporter.Name == "" && entry.Reporter.UID == "" {
-			entry.Reporter = new(podOf(entry.File))
+			entry.Reporter = new(podOf(entry.Log()))
 		}
 		if entry.Object.Kind == KindPod && entry.Object.Name == "" && entry.Object.UID == "" && !entry.asksForKind() {
 			entry.Object = *entry.Reporter

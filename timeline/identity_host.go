@@ -64,7 +64,7 @@ func (h hostNames) node(host string) string {
 type writer struct{ file, host, pod string }
 
 func writerOf(entry *Entry) writer {
-	w := writer{file: entry.File, host: entry.Host}
+	w := writer{file: entry.Log(), host: entry.Host}
 	// A pod in brackets only stands for the file, and only on some of its lines.
 	if entry.Reporter != nil && !strings.HasPrefix(entry.Reporter.Name, "(") {
 		w.pod = entry.Reporter.Name

@@ -15,7 +15,7 @@ func (t *Timeline) Writer(entry *Entry) *Object {
 	}
 	lives := t.Named(*entry.Reporter)
 	for _, life := range lives {
-		if slices.ContainsFunc(life.Logs, func(log *Stream) bool { return log.First.File == entry.File }) {
+		if slices.ContainsFunc(life.Logs, func(log *Stream) bool { return log.Last.File == entry.Log() }) {
 			return life
 		}
 	}

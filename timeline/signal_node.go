@@ -10,7 +10,7 @@ const (
 	NodeUpdateStarted  Signal = "node.update-started"  // from, to
 	NodeUpdateFinished Signal = "node.update-finished" // to
 	NodeRebooting      Signal = "node.rebooting"       // announced; to is the config, when an update asks for it
-	NodeBooted         Signal = "node.booted"          // the first line of a boot in its journal: bootID
+	NodeBooted         Signal = "node.booted"          // the first line of a boot in its journal: bootID; kernel, if that wrote it
 	NodeRebooted       Signal = "node.rebooted"        // the kubelet found a new boot ID: bootID
 	KubeletStarted     Signal = "kubelet.started"
 )

@@ -70,7 +70,7 @@ func (t *Timeline) acceptance(entries []*Entry) *Entry {
 			continue
 		}
 		if i+1 == len(entries) {
-			if stream := t.StreamOf(entry); stream != nil && stream.Last.Time.Sub(entry.Time) > evictionRetry {
+			if t.goesOnAfter(entry) {
 				return entry
 			}
 			return nil
@@ -81,11 +81,18 @@ func (t *Timeline) acceptance(entries []*Entry) *Entry {
 		case refusedJustBefore(entries[:i], entry):
 		case next.Signal == EvictionRequested && !entry.Time.IsZero() && next.Time.Sub(entry.Time) <= evictionRetry:
 			// Only a refusal makes it ask again so soon: standard error was not kept.
+		case next.Log() != entry.Log() && next.Time.Sub(entry.Time) > evictionRetry && !t.goesOnAfter(entry):
+			// Its log ends here, and another source takes up the story.
 		default:
 			return entry
 		}
 	}
 	return nil
+}
+
+func (t *Timeline) goesOnAfter(request *Entry) bool {
+	log := t.StreamOf(request)
+	return log != nil && log.Last.Time.Sub(request.Time) > evictionRetry
 }
 
 // refusedJustBefore allows for an API server whose clock places its refusal just ahead of the drainer's request.

@@ -14,6 +14,8 @@ const (
 	severalClients = 3
 	// persistence is how long a client must go on failing to show more than one dropped request.
 	persistence = 4 * time.Second
+	// usualPauses is how many times its mean pause a log must be silent before that tells of anything.
+	usualPauses = 50
 )
 
 // deriveOutages finds when the API was away, from its servers' stops, its clients' errors and its audit logs.
@@ -22,21 +24,22 @@ func (t *Timeline) deriveOutages() {
 	t.deriveServers(t.etcdMembers, etcdContainer)
 	servers := t.deriveServers(t.apiServers, apiServerContainer)
 	spells := t.failingSpells(len(servers) > 1)
-	outages := crowdedStretches(spells)
+	byServers := t.auditSilences()
 	// The input may know only some of the servers, so their word needs a second witness.
 	for _, gap := range noneServing(servers) {
 		if len(during(spells, gap)) > 0 || len(servers) == 1 && t.hasOneControlPlaneNode() {
-			outages = append(outages, gap)
+			byServers = append(byServers, gap)
 		}
 	}
 	known := len(t.Objects)
-	for _, outage := range joinOutages(append(outages, t.auditSilences()...)) {
+	for _, outage := range joinOutages(append(crowdedStretches(spells), byServers...)) {
 		for _, spell := range during(spells, outage) {
 			outage.Entries = append(outage.Entries, spell.calls...)
 		}
 		slices.SortStableFunc(outage.Entries, CompareEntries)
-		if outage.Open = len(outage.Entries) > 0 && outage.End.Witness != nil && outage.End.Witness.Signal == APICallFailed &&
-			t.End.Sub(outage.End.Time) < retryPause/3; outage.Open {
+		outage.Open = len(outage.Entries) > 0 && outage.End.Witness != nil && outage.End.Witness.Signal == APICallFailed &&
+			t.End.Sub(outage.End.Time) < retryPause/3
+		if outage.Open || !hasServersEnds(outage, byServers) {
 			outage.Bound = AtLeast
 		}
 		t.object(APIService()).addSpan(outage)
@@ -44,6 +47,13 @@ func (t *Timeline) deriveOutages() {
 	if len(t.Objects) > known {
 		t.index()
 	}
+}
+
+// hasServersEnds reports whether the servers' own logs show both ends of an outage. Clients show only
+// that it held when they called: it began before their first error, and outlasted their last.
+func hasServersEnds(outage *Span, byServers []*Span) bool {
+	return slices.ContainsFunc(byServers, func(s *Span) bool { return s.Start.Time.Sub(outage.Start.Time).Abs() <= sameMoment }) &&
+		slices.ContainsFunc(byServers, func(s *Span) bool { return s.End.Time.Sub(outage.End.Time).Abs() <= sameMoment })
 }
 
 func (t *Timeline) hasOneControlPlaneNode() bool {
@@ -186,7 +196,6 @@ func witnessed(spells []*spell, from, until time.Time) *Span {
 func (t *Timeline) auditSilences() (outages []*Span) {
 	logs := slices.DeleteFunc(slices.Clone(t.Streams), func(s *Stream) bool { return s.Source != SourceAudit })
 	for _, log := range logs {
-		const usualPauses = 50
 		pace := log.Last.Time.Sub(log.First.Time) / time.Duration(max(log.Lines, 1))
 		for _, silence := range log.Silences {
 			if log.Partial || silence.Length() < max(usualPauses*pace, persistence) ||

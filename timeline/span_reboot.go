@@ -71,6 +71,9 @@ func reboot(node *Object, announced, back *Entry) *Span {
 	switch {
 	case before != nil && (announced == nil || !before.Time.Before(announced.Time.Add(-sameMoment))):
 		span.Start, span.End = edgeAt(before), edgeAt(after)
+		if back.Field("kernel") == "" && !hasKubeletLogAcross(node, span) {
+			span.Bound = AtMost
+		}
 	case announced != nil:
 		span.Start, span.Bound = edgeAt(announced), AtMost
 	case back.Signal == NodeBooted:
@@ -79,6 +82,18 @@ func reboot(node *Object, announced, back *Entry) *Span {
 		span.Bound = AtLeast
 	}
 	return span
+}
+
+// hasKubeletLogAcross reports whether the log of the node's most talkative unit is there on both sides of
+// a reboot. Short of the whole journal, any other may have been silent long before it, and long after.
+func hasKubeletLogAcross(node *Object, reboot *Span) bool {
+	var before, after bool
+	for _, log := range node.Logs {
+		if log.Source == SourceKubelet {
+			before, after = before || !log.First.Time.After(reboot.Start.Time), after || !log.Last.Time.Before(reboot.End.Time)
+		}
+	}
+	return before && after
 }
 
 // linesAround returns the node's last line before the boot that the entry tells of, and its first after.

@@ -60,7 +60,7 @@ func reportNoLeader(p *analyzer.Pass) {
 		reporter := holderOf(t, spell[0])
 		f := spell.finding(reporter)
 		if elected := reporter.Between(f.End, t.End, timeline.EtcdLeaderElected); len(elected) > 0 && spell[0].Field("term") != "" &&
-			elected[0].File == spell[0].File {
+			elected[0].Log() == spell[0].Log() {
 			f.End, f.Evidence = elected[0].Time, append(f.Evidence, elected[0])
 		}
 		byMembersOnly := !slices.ContainsFunc(spell, func(entry *timeline.Entry) bool { return entry.Field("term") == "" })

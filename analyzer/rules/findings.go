@@ -30,6 +30,13 @@ func about(span *timeline.Span) analyzer.Finding {
 	}
 }
 
+// boundIfOngoing turns the length of a trouble that has not been seen to end into a bound.
+func boundIfOngoing(f *analyzer.Finding) {
+	if f.Ongoing && f.Length != nil {
+		f.Length.Bound = timeline.AtLeast
+	}
+}
+
 // withWitnesses returns the entry and the first line of each other source that tells the same.
 func withWitnesses(entry *timeline.Entry) []*timeline.Entry {
 	if entry == nil {

@@ -111,7 +111,7 @@ func (loss leaseLoss) failures(lease *timeline.Object) []*timeline.Entry {
 	}
 	failures := lease.With(timeline.LeaseRenewalFailed)
 	return slices.DeleteFunc(failures, func(failure *timeline.Entry) bool {
-		byRival := failure.File != loss.witness.File || failure.Reporter != nil && loss.pod != nil && failure.Reporter.Name != loss.pod.Ref.Name
+		byRival := failure.Log() != loss.witness.Log() || failure.Reporter != nil && loss.pod != nil && failure.Reporter.Name != loss.pod.Ref.Name
 		if loss.witness.Source == timeline.SourceAudit {
 			byRival = failure.Actor != loss.witness.Actor
 		}

@@ -77,6 +77,7 @@ func fellQuiet(t *timeline.Timeline, run bout) bool {
 func explainDenial(t *timeline.Timeline, user *timeline.Object, refusals bout) analyzer.Finding {
 	f := refusals.finding(user)
 	f.Length, f.Ongoing = &analyzer.Length{Value: refusals.length()}, refusals.goesOn(t, denialPause)
+	boundIfOngoing(&f)
 	// Anyone can knock, so refusals of nobody in particular are routine.
 	if f.Ongoing && user.Ref.Name != "system:anonymous" {
 		f.Severity = analyzer.Warning

@@ -2,7 +2,6 @@ package rules_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/analyzer/rules"
 	"github.com/aftwake/aftwake/parsers"
-	"github.com/aftwake/aftwake/timeline"
 )
 
 // A case is testdata/RULE/NAME.txtar: a small bundle, under a comment that lists every finding of RULE.
@@ -86,37 +84,16 @@ func parseWanted(t *testing.T, comment string) []wanted {
 }
 
 func analyze(t *testing.T, archive *txtar.Archive) *analyzer.Report {
-	folder := t.TempDir()
-	var files []txtar.File
-	for _, file := range archive.Files {
-		// A journal's boot marker looks like the start of another file.
-		if last := len(files) - 1; strings.HasPrefix(file.Name, "Boot ") {
-			files[last].Data = slices.Concat(files[last].Data, []byte("-- "+file.Name+" --\n"), file.Data)
-		} else {
-			files = append(files, file)
-		}
-	}
-	for _, file := range files {
-		path := filepath.Join(folder, filepath.FromSlash(file.Name))
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, file.Data, 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	bundle, err := parsers.Read(t.Context(), []string{folder}, parsers.Options{})
+	report, files, err := analyzePaths(t, parsers.Options{}, bundleOf(archive).save(t))
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer bundle.Close()
 	// A near miss proves nothing if its files were not understood.
-	for _, file := range bundle.Files {
+	for _, file := range files {
 		if file.Skipped != "" {
 			t.Errorf("%s was skipped: %s", file.Name, file.Skipped)
 		}
 	}
-	report := analyzer.Analyze(t.Context(), timeline.Correlate(bundle.Evidence), rules.All(), analyzer.Options{})
 	for _, problem := range report.Problems {
 		if problem.Lost || strings.HasPrefix(problem.Message, "rule ") {
 			t.Errorf("%s:%d: %s", problem.File, problem.Line, problem.Message)

@@ -75,6 +75,7 @@ func explainConflicts(t *timeline.Timeline, object *timeline.Object, run []*time
 		Object: object, Start: timeline.Edge{Time: first.Time, Witness: first}, End: timeline.Edge{Time: last.Last(), Witness: last},
 		Open: t.End.Sub(last.Last()) < conflictPause,
 	})
+	boundIfOngoing(&f)
 	f.Spans, f.Facts["conflicts"] = nil, analyzer.Number(count)
 	f.Summary = fmt.Sprintf("Writes to %s met conflicts%s", object.Ref, lasting(f.Length))
 	f.Brief = fmt.Sprintf("writes to %s met %s", object.Ref.Name, counted(count, "conflict"))
@@ -113,7 +114,7 @@ func losers(run []*timeline.Entry) []string {
 		if name == "" && entry.Reporter != nil && entry.Reporter.Namespace != "" {
 			name = entry.Reporter.String()
 		}
-		found = append(found, cmp.Or(name, "the writer of "+entry.File))
+		found = append(found, cmp.Or(name, "the writer of "+entry.Log()))
 	}
 	slices.Sort(found)
 	return slices.Compact(found)

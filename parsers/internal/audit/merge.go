@@ -160,6 +160,9 @@ func (c *Collector) settlePolls(digests []*digest) {
 	}
 }
 
+// rotationPause is too short a time between two files of one server for a third to be missing.
+const rotationPause = time.Minute
+
 func settleLeases(digests []*digest) (gaps []*timeline.Entry) {
 	var leases [][]*note
 	index := map[key]int{}
@@ -173,9 +176,15 @@ func settleLeases(digests []*digest) (gaps []*timeline.Entry) {
 		}
 		leases[index[lease]] = append(leases[index[lease]], n)
 	}
+	var streams []*timeline.Stream
+	for _, d := range digests {
+		streams = append(streams, d.streams...)
+	}
 	covered := func(at time.Time) bool {
-		return slices.ContainsFunc(digests, func(d *digest) bool {
-			return slices.ContainsFunc(d.streams, func(s *timeline.Stream) bool { return at.After(s.First.Time) && at.Before(s.Last.Time) })
+		return slices.ContainsFunc(streams, func(s *timeline.Stream) bool {
+			return at.After(s.First.Time) && (at.Before(s.Last.Time) || slices.ContainsFunc(streams, func(next *timeline.Stream) bool {
+				return next.Host == s.Host && at.Before(next.Last.Time) && next.First.Time.Sub(s.Last.Time).Abs() <= rotationPause
+			}))
 		})
 	}
 	for _, runs := range leases {

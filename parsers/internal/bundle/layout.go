@@ -144,6 +144,17 @@ var kinds = map[string]string{
 // Locate returns what the file's path says, also the part of it that is above the path that was given.
 func Locate(file File) Setting {
 	name := trimCompression(file.Path)
+	if setting, ok := locate(name); ok {
+		return setting
+	}
+	setting, _ := locate(rotationMark.ReplaceAllString(name, ""))
+	return setting
+}
+
+// rotationMark is what logrotate adds to the name of a log's older part.
+var rotationMark = regexp.MustCompile(`(?:\.\d{1,3}|-\d{8})$`)
+
+func locate(name string) (Setting, bool) {
 	for _, candidate := range layouts {
 		start := lastSegments(name, candidate.slashes+1)
 		if start < 0 {
@@ -154,10 +165,10 @@ func Locate(file File) Setting {
 			if candidate.traits&onMachine != 0 {
 				setting.Machine = path.Clean(name[:start])
 			}
-			return setting
+			return setting, true
 		}
 	}
-	return Setting{}
+	return Setting{}, false
 }
 
 // OriginOf returns what the path of a file says that is only mentioned, as in grep's output.

@@ -86,6 +86,9 @@ func (r *Reader) watchBoot(w *writer, f *frame, line int) {
 	entry, lacks := w.entry(&payload{line: line, at: f.outer, text: f.text})
 	entry.Signal, entry.Summary = timeline.NodeBooted, "first line after a boot"
 	entry.Fields = entry.Fields.With("bootID", found.bootID)
+	if w.unit == "kernel" {
+		entry.Fields = entry.Fields.With("kernel", "true")
+	}
 	r.sheet.Add(&entry, lacks)
 }
 
