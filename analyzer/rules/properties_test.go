@@ -117,7 +117,7 @@ func (b bundle) withCopy(i int, folder string) bundle {
 
 // readFileByFile are the cases known to break the next property: what takes several routine requests to see is
 // followed within each audit file, so that memory stays bounded. A split may lose it there, but not falsify it.
-var readFileByFile = []string{"deletion-stuck/audit-metadata.txtar", "write-conflict/undone.txtar", "eviction-blocked/two-witnesses.txtar"}
+var readFileByFile = []string{"deletion-stuck/audit-metadata.txtar", "write-conflict/undone.txtar"}
 
 func TestPropertySplittingALogChangesNothing(t *testing.T) {
 	forEachBundle(t, func(t *testing.T, b bundle) {

@@ -80,7 +80,7 @@ func TestNoOutputShowsACredentialOrAControlCharacter(t *testing.T) {
 		}
 		base := append([]string{cmd.Name(), bundle}, required[cmd.Name()]...)
 		for _, variant := range variants {
-			if out := run(t, append(base, variant...)...); strings.Contains(out, "Hunter2") || strings.ContainsAny(out, "\x1b\x07\u009b") {
+			if out := run(t, append(base, variant...)...); strings.Contains(out+unpacked(t, out), "Hunter2") || strings.ContainsAny(out, "\x1b\x07\u009b") {
 				t.Errorf("%s %v shows:\n%q", cmd.Name(), variant, out)
 			}
 		}

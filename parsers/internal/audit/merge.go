@@ -23,6 +23,7 @@ func (c *Collector) Merge(sheets []*intake.Sheet) {
 	clear(c.digests)
 
 	dropRepeats(digests)
+	joinBursts(digests)
 	c.settlePolls(digests)
 	derived := settleLeases(digests)
 	told := map[timeline.Place]bool{}
@@ -105,6 +106,28 @@ func dropRepeats(digests []*digest) {
 		}
 		for _, request := range n.requests {
 			holders[fact.mix(request)] = keeper
+		}
+	}
+}
+
+// joinBursts makes one of a burst that goes on in its server's next file.
+func joinBursts(digests []*digest) {
+	var bursts []*note
+	for n := range notesOf(digests) {
+		switch n.Signal {
+		case timeline.EvictionRefused, timeline.EvictionFailed, timeline.PodCreationFailed, timeline.RequestConflict,
+			timeline.ObjectLingers, timeline.ObjectPolled, timeline.LeaseRenewalFailed, timeline.LeaseRenewalSlow:
+			bursts = append(bursts, n)
+		}
+	}
+	slices.SortStableFunc(bursts, func(a, b *note) int { return a.Time.Compare(b.Time) })
+	latest := map[key]*note{}
+	for _, n := range bursts {
+		burst := n.burst.andText(n.Host)
+		if earlier := latest[burst]; earlier != nil && earlier.File != n.File && n.pause > 0 && earlier.near(n.Time, n.pause) {
+			earlier.absorb(n, earlier.Times()+n.Times())
+		} else {
+			latest[burst] = n
 		}
 	}
 }

@@ -23,6 +23,8 @@ type note struct {
 	requests []uint64      // their identities, by which repeats in other files are told
 	longest  time.Duration // of the requests; for a lease, the pause that its renewals may make
 	access   key           // of a refusal
+	burst    key           // of one that folds like requests,
+	pause    time.Duration // and how long they may pause
 }
 
 // add notes the request at hand. Fields are keys and values in turn; those with no value are left out.
@@ -71,6 +73,7 @@ func (a *analysis) fold(burst key, pause time.Duration, start func() *note) *not
 	n := a.open[burst]
 	if n == nil || !n.near(a.Received, pause) {
 		n = start()
+		n.burst, n.pause = burst, pause
 		a.open[burst] = n
 		return n
 	}

@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
