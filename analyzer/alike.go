@@ -87,7 +87,7 @@ func inCommon(findings []*Finding) string {
 	namespace := same(func(f *Finding) string { return f.Object.Ref.Namespace })
 	switch {
 	case object != "":
-		if _, isCluster := strings.CutPrefix(object, "service/default/kubernetes"); !isCluster {
+		if object != timeline.APIService().String() {
 			traits = append(traits, "of "+object)
 		}
 	case workload != "":

@@ -6,16 +6,14 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/aftwake/aftwake/timeline"
 )
 
 // Options change what the rules flag.
 type Options struct {
-	Thresholds map[string]map[string]time.Duration // by rule, then by threshold
-	Severities map[string]Severity                 // by rule, in place of the rule's own judgement
-	Keep       func(*Finding) bool                 // selects the findings to report; nil keeps all
+	Severities map[string]Severity // by rule, in place of the rule's own judgement
+	Keep       func(*Finding) bool // selects the findings to report; nil keeps all
 	Silences   []Silence
 }
 
@@ -37,7 +35,7 @@ func Analyze(ctx context.Context, t *timeline.Timeline, rules []Rule, options Op
 			a.NotChecked = append(a.NotChecked, NotChecked{Rule: rules[i].ID, Missing: "time: the analysis was stopped"})
 			continue
 		}
-		a.run(&rules[i], options)
+		a.run(&rules[i])
 	}
 	slices.SortStableFunc(a.Findings, compareFindings)
 	a.identify()
@@ -55,8 +53,8 @@ type analysis struct {
 	rules map[string]*Rule
 }
 
-func (a *analysis) run(rule *Rule, options Options) {
-	pass := &Pass{Timeline: a.Timeline, rule: rule, thresholds: options.Thresholds[rule.ID]}
+func (a *analysis) run(rule *Rule) {
+	pass := &Pass{Timeline: a.Timeline, rule: rule}
 	a.guard(rule.ID, func() {
 		rule.Run(pass)
 		if need := rule.Needs; len(pass.findings) == 0 && need.Met != nil && !need.Met(a.Timeline) {

@@ -122,7 +122,7 @@ func (a *analysis) incident(families []family) *Incident {
 		}
 	}
 	first := a.chain(leads)
-	incident.Chain, incident.Lead, incident.Title = []*Step{first}, first.Findings[0], first.Findings[0].Summary
+	incident.Chain, incident.Lead, incident.Title = first, first.Findings[0], first.Findings[0].Summary
 	if len(first.Findings) > 1 {
 		incident.Title = first.Brief
 	}

@@ -12,16 +12,17 @@ import (
 type Pass struct {
 	Timeline *timeline.Timeline
 
-	rule       *Rule
-	thresholds map[string]time.Duration
-	findings   []*Finding
-	notes      []timeline.Problem
+	rule     *Rule
+	findings []*Finding
+	notes    []timeline.Problem
 }
 
-// Threshold returns one of the rule's thresholds, as the user set it or else its default.
+// Threshold returns the value that the running rule has for a threshold, which a caller of [Analyze] may have changed.
 func (p *Pass) Threshold(threshold Threshold) time.Duration {
-	if set, ok := p.thresholds[threshold.Name]; ok {
-		return set
+	for _, set := range p.rule.Thresholds {
+		if set.Name == threshold.Name {
+			return set.Default
+		}
 	}
 	return threshold.Default
 }

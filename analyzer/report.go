@@ -34,7 +34,7 @@ type Incident struct {
 	Severity   Severity
 	Start, End time.Time
 	Lead       *Finding   // the finding to explain and advise on
-	Chain      []*Step    // from what was felt down to the earliest cause; the first step holds Lead
+	Chain      *Step      // holds Lead, and below it the causes down to the earliest
 	Findings   []*Finding // each finding in Chain
 	Victims    []Tally    // the effects in Chain, most frequent first
 }

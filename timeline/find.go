@@ -67,7 +67,7 @@ func (q Query) fit(ref Ref) fit {
 		len(q.name) >= shortestUID && strings.HasPrefix(ref.UID, q.name):
 		return fitsOneEnd
 	}
-	// People leave the hash out of a pod's name: apiserver-dw7g8.
+	// People leave the hash out of a pod's name: api-x2kqp for api-7d9f8b6c54-x2kqp.
 	if cut := strings.LastIndexByte(q.name, '-'); cut > 0 &&
 		strings.HasPrefix(ref.Name, q.name[:cut+1]) && strings.HasSuffix(ref.Name, q.name[cut:]) {
 		return fitsBothEnds

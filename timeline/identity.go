@@ -174,6 +174,9 @@ func (k *identities) completeEntry(entry *Entry) {
 		}
 	}
 	entry.Object = k.complete(entry.Object)
+	if entry.Object.Kind == "" && entry.Object.Namespace != "" {
+		entry.Object = Ref{Kind: KindNamespace, Name: entry.Object.Namespace} // an event that names no object
+	}
 	if entry.Object.Kind == KindPod && entry.Object.Name == "" && !entry.asksForKind() {
 		// Nothing says whose container it is, so it is one of its node's.
 		entry.Object = NodeRef("")

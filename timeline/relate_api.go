@@ -19,17 +19,7 @@ func (t *Timeline) Writer(entry *Entry) *Object {
 			return life
 		}
 	}
-	return livingAt(lives, entry)
-}
-
-// livingAt returns the last of the lives that had begun by the time of the entry, else the first.
-func livingAt(lives []*Object, entry *Entry) *Object {
-	for i, life := range slices.Backward(lives) {
-		if i == 0 || len(life.Entries) > 0 && !life.Entries[0].Time.After(entry.Time) {
-			return life
-		}
-	}
-	return nil
+	return livingAt(lives, entry.Time)
 }
 
 // HolderName returns the host name in a lease holder's identity, which is HOST or HOST_UUID.
@@ -52,9 +42,9 @@ func (t *Timeline) linkLeases(pods []*Object) {
 			host := HolderName(entry.Field("holder"))
 			if pod := t.Writer(entry); pod != nil {
 				link(pod, Holds, lease, false)
-			} else if pod := livingAt(byName[host], entry); pod != nil {
+			} else if pod := livingAt(byName[host], entry.Time); pod != nil {
 				link(pod, Holds, lease, false)
-			} else if pod := livingAt(byName[lease.Ref.Name+"-"+host], entry); pod != nil {
+			} else if pod := livingAt(byName[lease.Ref.Name+"-"+host], entry.Time); pod != nil {
 				link(pod, Holds, lease, true) // a static pod on its node's network
 			}
 		}
@@ -114,7 +104,7 @@ func (t *Timeline) linkCallers(webhook *Object) {
 		if request.Name == "" {
 			request.Namespace = entry.Field("namespace")
 		}
-		if object := livingAt(t.Named(request), entry); object != nil {
+		if object := t.At(request, entry.Time); object != nil {
 			link(object, Calls, webhook, false)
 		}
 	}
@@ -170,7 +160,7 @@ func (t *Timeline) intercepts(webhook Webhook, object *Object, request *Entry) b
 	excludes := func(selector *Selector, selected *Object) bool {
 		return selector != nil && selected != nil && selected.State != nil && !compileSelector(selector).Matches(labels.Set(selected.State.Labels))
 	}
-	namespace := livingAt(t.Named(Ref{Kind: KindNamespace, Name: object.Ref.Namespace}), request)
+	namespace := t.At(Ref{Kind: KindNamespace, Name: object.Ref.Namespace}, request.Time)
 	return operation != "" && slices.ContainsFunc(webhook.Rules, matches) &&
 		!excludes(webhook.NamespaceSelector, namespace) && !excludes(webhook.ObjectSelector, object)
 }

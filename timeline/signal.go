@@ -1,6 +1,6 @@
 package timeline
 
-// Signal names what an entry says, whatever the wording of its source. Rules read signals, never text.
+// Signal names what an entry says, whatever the wording of its source. Rules read signals, not lines.
 //
 // Each signal's comment lists its fields; any may be absent. A field that holds an object is written as
 // by [Ref.String], a time as RFC 3339, and a length as a Go duration or in seconds. Every entry made

@@ -1,6 +1,9 @@
 package timeline
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Timeline is the history of every object in a bundle.
 type Timeline struct {
@@ -26,6 +29,28 @@ func nameOf(ref Ref) objectName { return objectName{ref.Kind, ref.Namespace, ref
 
 // Named returns the objects that bore the name, oldest first.
 func (t *Timeline) Named(ref Ref) []*Object { return t.byName[nameOf(ref)] }
+
+// At returns the object with the ref's UID, or else the one that bore its name at that time; nil if none ever did.
+func (t *Timeline) At(ref Ref, at time.Time) *Object {
+	lives := t.Named(ref)
+	if i := slices.IndexFunc(lives, func(life *Object) bool { return life.Ref.UID == ref.UID }); i >= 0 && ref.UID != "" {
+		return lives[i]
+	}
+	return livingAt(lives, at)
+}
+
+// ObjectOf returns the object that an entry is about.
+func (t *Timeline) ObjectOf(entry *Entry) *Object { return t.At(entry.Object, entry.Time) }
+
+// livingAt returns the last of the lives that had begun by then, else the first.
+func livingAt(lives []*Object, at time.Time) *Object {
+	for i, life := range slices.Backward(lives) {
+		if i == 0 || len(life.Entries) > 0 && !life.Entries[0].Time.After(at) {
+			return life
+		}
+	}
+	return nil
+}
 
 // OfKind returns the objects of a kind.
 func (t *Timeline) OfKind(kind string) []*Object { return t.byKind[kind] }

@@ -57,7 +57,7 @@ func inferredQuorumLoss(away *timeline.Span, other absence, lost []*timeline.Ent
 func reportNoLeader(p *analyzer.Pass) {
 	t := p.Timeline
 	for _, spell := range bouts(everyEntry(t, timeline.EtcdNoLeader), time.Minute) {
-		reporter := holderOf(t, spell[0])
+		reporter := t.ObjectOf(spell[0])
 		f := spell.finding(reporter)
 		if elected := reporter.Between(f.End, t.End, timeline.EtcdLeaderElected); len(elected) > 0 && spell[0].Field("term") != "" &&
 			elected[0].Log() == spell[0].Log() {
@@ -89,7 +89,7 @@ func longestWithoutLeader(t *timeline.Timeline, spell bout) (longest time.Durati
 		if log := t.StreamOf(lost); log != nil {
 			until = log.Last.Time
 		}
-		if elected := holderOf(t, lost).Between(lost.Time, until, timeline.EtcdLeaderElected); len(elected) > 0 {
+		if elected := t.ObjectOf(lost).Between(lost.Time, until, timeline.EtcdLeaderElected); len(elected) > 0 {
 			until = elected[0].Time
 		}
 		longest = max(longest, until.Sub(lost.Time))

@@ -113,7 +113,7 @@ func reportEtcdTimeouts(p *analyzer.Pass) {
 			continue
 		}
 		worst := spell[max(slices.IndexFunc(spell, func(failure *timeline.Entry) bool { return failure.Field("message") == etcdTimedOut }), 0)]
-		f := spell.finding(holderOf(p.Timeline, worst))
+		f := spell.finding(p.Timeline.ObjectOf(worst))
 		f.Evidence = append(f.Evidence, worst)
 		said := quoted(worst.Field("message"))
 		if occurrences(spell) > 2 && !p.Timeline.Updating(f.Start) && worst.Field("message") == etcdTimedOut {
@@ -135,12 +135,6 @@ func everyEntry(t *timeline.Timeline, signal timeline.Signal) (entries []*timeli
 	}
 	slices.SortStableFunc(entries, timeline.CompareEntries)
 	return entries
-}
-
-// holderOf returns the object that has the entry.
-func holderOf(t *timeline.Timeline, entry *timeline.Entry) *timeline.Object {
-	holders := slices.Concat(t.Named(entry.Object), t.With(entry.Signal))
-	return holders[slices.IndexFunc(holders, func(object *timeline.Object) bool { return slices.Contains(object.Entries, entry) })]
 }
 
 // etcdWitnesses are the objects that findings about etcd can be about.

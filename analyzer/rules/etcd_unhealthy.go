@@ -106,7 +106,7 @@ func memberPod(t *timeline.Timeline, member string, at time.Time) (found *timeli
 func (a absence) explain(t *timeline.Timeline) analyzer.Finding {
 	object := memberPod(t, a.member, a.reports[0].Time)
 	if object == nil {
-		object = holderOf(t, a.reports[0])
+		object = t.ObjectOf(a.reports[0])
 	}
 	f := a.reports.finding(object)
 	counting, available, members := a.headcount()
@@ -174,7 +174,7 @@ func reportMemberConditions(p *analyzer.Pass) {
 }
 
 func etcdFull(t *timeline.Timeline, refusals bout) analyzer.Finding {
-	f := refusals.finding(holderOf(t, refusals[0]))
+	f := refusals.finding(t.ObjectOf(refusals[0]))
 	f.Severity, f.Ongoing = analyzer.Warning, refusals.goesOn(t, etcdPause)
 	if f.Ongoing {
 		f.Severity = analyzer.Error

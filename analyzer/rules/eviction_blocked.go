@@ -39,7 +39,7 @@ var evictionBlocked = analyzer.Rule{
 const briefBlock = 30 * time.Second
 
 func blockedEviction(t *timeline.Timeline, wait *timeline.Span, refusals []*timeline.Entry) analyzer.Finding {
-	pod, attempts := wait.Object, refusalCount(refusals)
+	pod, attempts := wait.Object, mostSeen(refusals)
 	blocked := *wait
 	blocked.Start = timeline.Edge{Time: refusals[0].Time, Witness: refusals[0]}
 	f := about(&blocked)
@@ -85,18 +85,6 @@ func blockedEviction(t *timeline.Timeline, wait *timeline.Span, refusals []*time
 	}
 	f.Explanation = text.String()
 	return f
-}
-
-// refusalCount counts by the source that saw most, as a drainer's log and the audit log may cover different stretches.
-func refusalCount(refusals []*timeline.Entry) int {
-	most, bySource := 0, map[timeline.Source]int{}
-	for _, refusal := range refusals {
-		for _, witness := range withWitnesses(refusal) {
-			bySource[witness.Source] += witness.Times()
-			most = max(most, bySource[witness.Source])
-		}
-	}
-	return most
 }
 
 func times(n int) string {

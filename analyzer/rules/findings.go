@@ -64,6 +64,18 @@ func occurrences(entries []*timeline.Entry) (count int) {
 	return count
 }
 
+// mostSeen counts by the source that saw most, as two sources may cover different stretches of the same run.
+func mostSeen(entries []*timeline.Entry) (most int) {
+	bySource := map[timeline.Source]int{}
+	for _, entry := range entries {
+		for _, witness := range withWitnesses(entry) {
+			bySource[witness.Source] += witness.Times()
+			most = max(most, bySource[witness.Source])
+		}
+	}
+	return most
+}
+
 // anyField returns a field of the first entry that has it.
 func anyField(entries []*timeline.Entry, key string) string {
 	for _, entry := range entries {

@@ -45,7 +45,7 @@ func explainProbeKill(t *timeline.Timeline, pod *timeline.Object, restarts bout)
 	f := analyzer.Finding{
 		Object: pod, Container: first.Container, Severity: analyzer.Warning, Start: first.Time, End: last.Last(),
 		Related: []*timeline.Object{pod.Node()}, Evidence: []*timeline.Entry{first, last},
-		Facts: analyzer.Facts{"probe": analyzer.Text(probe), "restarts": analyzer.Number(restartCount(restarts))},
+		Facts: analyzer.Facts{"probe": analyzer.Text(probe), "restarts": analyzer.Number(mostSeen(restarts))},
 	}
 	failures := slices.DeleteFunc(ofContainer(pod.Between(f.Start.Add(-noticeableDelay), f.End.Add(blip), timeline.ProbeFailed), f.Container),
 		func(entry *timeline.Entry) bool {
@@ -61,7 +61,7 @@ func explainProbeKill(t *timeline.Timeline, pod *timeline.Object, restarts bout)
 	} else {
 		text.say("No input holds the probe's error.")
 	}
-	if n := restartCount(restarts); n > 1 {
+	if n := mostSeen(restarts); n > 1 {
 		text.say("That happened at least %d times.", n)
 	}
 	if exit := lastExit(pod, f.Container); exit != nil && exit.Field("code") == "137" && len(memoryKills(pod)) == 0 &&
@@ -76,16 +76,4 @@ func explainProbeKill(t *timeline.Timeline, pod *timeline.Object, restarts bout)
 	}
 	f.Advice = cmp.Or(kind.advice, fmt.Sprintf("Read what it logged before the kill: %s.", logsCommand(&f, "--previous")))
 	return f
-}
-
-// restartCount counts by the source that saw most, since an event's count and a log's lines tell of the same restarts.
-func restartCount(restarts bout) (most int) {
-	counts := map[timeline.Source]int{}
-	for _, restart := range restarts {
-		for _, witness := range withWitnesses(restart) {
-			counts[witness.Source] += witness.Times()
-			most = max(most, counts[witness.Source])
-		}
-	}
-	return most
 }

@@ -52,25 +52,15 @@ const (
 	manyConflicts = 60
 )
 
-// conflictCount counts by the source that saw most, since a client logs the conflicts that the audit log holds.
-func conflictCount(run []*timeline.Entry) (most int) {
-	counts := map[timeline.Source]int{}
-	for _, entry := range having(run, timeline.RequestConflict) {
-		counts[entry.Source] += entry.Times()
-		most = max(most, counts[entry.Source])
-	}
-	return most
-}
-
 func isFight(run []*timeline.Entry, limit time.Duration) bool {
-	length, count := lastOf(run).Last().Sub(run[0].Time), conflictCount(run)
+	length, count := lastOf(run).Last().Sub(run[0].Time), mostSeen(having(run, timeline.RequestConflict))
 	// An event folds conflicts that lie hours apart.
 	steady := count >= fewConflicts && length/time.Duration(count) < conflictPause
 	return anyField(run, "undone") != "" || length > limit && (steady || anyField(run, "writers") != "")
 }
 
 func explainConflicts(t *timeline.Timeline, object *timeline.Object, run []*timeline.Entry) analyzer.Finding {
-	first, last, count := run[0], lastOf(run), conflictCount(run)
+	first, last, count := run[0], lastOf(run), mostSeen(having(run, timeline.RequestConflict))
 	f := about(&timeline.Span{
 		Object: object, Start: timeline.Edge{Time: first.Time, Witness: first}, End: timeline.Edge{Time: last.Last(), Witness: last},
 		Open: t.End.Sub(last.Last()) < conflictPause,

@@ -7,6 +7,10 @@ import (
 	"github.com/aftwake/aftwake/timeline"
 )
 
+// Changed is the signal of a write whose bodies show that it changed the object. It takes the writes of
+// all files in their order, so no parser gives it and no rule sees it.
+const Changed timeline.Signal = "object.changed"
+
 // Of returns what the write that an entry stands for changed, or nil. Its object must have been annotated.
 func (h *History) Of(entry *timeline.Entry) *Write {
 	if write := h.writes[keyOf(entry)]; write != nil {
@@ -102,7 +106,7 @@ func (r *request) entry(object *timeline.Object, write *Write, plain *timeline.E
 	if plain != nil {
 		entry = *plain
 	}
-	entry.Signal, entry.Summary = timeline.ObjectChanged, write.Brief()+r.by()
+	entry.Signal, entry.Summary = Changed, write.Brief()+r.by()
 	if isRoutine {
 		entry.Signal = timeline.ObjectWritten
 	}

@@ -126,7 +126,7 @@ func (h *History) requestsOf(t *timeline.Timeline, object *timeline.Object) []*r
 			continue
 		}
 		seen[key] = r.received
-		if object.Ref.Group != "" && r.object.Group != object.Ref.Group || lifeOf(t.Named(object.Ref), r) != object {
+		if object.Ref.Group != "" && r.object.Group != object.Ref.Group || t.At(r.object, r.ended) != object {
 			continue
 		}
 		i := len(ordered)
@@ -144,17 +144,4 @@ func (r *request) storedBefore(earlier *request) bool {
 		return false
 	}
 	return r.version < earlier.version || r.version == earlier.version && earlier.verb == "get" && r.verb != "get" && r.received.Before(earlier.ended)
-}
-
-func lifeOf(lives []*timeline.Object, r *request) *timeline.Object {
-	var found *timeline.Object
-	for _, life := range lives {
-		if r.object.UID != "" && life.Ref.UID == r.object.UID {
-			return life
-		}
-		if found == nil || len(life.Entries) > 0 && !life.Entries[0].Time.After(r.ended) {
-			found = life
-		}
-	}
-	return found
 }

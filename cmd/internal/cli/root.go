@@ -50,7 +50,7 @@ func NewRoot(program string) *cobra.Command {
 		Long: `aftwake reads a must-gather, a support bundle, audit logs or pasted output, and says what went
 wrong, where the time went and why, with the lines that prove it. It never contacts a cluster.`,
 		Example: `  aftwake analyze ./must-gather
-  aftwake timeline ./must-gather --object pod/apiserver-xtjjv
+  aftwake timeline ./must-gather --object pod/api-1
   aftwake sources ./must-gather`,
 		Version:       buildVersion().Version,
 		SilenceUsage:  true,

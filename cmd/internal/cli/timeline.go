@@ -38,7 +38,7 @@ REF is KIND/NAME, KIND/NAMESPACE/NAME or a UID. KIND may be a plural or a short 
 NAME may be a unique prefix or suffix, or a glob.
 
 ` + pathHelp + "\n\n" + timeHelp,
-		Example: `  aftwake timeline ./must-gather --object pod/apiserver-xtjjv
+		Example: `  aftwake timeline ./must-gather --object pod/api-1
   aftwake timeline ./must-gather --object deploy/api -n shop
   aftwake timeline ./must-gather --object node/master-2 --since 02:09 --until 02:12
   aftwake timeline ./must-gather --object deploy/api --diff

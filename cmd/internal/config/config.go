@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/agnivade/levenshtein"
 	"gopkg.in/yaml.v3"
@@ -102,7 +101,6 @@ func (c *Config) ruleAt(r *reader, node *yaml.Node) *analyzer.Rule {
 }
 
 func (c *Config) readThresholds(r *reader, section *yaml.Node) {
-	c.Options.Thresholds = map[string]map[string]time.Duration{}
 	for key, value := range r.pairs(section) {
 		rule := c.ruleAt(r, key)
 		if rule == nil {
@@ -120,12 +118,12 @@ func (c *Config) readThresholds(r *reader, section *yaml.Node) {
 		if value.Kind != yaml.ScalarNode || len(names) > 1 {
 			given = r.keys(value, names...)
 		}
-		rule.Thresholds, c.Options.Thresholds[rule.ID] = slices.Clone(rule.Thresholds), map[string]time.Duration{}
+		rule.Thresholds = slices.Clone(rule.Thresholds)
 		for i, name := range names {
 			if given[name] != nil {
 				length := r.duration(given[name])
 				rule.Thresholds[i].Doc += fmt.Sprintf(" (set in %s; otherwise %s)", r.name, analyzer.Length{Value: rule.Thresholds[i].Default})
-				rule.Thresholds[i].Default, c.Options.Thresholds[rule.ID][name] = length, length
+				rule.Thresholds[i].Default = length
 			}
 		}
 	}

@@ -104,8 +104,8 @@ func (q Requests) unpack(data []byte) view.RequestRow {
 		if ref.Kind != timeline.KindNamespace {
 			ref.Namespace = row.Namespace
 		}
-		if lives := q.Timeline.Named(ref); len(lives) > 0 {
-			row.Workload = lives[len(lives)-1].WorkloadName()
+		if object := q.Timeline.At(ref, *row.Received); object != nil {
+			row.Workload = object.WorkloadName()
 		}
 	}
 	return row

@@ -46,17 +46,6 @@ func branches(parent view.Step, stem string) []branch {
 	return all
 }
 
-// chainOf returns the lines of an incident's tree. The lead's own step is the title, and further first
-// steps stand beside it.
-func chainOf(incident view.Incident) []branch {
-	if len(incident.Chain) == 0 {
-		return nil
-	}
-	root := incident.Chain[0]
-	root.Asides = slices.Concat(root.Asides, incident.Chain[1:])
-	return branches(root, "")
-}
-
 func withoutEffects(step view.Step) view.Step {
 	step.Effects, step.Causes = nil, slices.Clone(step.Causes)
 	for i, cause := range step.Causes {
@@ -74,9 +63,9 @@ func labelsOf(tallies []view.Tally) []string {
 }
 
 func (p analysisPage) chain(incident view.Incident) {
-	lines := chainOf(incident)
+	lines := branches(incident.Chain, "")
 	// What broke first is the news; a crowd of victims is told in one line.
-	if causes := branches(withoutEffects(incident.Chain[0]), ""); !p.All && len(lines)-len(causes) > effectLines {
+	if causes := branches(withoutEffects(incident.Chain), ""); !p.All && len(lines)-len(causes) > effectLines {
 		lines = causes
 		defer p.hang(indent+"Led to: ", plain, some(labelsOf(incident.Victims), victimKinds)+".")
 	}

@@ -94,7 +94,7 @@ func (p analysisPage) markdownIncident(incident view.Incident) {
 	lead := p.byID[incident.Lead]
 	p.line("### ", p.markdownHeadline(incident), "\n")
 	p.markdownParagraph(incident.Explain(lead))
-	chain := chainOf(incident)
+	chain := branches(incident.Chain, "")
 	for _, b := range chain {
 		p.line(strings.Repeat("  ", width(b.stem)/stemCells-1), "- ", cmp.Or(b.label, "caused by "),
 			"**", markdownText(joined(" ", b.step.Rule, b.step.Figure())), "**: ", markdownText(b.step.Brief))

@@ -47,7 +47,7 @@ func quoting(text string) *view.Analysis {
 	a.Cluster.Version, a.Cluster.Update = text, text
 	a.Findings[0] = view.Finding{ID: "0", Rule: "drain-slow", Severity: "warning", Summary: text, Explanation: text, Advice: text, Evidence: evidence}
 	incident := &a.Incidents[0]
-	incident.Title, incident.Command, incident.Proof, incident.Chain[0].Causes[0].Brief = text, text, evidence, text
+	incident.Title, incident.Command, incident.Proof, incident.Chain.Causes[0].Brief = text, text, evidence, text
 	a.Problems, a.Checks = []view.Problem{{File: text, Message: text}}, []view.Check{{Rule: "drain-slow", Reported: true}}
 	return a
 }

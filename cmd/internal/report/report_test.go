@@ -41,7 +41,7 @@ func analysisOf(incidents int) *view.Analysis {
 		analysis.Findings = append(analysis.Findings, view.Finding{ID: id, Start: start, Explanation: "It waited.", Advice: "Wait less.",
 			Evidence: []view.Evidence{{Time: start, File: "a/b.log", Line: 7, Summary: "drain failed", Text: "Draining failed"}}})
 		analysis.Incidents = append(analysis.Incidents, view.Incident{Title: "Incident " + id, Severity: "warning", Start: start,
-			Lead: id, Findings: []string{id}, Chain: chain, Proof: analysis.Findings[i].Evidence, Command: "aftwake timeline --object node/n1"})
+			Lead: id, Findings: []string{id}, Chain: chain[0], Proof: analysis.Findings[i].Evidence, Command: "aftwake timeline --object node/n1"})
 	}
 	return analysis
 }

@@ -42,6 +42,9 @@ func (s *Spool) Put(data []byte) Extent {
 func (s *Spool) flush() {
 	if s.file == nil && s.err == nil {
 		s.file, s.err = os.CreateTemp("", "aftwake-requests-")
+		if s.err == nil {
+			_ = os.Remove(s.file.Name()) // where an open file can lose its name, not even a killed process leaves it behind
+		}
 	}
 	if s.err == nil {
 		_, s.err = s.file.Write(s.pending)
@@ -68,5 +71,5 @@ func (s *Spool) Close() error {
 	if s.file == nil {
 		return nil
 	}
-	return errors.Join(s.file.Close(), os.Remove(s.file.Name()))
+	return errors.Join(s.file.Close(), os.RemoveAll(s.file.Name()))
 }

@@ -86,7 +86,7 @@ type Incident struct {
 	Start    time.Time  `json:"start,omitzero"`
 	End      time.Time  `json:"end,omitzero"`
 	Known    bool       `json:"known,omitempty"` // the baseline had all of it that is not routine
-	Chain    []Step     `json:"chain"`
+	Chain    Step       `json:"chain"`
 	Victims  []Tally    `json:"victims"` // the effects in the chain, by rule
 	Proof    []Evidence `json:"proof"`   // the few lines that say most
 	// Command is the one to go on with. JSON leaves it out, to be the same wherever the bundle lies.
@@ -135,7 +135,7 @@ func NewAnalysis(report *analyzer.Report, command func(timeline.Ref) string, scr
 		Incidents: each(report.Incidents, func(incident *analyzer.Incident) Incident {
 			return Incident{Title: incident.Title, Severity: incident.Severity.String(),
 				Findings: each(incident.Findings, idOf), Lead: incident.Lead.ID,
-				Start: incident.Start.UTC(), End: incident.End.UTC(), Chain: each(incident.Chain, newStep), Victims: each(incident.Victims, newTally),
+				Start: incident.Start.UTC(), End: incident.End.UTC(), Chain: newStep(incident.Chain), Victims: each(incident.Victims, newTally),
 				Proof: each(proof(incident), newEvidence), Command: command(subject(incident))}
 		}),
 		Routine: each(report.Routine, newTally),

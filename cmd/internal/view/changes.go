@@ -37,7 +37,7 @@ func newWrite(history *changes.History, entry *timeline.Entry) Write {
 	converted := Write{Unknown: write.Unknown, Changes: each(write.Changes, func(change changes.Change) Change {
 		return Change{change.Path, change.From, change.To, change.FromUnknown, change.Unattributed}
 	})}
-	if entry.Signal != timeline.ObjectChanged && entry.Signal != timeline.ObjectWritten {
+	if entry.Signal != changes.Changed && entry.Signal != timeline.ObjectWritten {
 		converted.Brief = write.Brief()
 	}
 	return converted

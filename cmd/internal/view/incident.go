@@ -76,7 +76,7 @@ func mostTelling(finding *analyzer.Finding) *timeline.Entry {
 
 // Explain returns the lead's explanation. It says which finding is explained, where the title counts several.
 func (incident Incident) Explain(lead *Finding) string {
-	if len(incident.Chain[0].Findings) < 2 {
+	if len(incident.Chain.Findings) < 2 {
 		return lead.Explanation
 	}
 	return "The worst: " + lead.Summary + ". " + lead.Explanation

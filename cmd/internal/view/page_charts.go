@@ -76,7 +76,7 @@ func showcase(incident *analyzer.Incident) []*analyzer.Finding {
 			walk(slices.Concat(step.Causes, step.Effects, step.Asides))
 		}
 	}
-	walk(incident.Chain)
+	walk([]*analyzer.Step{incident.Chain})
 	var findings []*analyzer.Finding
 	for _, step := range steps {
 		shown := map[*timeline.Object]bool{}
@@ -124,7 +124,7 @@ func newWaterfall(incident *analyzer.Incident) Chart {
 		}
 	}
 	chart.Limit = sharedLimit(findings, chart.End)
-	chart.keepLegible(incident.Chain[0].Findings)
+	chart.keepLegible(incident.Chain.Findings)
 	return chart
 }
 

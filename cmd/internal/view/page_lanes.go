@@ -75,7 +75,7 @@ func (b *pageBuilder) objects(findings []*analyzer.Finding) []*timeline.Object {
 			related = append(related, span.Object)
 		}
 		for _, entry := range story.Entries {
-			related = append(related, lifeOf(t, entry))
+			related = append(related, t.ObjectOf(entry))
 		}
 	}
 	for _, finding := range findings {
@@ -97,16 +97,6 @@ func (b *pageBuilder) objects(findings []*analyzer.Finding) []*timeline.Object {
 		objects = slices.Concat(objects, t.OfKind(timeline.KindNode), busy, t.OfKind(timeline.KindPod), others)
 	}
 	return slices.DeleteFunc(distinct(objects), func(object *timeline.Object) bool { return nameOf(object) == "" })
-}
-
-// lifeOf returns the object that an entry is about, or nil.
-func lifeOf(t *timeline.Timeline, entry *timeline.Entry) *timeline.Object {
-	for _, life := range t.Named(entry.Object) {
-		if life.Ref.UID == entry.Object.UID {
-			return life
-		}
-	}
-	return nil
 }
 
 func newLane(story *timeline.Story) Lane {

@@ -119,8 +119,8 @@ func TestACauseThatLastedForDaysDoesNotHideItsEffect(t *testing.T) {
 	node := &timeline.Object{Ref: timeline.NodeRef("a")}
 	lead := &analyzer.Finding{Rule: "lead", Object: node, Start: noon, End: noon.Add(time.Minute)}
 	cause := &analyzer.Finding{Rule: "cause", Object: node, Start: noon.AddDate(0, 0, -3), End: noon}
-	chart := newWaterfall(&analyzer.Incident{Findings: []*analyzer.Finding{lead, cause}, Chain: []*analyzer.Step{
-		{Findings: []*analyzer.Finding{lead}, Causes: []*analyzer.Step{{Findings: []*analyzer.Finding{cause}}}}}})
+	chart := newWaterfall(&analyzer.Incident{Findings: []*analyzer.Finding{lead, cause}, Chain: &analyzer.Step{
+		Findings: []*analyzer.Finding{lead}, Causes: []*analyzer.Step{{Findings: []*analyzer.Finding{cause}}}}})
 	if length := chart.End.Sub(chart.Start); len(chart.Rows) != 2 || length != leastMargin+time.Minute {
 		t.Errorf("%d rows over %s", len(chart.Rows), length)
 	}

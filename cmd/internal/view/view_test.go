@@ -21,7 +21,7 @@ func TestDocumentsAreScrubbedAndLeaveTheModelAlone(t *testing.T) {
 		Facts: analyzer.Facts{"text": analyzer.Text(hostile), "list": list, "number": analyzer.Number(7)}}
 	step := &analyzer.Step{Findings: []*analyzer.Finding{finding}, Brief: hostile}
 	report := &analyzer.Report{Timeline: &timeline.Timeline{}, Findings: step.Findings, Problems: []timeline.Problem{{Message: hostile}},
-		Incidents: []*analyzer.Incident{{Title: hostile, Lead: finding, Chain: []*analyzer.Step{step}}}}
+		Incidents: []*analyzer.Incident{{Title: hostile, Lead: finding, Chain: step}}}
 	story := &timeline.Story{Object: object, Entries: finding.Evidence}
 
 	encoded, err := json.Marshal([]any{

@@ -33,7 +33,7 @@ function isSevereEnough(item) {
 
 // In the order of its chain, then the objects that its first findings only involve.
 function lanesOfIncident(incident) {
-  const findings = stepsIn(incident.chain).flatMap(findingsOf), few = 12;
+  const findings = stepsIn([incident.chain]).flatMap(findingsOf), few = 12;
   const involved = finding => [...finding.spans.map(span => span.object), ...finding.related].map(object => laneOf(object, '', finding.from));
   return [...new Set([...findings.map(finding => finding.lane), ...findings.slice(0, few).flatMap(involved)])].filter(Boolean);
 }

@@ -58,7 +58,7 @@ function findingDetails(finding) {
 
 // The other findings that share the finding's step in a chain.
 function alikeOf(finding) {
-  const step = page.incidents.flatMap(incident => stepsIn(incident.chain)).find(step => step.findings.includes(finding.id));
+  const step = page.incidents.flatMap(incident => stepsIn([incident.chain])).find(step => step.findings.includes(finding.id));
   return step ? findingsOf(step).filter(other => other !== finding) : [];
 }
 
