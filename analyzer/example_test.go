@@ -60,7 +60,6 @@ func Example() {
 	}
 	// Output:
 	// 02:09:18 eviction.refused in line 9
-	// 02:09:23 eviction.refused in line 12
 	// 02:09:52 container.sigterm in line 3
 	// eviction-wait 34s
 	// shutdown ≤70s

@@ -87,8 +87,11 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	wide := "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00"
 	for _, saved := range []string{text, "\xef\xbb\xbf" + text, wide} {
 		c, err := config.Parse(t.Context(), "f", []byte(saved))
-		if err != nil || c.Options.Thresholds["drain-slow"]["over"].Minutes() != 5 {
-			t.Errorf("%q gives %v", saved, err)
+		if err != nil {
+			t.Fatalf("%q gives %v", saved, err)
+		}
+		if rule, _ := c.Rule("drain-slow"); rule.Thresholds[0].Default.Minutes() != 5 {
+			t.Errorf("%q gives %v", saved, rule.Thresholds)
 		}
 	}
 }
