@@ -23,7 +23,10 @@ func newShape(hints, pattern string) shape {
 	return shape{strings.Fields(hints), regexp.MustCompile(pattern)}
 }
 
-const base64Text = `[A-Za-z0-9+/=]`
+const (
+	base64Text     = `[A-Za-z0-9+/=]`
+	secretVariable = `(?:password|passwd|secret|token|_key)`
+)
 
 var shapes = []shape{
 	newShape("-----begin", `-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:[\w+/=\s:,]|\\+[nr/]|\b-\b)+)`),
@@ -42,26 +45,21 @@ var shapes = []shape{
 	newShape("aiza ya29.", `\b(AIza[\w-]{35}|ya29\.[\w.-]{20,})`),
 	newShape("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox hvs.", `\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|hvs\.)[\w-]{20,})`),
 	newShape("hooks.slack.com", `hooks\.slack\.com/services/([\w/]+)`),
+	// A variable whose value stands before its name.
+	newShape(`{"value": {\"value\":`, `(?i)\{\\*"value\\*":\s*\\*"([^"\\]*)\\*",\s*\\*"name\\*":\s*\\*"\w*`+secretVariable+`\\*"`),
 	// A variable as the kubelet prints a container that it cannot start.
-	newShape("envvar{", `(?i)EnvVar\{Name:\w*(?:password|passwd|secret|token|_key),Value:([^"\\]*?),ValueFrom:`),
+	newShape("envvar{", `(?i)EnvVar\{Name:\w*`+secretVariable+`,Value:([^"\\]*?),ValueFrom:`),
 }
-
-// keyLine is a line of a key that was logged over many lines, and so stands without its header.
-var keyLine = regexp.MustCompile(`^\s*([A-Za-z0-9+/]{64,76}|(?:[A-Za-z0-9+/]{4}){3,17}[A-Za-z0-9+/]{2,3}==?)\s*$`)
 
 func mask(text string) string {
 	lower := lowerASCII(text)
-	found := slices.Concat(namedValues(text, lower), secretData(text, lower))
+	found := slices.Concat(namedValues(text, lower), secretData(text, lower), keyLines(text))
 	for _, shape := range shapes {
 		if slices.ContainsFunc(shape.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 			for _, match := range shape.pattern.FindAllStringSubmatchIndex(text, -1) {
 				found = append(found, stretch{match[2], match[3]})
 			}
 		}
-	}
-	// Mixed case tells a key from a container's ID.
-	if lower != text && !strings.ContainsAny(text, `.-:"`) && keyLine.MatchString(text) {
-		return redacted
 	}
 	return replace(text, found)
 }

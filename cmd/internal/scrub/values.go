@@ -125,11 +125,12 @@ func bareAt(text string, at int) stretch {
 }
 
 var (
-	dataKind   = regexp.MustCompile(`kind[\\": ]+(?:Secret|ConfigMap)`)
-	dataObject = regexp.MustCompile(`"(?:data|stringData)\\*"\s*:\s*\{\s*`)
-	dataPatch  = regexp.MustCompile(`"/(?:data|stringData)(?:/[^"]*|\\*)",\s*\\*"value\\*":\s*(\{\s*)?`)
-	dataGoMap  = regexp.MustCompile(`\b(?:[dD]ata|[sS]tringData):\s?map\[(?:string\](?:\[\]\w+|string)\{([^}"\\]*)|([^\]"\\]*))`)
-	dataYAML   = regexp.MustCompile(`(?m)^(?:data|stringData):\r?\n((?: +[^\n]*\n?)+)`)
+	dataKind            = regexp.MustCompile(`kind[\\": ]+(?:Secret|ConfigMap)`)
+	dataObject          = regexp.MustCompile(`"(?:data|stringData)\\*"\s*:\s*\{\s*`)
+	dataPatch           = regexp.MustCompile(`"/(?:data|stringData)(?:/[^"]*|\\*)",\s*\\*"value\\*":\s*(\{\s*)?`)
+	dataPatchValueFirst = regexp.MustCompile(`"value":\s*"((?:[^"\\]|\\.)*)",\s*(?:"op":\s*"\w+",\s*)?"path":\s*"/(?:data|stringData)/`)
+	dataGoMap           = regexp.MustCompile(`\b(?:[dD]ata|[sS]tringData):\s?map\[(?:string\](?:\[\]\w+|string)\{([^}"\\]*)|([^\]"\\]*))`)
+	dataYAML            = regexp.MustCompile(`(?m)^(?:data|stringData):\r?\n((?: +[^\n]*\n?)+)`)
 	// dataKey is a key of a JSON object up to its value, with the end of the value before it.
 	dataKey = regexp.MustCompile(`^(?:\\*"\s*,\s*|null\s*,\s*)?\\*"[^"\\]*\\*"\s*:\s*`)
 )
@@ -153,6 +154,9 @@ func secretData(text, lower string) []stretch {
 		} else if value, ok := quotedAt(text, match[1]); ok {
 			found = append(found, value)
 		}
+	}
+	for _, match := range dataPatchValueFirst.FindAllStringSubmatchIndex(text, -1) {
+		found = append(found, stretch{match[2], match[3]})
 	}
 	for _, match := range dataGoMap.FindAllStringSubmatchIndex(text, -1) {
 		found = append(found, stretch{max(match[2], match[4]), match[1]})
