@@ -4,6 +4,10 @@ function setUpIncidents() {
   const view = byID('view=incidents');
   const cards = [...view.querySelectorAll('.incident')];
   const ranking = [...view.querySelectorAll('.ranking a')];
+  // The page as written has no ampersand in an attribute, since a viewer may decode it twice.
+  for (const proof of view.querySelectorAll('[data-proves]')) {
+    proof.setAttribute('href', `${proof.getAttribute('href')}&finding=${proof.dataset.proves}`);
+  }
   const follow = () => {
     const reading = cards.findIndex(card => card.getBoundingClientRect().bottom > view.clientHeight / 4);
     markCurrent(ranking, anchor => anchor === ranking[reading]);
