@@ -41,8 +41,8 @@ func analyzeTroubles(ctx context.Context, options analyzer.Options, troubles ...
 	}
 	effect, outage, broken := rule("effect", 3), rule("outage", 9), rule("broken", 1)
 	outage.Absorbs = true
-	effect.Causes = []analyzer.Cause{{Rules: []string{"outage"}, Suspects: func(_ *timeline.Timeline, f *analyzer.Finding) []*timeline.Object {
-		return f.Object.Node().Pods()
+	effect.Causes = []analyzer.Cause{{Rules: []string{"outage"}, OtherPods: true, Suspects: func(_ *timeline.Timeline, f *analyzer.Finding) []*timeline.Object {
+		return f.Object.Related(timeline.RunsOn)
 	}}}
 	broken.Run = func(*analyzer.Pass) { panic("out of range") }
 	return analyzer.Analyze(ctx, timeline.Correlate(evidence), []analyzer.Rule{broken, effect, outage}, options)

@@ -111,7 +111,9 @@ func (t *Timeline) deriveSpans() {
 	}
 	for _, object := range t.Objects {
 		slices.SortStableFunc(object.Spans, func(a, b *Span) int { return compareTimes(a.Start.Time, b.Start.Time) })
+		t.starts = append(t.starts, object.In(PhaseStarting)...)
 	}
+	slices.SortStableFunc(t.starts, func(a, b *Span) int { return a.End.Time.Compare(b.End.Time) })
 }
 
 // earliest returns the earlier of two times; a zero time is no time.

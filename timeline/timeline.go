@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"slices"
+	"sort"
 	"time"
 )
 
@@ -19,6 +20,7 @@ type Timeline struct {
 	bySignal map[Signal][]*Object
 	byFile   map[string][]*Stream
 
+	starts                  []*Span // of all pods, by their end
 	apiServers, etcdMembers []*Object
 }
 
@@ -57,6 +59,12 @@ func (t *Timeline) OfKind(kind string) []*Object { return t.byKind[kind] }
 
 // With returns the objects that have an entry with the signal.
 func (t *Timeline) With(signal Signal) []*Object { return t.bySignal[signal] }
+
+// StartsEnding returns the spans of [PhaseStarting] that ended between two times, the earliest first.
+func (t *Timeline) StartsEnding(after, before time.Time) []*Span {
+	later := t.starts[sort.Search(len(t.starts), func(i int) bool { return t.starts[i].End.Time.After(after) }):]
+	return later[:sort.Search(len(later), func(i int) bool { return !later[i].End.Time.Before(before) })]
+}
 
 // StreamOf returns the stream that an entry was read from, or nil.
 func (t *Timeline) StreamOf(entry *Entry) *Stream {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -123,9 +122,8 @@ func (a drainAccount) tellBudget(f *analyzer.Finding, text *prose) {
 	if refusal == nil || refusal.Field("overlap") != "" {
 		return
 	}
-	peers := budgetPeers(a.wait.Object)
 	for _, other := range a.drain.In(timeline.PhaseEvictionWait) {
-		isPeer := slices.Contains(peers, other.Object) || other != a.wait && stem(other.Object) == stem(a.wait.Object)
+		isPeer := shareBudget(a.wait.Object, other.Object) || other != a.wait && stem(other.Object) == stem(a.wait.Object)
 		if isPeer && other.Accepted() && other.First(timeline.EvictionRefused) == nil && !other.End.Time.After(refusal.Time.Add(time.Second)) {
 			f.Facts["budgetSpentAtStart"] = analyzer.Flag(false)
 			text.say("The drain itself had spent the budget, by evicting %s.", other.Object.Ref.Name)

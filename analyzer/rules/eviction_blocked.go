@@ -21,9 +21,10 @@ var evictionBlocked = analyzer.Rule{
 		Rules:    []string{"pod-pending", "startup-slow", "crash-loop", "image-pull-failed", "sandbox-failed"},
 		Relation: "a pod under the same budget",
 		Suspects: func(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
-			return budgetPeers(effect.Object)
+			return append([]*timeline.Object{effect.Object.Workload()}, effect.Object.Related(timeline.GuardedBy)...)
 		},
-		Fits: keptBudgetSpent,
+		OtherPods: true,
+		Fits:      keptBudgetSpent,
 	}},
 	Run: func(p *analyzer.Pass) {
 		for wait := range spansOf(p.Timeline, timeline.KindPod, timeline.PhaseEvictionWait) {
@@ -110,13 +111,11 @@ func explainOverlap(f analyzer.Finding, budgets []string) analyzer.Finding {
 	return f
 }
 
-// budgetPeers returns the other pods that count toward the pod's budget: those it guards or, if it is unknown, the workload's.
-func budgetPeers(pod *timeline.Object) []*timeline.Object {
-	peers := pod.Workload().Pods()
-	for _, budget := range pod.Related(timeline.GuardedBy) {
-		peers = append(peers, budget.Pods()...)
-	}
-	return slices.DeleteFunc(peers, func(peer *timeline.Object) bool { return peer == pod })
+// shareBudget reports whether another pod counts toward the pod's budget. That may be unknown, so its workload's pods do.
+func shareBudget(pod, other *timeline.Object) bool {
+	return pod != other && (pod.Workload() == other.Workload() || slices.ContainsFunc(pod.Related(timeline.GuardedBy), func(budget *timeline.Object) bool {
+		return slices.Contains(other.Related(timeline.GuardedBy), budget)
+	}))
 }
 
 // unreadyUntil returns when the pod of a finding was next ready; one that has a node is not healthy until then.
@@ -143,13 +142,13 @@ func keptBudgetSpent(effect, cause *analyzer.Finding) bool {
 	return cause.Start.Before(refusals[len(refusals)-1].Last()) && (cause.Ongoing || unreadyUntil(cause).After(effect.Start))
 }
 
-func concludeBlockedEviction(_ *timeline.Timeline, f *analyzer.Finding) {
+func concludeBlockedEviction(t *timeline.Timeline, f *analyzer.Finding) {
 	if f.Advice != "" {
 		return
 	}
 	text := prose{f.Explanation}
 	budget := f.Object.Link(timeline.GuardedBy)
-	switch peer := startingPeer(f); {
+	switch peer := startingPeer(t, f); {
 	case len(f.Causes) > 0:
 		peer := f.Causes[0].Object
 		f.Related = append(f.Related, peer)
@@ -180,13 +179,11 @@ func concludeBlockedEviction(_ *timeline.Timeline, f *analyzer.Finding) {
 }
 
 // startingPeer returns a pod of the same budget that became ready just as the eviction went through, or nil.
-func startingPeer(f *analyzer.Finding) *timeline.Object {
+func startingPeer(t *timeline.Timeline, f *analyzer.Finding) *timeline.Object {
 	const retry = 7 * time.Second
-	for _, peer := range budgetPeers(f.Object) {
-		for _, starting := range peer.In(timeline.PhaseStarting) {
-			if lead := f.End.Sub(starting.End.Time); starting.Bound == timeline.Exact && lead > -time.Second && lead < retry && !f.Ongoing {
-				return peer
-			}
+	for _, starting := range t.StartsEnding(f.End.Add(-retry), f.End.Add(time.Second)) {
+		if starting.Bound == timeline.Exact && !f.Ongoing && shareBudget(f.Object, starting.Object) {
+			return starting.Object
 		}
 	}
 	return nil
