@@ -141,11 +141,16 @@ func (v value) from(path ...string) value {
 
 // getLast is get for an object that is usually the last member, as a status is, and then reads only that.
 func (v value) getLast(name string) value {
-	opening := `,"` + name + `":{`
-	if i := bytes.LastIndex(v, []byte(opening)); i >= 0 {
-		if start := i + len(opening) - 1; skipNested(v, start) == len(v)-1 {
+	// The search goes by the rare brace, which is far quicker than bytes.LastIndex.
+	opening := `,"` + name + `":`
+	for start := bytes.LastIndexByte(v, '{'); start > len(opening); start = bytes.LastIndexByte(v[:start], '{') {
+		if string(v[start-len(opening):start]) != opening {
+			continue
+		}
+		if skipNested(v, start) == len(v)-1 {
 			return v[start : len(v)-1]
 		}
+		break
 	}
 	return v.get(name)
 }

@@ -18,19 +18,22 @@ type chunk struct {
 	err    error // what came after the data
 }
 
-// ahead reads its source on another goroutine, so that one core inflates while another scans.
+// ahead reads its source on another goroutine, so that one core inflates while another scans. It starts to
+// only once a core is idle: until then the handing over would only cost a copy, and the processor's cache.
 type ahead struct {
-	chunks  chan chunk
+	source  io.Reader
+	idle    func() bool
+	chunks  chan chunk // nil until it has started
 	stopped chan struct{}
 	current chunk
 }
 
-func readAhead(source io.Reader) *ahead {
-	a := &ahead{chunks: make(chan chunk, chunksAhead), stopped: make(chan struct{})}
+func (a *ahead) start() {
+	a.chunks, a.stopped = make(chan chunk, chunksAhead), make(chan struct{})
 	go func() {
 		defer close(a.chunks)
 		for {
-			next := fill(source)
+			next := fill(a.source)
 			select {
 			case a.chunks <- next:
 			case <-a.stopped:
@@ -41,7 +44,6 @@ func readAhead(source io.Reader) *ahead {
 			}
 		}
 	}()
-	return a
 }
 
 func fill(source io.Reader) (c chunk) {
@@ -57,6 +59,12 @@ func fill(source io.Reader) (c chunk) {
 }
 
 func (a *ahead) Read(p []byte) (int, error) {
+	if a.chunks == nil {
+		if !a.idle() {
+			return a.source.Read(p)
+		}
+		a.start()
+	}
 	for len(a.current.data) == 0 {
 		if a.current.err != nil {
 			return 0, a.current.err
@@ -71,6 +79,9 @@ func (a *ahead) Read(p []byte) (int, error) {
 
 // stop returns once the source is no longer being read.
 func (a *ahead) stop() {
+	if a.chunks == nil {
+		return
+	}
 	close(a.stopped)
 	a.current.release()
 	for unread := range a.chunks {

@@ -130,7 +130,7 @@ const readAheadFrom = 128 << 10
 func (w *walk) openInflated(l layer, decoder io.Reader, what string) {
 	l.content, l.random = &inflater{w, decoder, what}, nil
 	if l.Size >= readAheadFrom && w.Workers > 1 {
-		ahead := readAhead(l.content)
+		ahead := &ahead{source: l.content, idle: w.hasIdleWorker}
 		defer ahead.stop()
 		l.content = ahead
 	}

@@ -29,11 +29,12 @@ type walk struct {
 	stop   context.CancelCauseFunc
 	limits Limits
 
-	wanted   map[string]bool // true for a file to visit, false for a folder or archive around one
-	awaited  atomic.Int64
-	files    atomic.Int64
-	inflated atomic.Int64
-	helpers  chan struct{} // bounds the members of archives that are read beside them
+	wanted     map[string]bool // true for a file to visit, false for a folder or archive around one
+	awaited    atomic.Int64
+	files      atomic.Int64
+	inflated   atomic.Int64
+	unfinished atomic.Int64  // stored files
+	helpers    chan struct{} // bounds the members of archives that are read beside them
 
 	progressLock sync.Mutex
 	done, total  int64
@@ -60,10 +61,12 @@ func (t *Tree) Walk(ctx context.Context, visitor Visitor) error {
 	// A goroutine for each file would grow its stack anew each time.
 	var group sync.WaitGroup
 	var taken atomic.Int64
+	w.unfinished.Store(int64(len(files)))
 	for range min(visitor.Workers, len(files)) {
 		group.Go(func() {
 			for n := taken.Add(1); n <= int64(len(files)); n = taken.Add(1) {
 				w.openStored(files[n-1])
+				w.unfinished.Add(-1)
 			}
 		})
 	}
@@ -73,6 +76,8 @@ func (t *Tree) Walk(ctx context.Context, visitor Visitor) error {
 	}
 	return nil
 }
+
+func (w *walk) hasIdleWorker() bool { return w.unfinished.Load() < int64(w.Workers) }
 
 func (w *walk) choose(names []string) {
 	if names == nil {
