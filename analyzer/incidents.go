@@ -90,7 +90,11 @@ func (a *analysis) lead(members []*Finding) *Finding {
 		if a.rules[finding.Rule].Absorbs && len(finding.effects) >= victimsToLead {
 			return false
 		}
-		return slices.ContainsFunc(finding.effects, func(effect *Finding) bool { return effect.Severity >= finding.Severity })
+		return slices.ContainsFunc(finding.effects, func(effect *Finding) bool {
+			// A lesser trouble of the same object, such as the kill that follows a failed probe, is not what was felt.
+			isLesser := effect.Object == finding.Object && a.rules[effect.Rule].Harm < a.rules[finding.Rule].Harm
+			return effect.Severity > finding.Severity || effect.Severity == finding.Severity && !isLesser
+		})
 	})
 	return slices.MinFunc(candidates, a.worstFirst)
 }

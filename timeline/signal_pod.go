@@ -29,7 +29,8 @@ const (
 
 // Signals about one container of a pod.
 const (
-	ContainerCreated  Signal = "container.created" // sandbox: its sandbox's ID, where the line names no pod
+	ContainerCreated  Signal = "container.created"       // sandbox: its sandbox's ID, where the line names no pod
+	ContainerUnmade   Signal = "container.create-failed" // message
 	ContainerStarted  Signal = "container.started"
 	ContainerStopping Signal = "container.stopping" // the Killing event, which comes before any preStop hook
 	ContainerSigterm  Signal = "container.sigterm"  // sent, or received in the process's own words: grace

@@ -88,11 +88,14 @@ func (t *Timeline) starting(pod *Object, scheduled *Entry) *Span {
 		span.End, span.Open, span.Bound = Edge{Time: t.SeenAt(pod.State)}, true, AtLeast
 	case started != nil:
 		span.End, span.Bound = edgeAt(started), AtLeast
+	case ready == nil && pod.Last(ContainerUnmade) != nil && pod.First(ContainerStarted) == nil:
+		last := pod.Last(ContainerUnmade)
+		span.End, span.Bound, span.Open = Edge{last.Last(), last}, AtLeast, pod.Gone() == nil && t.End.Sub(last.Last()) <= schedulerPause
 	default:
 		return nil
 	}
 	span.Entries = pod.Between(span.Start.Time, span.End.Time, PodAdmitted, SandboxCreated, SandboxFailed, VolumeFailed,
-		ImagePulling, ImagePulled, ImagePullFailed, ContainerStarted, ContainerExited, ContainerBackOff, ProbeFailed)
+		ImagePulling, ImagePulled, ImagePullFailed, ContainerUnmade, ContainerStarted, ContainerExited, ContainerBackOff, ProbeFailed)
 	return span
 }
 

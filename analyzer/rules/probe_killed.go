@@ -15,7 +15,7 @@ var probeKilled = analyzer.Rule{
 	Object: timeline.KindPod,
 	Doc:    "A liveness or startup probe made the kubelet restart a container. A probe that only failed is not enough.",
 	Noun:   analyzer.Noun{One: "pod restarted by a probe", Many: "pods restarted by a probe"},
-	Harm:   3,
+	Harm:   4,
 	Needs:  needsPodEvents,
 	Causes: []analyzer.Cause{causedByAPIOutage},
 	Run: func(p *analyzer.Pass) {

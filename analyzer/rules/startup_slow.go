@@ -58,6 +58,12 @@ func explainSlowStart(t *timeline.Timeline, f analyzer.Finding, starting *timeli
 		f.Severity = analyzer.Warning
 	}
 	stage := longestStage(starting)
+	if held := unmadeContainer(pod); held != nil && starting.Open && stage.witness == nil {
+		stage = stageUnmade
+		stage.length = f.Length.Value
+		stage.witness = analyzer.CiteState(pod, held.Waiting+": "+held.Message)
+		stage.witness.Fields = stage.witness.Fields.With("message", held.Message)
+	}
 	f.Evidence = append(f.Evidence, stage.witness)
 	f.Facts["longestStage"] = analyzer.Text(stage.doing)
 	f.Brief = fmt.Sprintf("%s was slow to start, mostly %s", pod.Ref.Name, stage.doing)
@@ -84,6 +90,7 @@ var (
 		advice: "Collect the kubelet's log of its node, and the pod's events."}
 	stagePulling = stage{doing: "pulling its image", advice: "Check the registry's speed from that node, and the size of the image."}
 	stageRunning = stage{doing: "running but not ready", advice: "See in its log what it waits for before it passes its readiness probe."}
+	stageUnmade  = stage{doing: "failing to create a container", advice: "Supply what the error names, or correct the pod's spec."}
 	stageCrashes = stage{doing: "crashing and backing off", advice: "See in its previous log why it exited."}
 
 	stageAfter = map[timeline.Signal]stage{
@@ -91,6 +98,7 @@ var (
 		timeline.SandboxFailed:    {doing: "waiting for its network", advice: "Check the network plugin on that node."},
 		timeline.ImagePulling:     stagePulling,
 		timeline.ImagePullFailed:  {doing: "failing to pull its image", advice: "Check the image's name, and that node's way to the registry."},
+		timeline.ContainerUnmade:  stageUnmade,
 		timeline.ContainerStarted: stageRunning,
 		timeline.ProbeFailed:      stageRunning,
 		timeline.ContainerBackOff: stageCrashes,
@@ -132,6 +140,19 @@ func longestStage(starting *timeline.Span) stage {
 	}
 	closeAt(starting.End.Time)
 	return longest
+}
+
+// unmadeContainer returns a container that a dump shows the kubelet unable to create, or nil.
+func unmadeContainer(pod *timeline.Object) *timeline.ContainerState {
+	if pod.State == nil || pod.State.Pod == nil {
+		return nil
+	}
+	for i, container := range pod.State.Pod.Containers {
+		if container.Waiting == "CreateContainerConfigError" || container.Waiting == "CreateContainerError" {
+			return &pod.State.Pod.Containers[i]
+		}
+	}
+	return nil
 }
 
 func isInit(pod *timeline.Object, container string) bool {

@@ -1,7 +1,9 @@
 package view
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/timeline"
@@ -79,5 +81,8 @@ func (incident Incident) Explain(lead *Finding) string {
 	if len(incident.Chain.Findings) < 2 {
 		return lead.Explanation
 	}
-	return "The worst: " + lead.Summary + ". " + lead.Explanation
+	if strings.Contains(lead.Explanation, path.Base(lead.Object)) || !strings.Contains(lead.Summary, lead.Object) {
+		return "In the worst case: " + lead.Explanation
+	}
+	return "The worst case is " + lead.Object + ". " + lead.Explanation
 }

@@ -23,6 +23,7 @@ type File struct {
 	Collected time.Time      // when it was collected
 	Around    time.Time      // the same, to within a day
 	Zone      *time.Location // of the node that it comes from
+	OfNode    bool           // a collector that ran on one node took it
 
 	until time.Time // a time without a year is the last such time up to here
 	zones map[string]*time.Location
@@ -118,10 +119,21 @@ const collectionLength = 10 * time.Minute
 // Insights archive inside a must-gather, is dated so that it does not pose as the latest state.
 func (o *Outcome) findCollection(files []*File) {
 	var newestElsewhere time.Time
+	onlyNodesDated := true
 	for _, file := range files {
 		o.Collected = later(o.Collected, file.Collected)
 		if file.Collected.IsZero() {
 			newestElsewhere = later(newestElsewhere, file.newest(intake.NoNow))
+		} else if !file.OfNode {
+			onlyNodesDated = false
+		}
+	}
+	// When a node's collector ran says nothing of when the cluster's objects were dumped.
+	for _, file := range files {
+		if onlyNodesDated && !o.Collected.IsZero() && file.Collected.IsZero() {
+			for _, snapshot := range file.Sheet.Snapshots {
+				snapshot.Seen = cmp.Or(snapshot.Seen, newestElsewhere)
+			}
 		}
 	}
 	end := later(o.Collected, newestElsewhere)

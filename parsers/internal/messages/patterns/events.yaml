@@ -165,6 +165,15 @@
     - {event: 'Failed pod/shop/a Error: ErrImagePull'}
   rejects: ['Failed pod/shop/a Error: secret "db" not found']
 
+- signal: container.create-failed
+  event: Failed
+  match: 'Error: (?P<cause>(?:secret|configmap) "[^"]+" not found.*|couldn.t find key .*|container has runAsNonRoot.*|failed to (?:create containerd|prepare subPath|generate container).*)'
+  fold: true
+  fields: {message: '{cause}'}
+  summary: 'cannot be created: {cause}'
+  samples: [{event: 'Failed pod/shop/a Error: secret "db" not found', want: {message: 'secret "db" not found'}}]
+  rejects: ['Failed pod/shop/a Error: ErrImagePull']
+
 - signal: sandbox.failed
   event: [FailedCreatePodSandBox, NetworkNotReady]
   fold: true
