@@ -22,7 +22,7 @@ generate:
 	go test ./cmd/aftwake ./cmd/internal/cli -update
 
 bench:
-	go test -run '^$$' -bench . -benchmem ./...
+	go test -run '^$$' -bench . -benchmem -benchtime 200ms -p 1 ./...
 
 dist:
 	cmd/aftwake/dist.sh $(PLATFORMS)

@@ -7,6 +7,7 @@ package quick
 
 import (
 	"regexp"
+	"slices"
 	"sync"
 )
 
@@ -36,6 +37,14 @@ func (re *Regexp) Find(text string) []int {
 		return spans
 	}
 	return re.standard().FindStringSubmatchIndex(text)
+}
+
+// Group returns what the group of that name took of the text, given what [Regexp.Find] returned.
+func (re *Regexp) Group(name, text string, spans []int) string {
+	if i := slices.Index(re.Names(), name); i >= 0 && spans[2*i] >= 0 {
+		return text[spans[2*i]:spans[2*i+1]]
+	}
+	return ""
 }
 
 // FindAll is [regexp.Regexp.FindAllStringSubmatchIndex]. It is quick only where there is no match.

@@ -2,8 +2,6 @@ package bundle
 
 import (
 	"path"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/aftwake/aftwake/internal/quick"
@@ -145,22 +143,23 @@ var kinds = map[string]string{
 // Locate returns what the file's path says, also the part of it that is above the path that was given.
 func Locate(file File) Setting {
 	name := trimCompression(file.Path)
-	if setting, ok := locate(name); ok {
-		return setting
+	setting, ok := locate(name)
+	if mark := rotationMark.Find(name); !ok && mark != nil {
+		setting, _ = locate(name[:mark[0]])
 	}
-	setting, _ := locate(rotationMark.ReplaceAllString(name, ""))
 	return setting
 }
 
 // rotationMark is what logrotate adds to the name of a log's older part.
-var rotationMark = regexp.MustCompile(`(?:\.\d{1,3}|-\d{8})$`)
+var rotationMark = quick.New(`(?:\.\d{1,3}|-\d{8})$`)
 
 func locate(name string) (Setting, bool) {
+	starts := segmentStarts(name)
 	for _, candidate := range layouts {
-		start := lastSegments(name, candidate.slashes+1)
-		if start < 0 {
+		if candidate.slashes >= len(starts) {
 			continue
 		}
+		start := starts[len(starts)-1-candidate.slashes]
 		if spans := candidate.pattern.Find(name[start:]); spans != nil {
 			setting := Setting{Origin: candidate.origin(name[start:], spans)}
 			if candidate.traits&onMachine != 0 {
@@ -176,12 +175,7 @@ func locate(name string) (Setting, bool) {
 func OriginOf(path string) intake.Origin { return Locate(File{Path: path}).Origin }
 
 func (l layout) origin(end string, spans []int) intake.Origin {
-	part := func(name string) string {
-		if i := slices.Index(l.pattern.Names(), name); i >= 0 && spans[2*i] >= 0 {
-			return end[spans[2*i]:spans[2*i+1]]
-		}
-		return ""
-	}
+	part := func(name string) string { return l.pattern.Group(name, end, spans) }
 	origin := intake.Origin{
 		Namespace: part("ns"), Pod: part("pod"), PodUID: part("uid"), Container: part("ctr"), ContainerID: part("cid"),
 		Node: part("node"), Unit: part("unit"), Kind: kindOf(part("kind")), Previous: part("previous") != "",
@@ -211,14 +205,12 @@ func trimCompression(name string) string {
 	return name
 }
 
-// lastSegments returns where the last count segments of a path start, or -1 if it has fewer.
-func lastSegments(name string, count int) int {
-	start := len(name) + 1
-	for range count {
-		if start == 0 {
-			return -1
+func segmentStarts(name string) []int {
+	starts := make([]int, 1, 1+strings.Count(name, "/"))
+	for i := range len(name) {
+		if name[i] == '/' {
+			starts = append(starts, i+1)
 		}
-		start = strings.LastIndexByte(name[:start-1], '/') + 1
 	}
-	return start
+	return starts
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/aftwake/aftwake/internal/quick"
 )
 
 var (
@@ -36,20 +38,20 @@ var kernelState = regexp.MustCompile(`/(?:proc/(?:\d+|irq|net|sys|self)|sys/(?:b
 // strangers are texts that may quote logs and objects, or look like them, and are no evidence.
 var strangers = []struct {
 	reason string
-	start  *regexp.Regexp
+	start  *quick.Regexp
 }{
-	{ownOutput, regexp.MustCompile(`^[\[{\s]*"(?:schemaVersion"\s*:\s*1\s*,|traceEvents"|displayTimeUnit")`)},
-	{ownOutput, regexp.MustCompile(`^(?:#+ aftwake: |(?:no|[\d,]+) incidents?(?:, \d+ in the baseline)?(?: so far)?(?:\r?\n|$))`)},
-	{ownOutput, regexp.MustCompile(`^\{\s*"items"\s*:\s*\[\s*\{[^{]*"source"\s*:\s*"Aftwake"`)},
-	{ownOutput, regexp.MustCompile(`^\d{4}-\S+  +\S+ +\S+  [a-z]+ +\S[^\n]*  by \S`)}, // the audit command's list
-	{"an empty list", regexp.MustCompile(`^\{\s*"items"\s*:\s*\[\s*\]\s*\}$`)},
-	{ownOutput, regexp.MustCompile(`^(?:\{"run":"(?:[^"\\]|\\.)*","platform":|run,platform,cluster_version,)`)}, // export
-	{"a Parquet file", regexp.MustCompile(`^PAR1`)},
-	{"a web page or XML", regexp.MustCompile(`^(?i)<(?:!doctype|html|\?xml|testsuite|svg)`)},
-	{"metrics", regexp.MustCompile(`^(?:#.*\n)*# (?:HELP|TYPE) \w`)},
-	{"Linux auditd's log, not the Kubernetes audit log", regexp.MustCompile(`^(?:\S+ )?type=[A-Z_]+ msg=audit\(`)},
-	{"a script", regexp.MustCompile(`^#!/`)},
-	{"a binary journal; export it with journalctl --file", regexp.MustCompile(`^LPKSHHRH`)},
+	{ownOutput, quick.New(`^[\[{\s]*"(?:schemaVersion"\s*:\s*1\s*,|traceEvents"|displayTimeUnit")`)},
+	{ownOutput, quick.New(`^(?:#+ aftwake: |(?:no|[\d,]+) incidents?(?:, \d+ in the baseline)?(?: so far)?(?:\r?\n|$))`)},
+	{ownOutput, quick.New(`^\{\s*"items"\s*:\s*\[\s*\{[^{]*"source"\s*:\s*"Aftwake"`)},
+	{ownOutput, quick.New(`^\d{4}-\S+  +\S+ +\S+  [a-z]+ +\S[^\n]*  by \S`)}, // the audit command's list
+	{"an empty list", quick.New(`^\{\s*"items"\s*:\s*\[\s*\]\s*\}$`)},
+	{ownOutput, quick.New(`^(?:\{"run":"(?:[^"\\]|\\.)*","platform":|run,platform,cluster_version,)`)}, // export
+	{"a Parquet file", quick.New(`^PAR1`)},
+	{"a web page or XML", quick.New(`^(?i)<(?:!doctype|html|\?xml|testsuite|svg)`)},
+	{"metrics", quick.New(`^(?:#.*\n)*# (?:HELP|TYPE) \w`)},
+	{"Linux auditd's log, not the Kubernetes audit log", quick.New(`^(?:\S+ )?type=[A-Z_]+ msg=audit\(`)},
+	{"a script", quick.New(`^#!/`)},
+	{"a binary journal; export it with journalctl --file", quick.New(`^LPKSHHRH`)},
 }
 
 // reportTitle is the first line of a text report: parts joined by dots, of which one is a time or a count.
@@ -68,8 +70,9 @@ func Foreign(head []byte) string {
 	if title, _, _ := bytes.Cut(start, []byte{'\n'}); bytes.Contains(title, []byte(" · ")) && reportTitle.Match(title) {
 		return ownOutput
 	}
+	text := string(start)
 	for _, stranger := range strangers {
-		if stranger.start.Match(start) {
+		if stranger.start.MatchString(text) {
 			return stranger.reason
 		}
 	}

@@ -13,7 +13,8 @@ import (
 )
 
 func likelyYAML(head []byte) bool {
-	return slices.ContainsFunc([]string{"protoPayload:", "jsonPayload:", "textPayload:"}, func(key string) bool {
+	// The first search is for a rare letter, and so is quick; the others stop at every line.
+	return bytes.Contains(head, []byte("Payload:")) && slices.ContainsFunc([]string{"protoPayload:", "jsonPayload:", "textPayload:"}, func(key string) bool {
 		return bytes.HasPrefix(head, []byte(key)) || bytes.Contains(head, []byte("\n"+key))
 	})
 }

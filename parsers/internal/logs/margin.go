@@ -3,8 +3,8 @@ package logs
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 
+	"github.com/aftwake/aftwake/internal/quick"
 	"github.com/aftwake/aftwake/parsers/internal/bundle"
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
@@ -72,30 +72,26 @@ func IsLogged(text []byte) bool {
 }
 
 // labelForms are tried in order. A name in a label must hold a hyphen or a digit, so that no word passes for one.
-var labelForms = []*regexp.Regexp{
-	regexp.MustCompile(`^(?P<label>(?P<node>[a-z\d.]*[\d-][a-z\d.-]*): )`),
-	regexp.MustCompile(`^(?P<label>(?P<unit>[\w.-]+)\[\d+\]: )`),
-	regexp.MustCompile(`^(?P<label>(?P<path>[^\s:"{]*[a-z][./][^\s:"]*):)(?:\d+:)?`),
-	regexp.MustCompile(`^\d+:`),
-	regexp.MustCompile(`^(?P<label>(?P<pod>[a-z\d.]+-[a-z\d.-]+) (?P<container>[a-z][a-z\d-]*) )`),
-	regexp.MustCompile(`^(?P<label>(?P<namespace>[a-z][a-z\d-]*) (?P<pod>[a-z\d.]+-[a-z\d.-]+) (?P<container>[a-z][a-z\d-]*) )`),
+var labelForms = []*quick.Regexp{
+	quick.New(`^(?P<label>(?P<node>[a-z\d.]*[\d-][a-z\d.-]*): )`),
+	quick.New(`^(?P<label>(?P<unit>[\w.-]+)\[\d+\]: )`),
+	quick.New(`^(?P<label>(?P<path>[^\s:"{]*[a-z][./][^\s:"]*):)(?:\d+:)?`),
+	quick.New(`^\d+:`),
+	quick.New(`^(?P<label>(?P<pod>[a-z\d.]+-[a-z\d.-]+) (?P<container>[a-z][a-z\d-]*) )`),
+	quick.New(`^(?P<label>(?P<namespace>[a-z][a-z\d-]*) (?P<pod>[a-z\d.]+-[a-z\d.-]+) (?P<container>[a-z][a-z\d-]*) )`),
 }
 
 // unlabel believes a label once it has stood before a log's line.
 func (m *margin) unlabel(text []byte) ([]byte, *intake.Origin) {
 	const longest, most = 512, 1 << 16
+	start := string(text[:min(len(text), longest)])
 	for _, form := range labelForms {
-		match := form.FindSubmatch(text[:min(len(text), longest)])
-		if match == nil {
+		spans := form.Find(start)
+		if spans == nil {
 			continue
 		}
-		part := func(name string) string {
-			if i := form.SubexpIndex(name); i >= 0 {
-				return string(match[i])
-			}
-			return ""
-		}
-		label, rest := part("label"), text[len(match[0]):]
+		part := func(name string) string { return form.Group(name, start, spans) }
+		label, rest := part("label"), text[spans[1]:]
 		if origin := m.labels[label]; origin != nil {
 			return rest, origin
 		}
