@@ -122,12 +122,14 @@ func TestAFaultInAParserLosesOneFile(t *testing.T) {
 
 func TestLimitsAreNamed(t *testing.T) {
 	root := folder{
+		"wide.yaml":   "apiVersion: v1\nkind: Pod\nspec: [" + strings.Repeat("a,", 200) + "]\n",
 		"deep.gz":     gzipped(gzipped(gzipped(containerLog))),
 		"kubelet.log": kubeletJournal + strings.Repeat("x", 2000) + "\n" + kubeletJournal,
 		"export.json": `{"events":[{"timestamp":1709546400000,"message":"a"},{"message":"` + strings.Repeat("x", 1<<20) + `"}]}`,
 	}.write(t)
 	for setting, fatal := range map[string]bool{
-		"nesting=2": false, "line-bytes=1Ki": false, "document-bytes=64Ki": false, "files=2": true, "total-bytes=100": true,
+		"nesting=2": false, "line-bytes=1Ki": false, "document-bytes=64Ki": false, "document-values=100": false,
+		"files=2": true, "total-bytes=100": true,
 	} {
 		var limits Limits
 		check(limits.Set(setting))

@@ -28,6 +28,10 @@ func splitYAML(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error
 		if len(document) == 0 {
 			return true
 		}
+		if err := sheet.Limits.CheckYAML(document); err != nil {
+			sheet.Lose(start, "entry skipped: %v", err)
+			return true
+		}
 		r, err := yamlRow(start, document)
 		if err != nil {
 			sheet.Lose(start, "entry is not valid YAML: %v", err)

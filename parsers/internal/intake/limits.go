@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 )
@@ -9,12 +10,14 @@ import (
 type Limits struct {
 	Line     int // bytes in one line
 	Document int // bytes in one YAML or JSON document, or one item of a list
+	Values   int // keys and values in one YAML document or item; lines, in JSON
 }
 
 // The defaults, well above what real bundles hold.
 const (
 	DefaultLineLimit     = 32 << 20
 	DefaultDocumentLimit = 128 << 20
+	DefaultValueLimit    = 1_000_000
 )
 
 // MaxLine returns the longest line that is read.
@@ -22,6 +25,25 @@ func (l Limits) MaxLine() int { return cmp.Or(l.Line, DefaultLineLimit) }
 
 // MaxDocument returns the largest document that is read.
 func (l Limits) MaxDocument() int { return cmp.Or(l.Document, DefaultDocumentLimit) }
+
+// MaxValues returns the most values that a document may hold.
+func (l Limits) MaxValues() int { return cmp.Or(l.Values, DefaultValueLimit) }
+
+// CheckYAML refuses a text of too many values, since a YAML library spends a hundred times their size on
+// them. It counts the signs that can begin one, also within strings.
+func (l Limits) CheckYAML(text []byte) error {
+	values := 0
+	for _, sign := range []string{",", ":", "[", "{", "?", "- ", "-\t", "\n", "\r"} {
+		values += bytes.Count(text, []byte(sign))
+	}
+	if values > l.MaxValues() {
+		return l.ValuesError()
+	}
+	return nil
+}
+
+// ValuesError returns the error for a document of too many values.
+func (l Limits) ValuesError() error { return &LimitError{"document-values", int64(l.MaxValues())} }
 
 // LimitError says that input went past a limit.
 type LimitError struct {

@@ -1,13 +1,18 @@
 package objects
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
+)
 
 // chunk gathers the text of one document, or of one item of a list, so that memory follows the largest
 // object and a damaged one costs no other.
 type chunk struct {
 	text     []byte // its lines, each with a line feed
 	lines    []chunkLine
-	tooLarge bool
+	limits   intake.Limits
+	tooLarge error   // names the limit
 	parts    []Value // of the collections that its decoder has open
 }
 
@@ -18,22 +23,26 @@ type chunkLine struct {
 }
 
 // add appends text from a line of the file.
-func (c *chunk) add(number int, text []byte, indent, limit int) {
-	if len(c.lines) > 0 && (c.tooLarge || len(c.text)+len(text) > limit) {
-		c.tooLarge = true
-		return
-	}
+func (c *chunk) add(number int, text []byte, indent int, limits intake.Limits) {
 	if c.lines == nil {
 		spare, _ := spareChunks.Get().(*chunk)
 		*c = *spare
 	}
+	if len(c.text)+len(text) > limits.MaxDocument() {
+		c.tooLarge = limits.DocumentError()
+	} else if len(c.lines) == limits.MaxValues() {
+		c.tooLarge = limits.ValuesError()
+	}
+	if c.tooLarge != nil && len(c.lines) > 0 {
+		return
+	}
 	start := len(c.text)
+	c.limits = limits
 	c.text = append(append(c.text, text...), '\n')
 	c.lines = append(c.lines, chunkLine{number, start, start + len(text), indent})
-	c.tooLarge = len(text) > limit
 }
 
-func (c *chunk) reset() { c.text, c.lines, c.tooLarge = c.text[:0], c.lines[:0], false }
+func (c *chunk) reset() { c.text, c.lines, c.tooLarge = c.text[:0], c.lines[:0], nil }
 
 // spareChunks hands one file's buffers on to the next. To grow them anew for each costs more than to decode.
 var spareChunks = sync.Pool{New: func() any { return new(chunk) }}

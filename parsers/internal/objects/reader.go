@@ -83,7 +83,7 @@ func (r *Reader) gather(isItem bool, number int, text []byte, indent int) {
 	if isItem {
 		target = &r.item
 	}
-	target.add(number, text, indent, r.sheet.Limits.MaxDocument())
+	target.add(number, text, indent, r.sheet.Limits)
 }
 
 type decodeFunc func(*chunk) (Value, error)
@@ -98,8 +98,8 @@ func (r *Reader) take(c *chunk, decode decodeFunc) (value Value) {
 		r.divert(c)
 		return value
 	}
-	err := r.sheet.Limits.DocumentError()
-	if !c.tooLarge {
+	err := c.tooLarge
+	if err == nil {
 		value, err = decode(c)
 	}
 	if err != nil {

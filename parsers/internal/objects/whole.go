@@ -16,10 +16,10 @@ import (
 func Whole(sheet *intake.Sheet, text io.Reader, snapshot *timeline.Snapshot) (found []byte) {
 	r := NewReader(sheet, nil)
 	r.divert = func(c *chunk) {
-		if found != nil || c.tooLarge || snapshot.Line < c.number(0) || snapshot.Line > c.number(len(c.lines)) {
+		if found != nil || c.tooLarge != nil || snapshot.Line < c.number(0) || snapshot.Line > c.number(len(c.lines)) {
 			return
 		}
-		if body := asJSON(c.text); names(body, snapshot.Object) {
+		if body := asJSON(c.text, c.limits); names(body, snapshot.Object) {
 			found = body
 		}
 	}
@@ -30,9 +30,12 @@ func Whole(sheet *intake.Sheet, text io.Reader, snapshot *timeline.Snapshot) (fo
 	return found
 }
 
-func asJSON(text []byte) []byte {
+func asJSON(text []byte, limits intake.Limits) []byte {
 	if json.Valid(text) {
 		return bytes.Clone(text)
+	}
+	if limits.CheckYAML(text) != nil {
+		return nil
 	}
 	converted, err := yaml.YAMLToJSON(bytes.ReplaceAll(text, []byte(mask), []byte(plainMask)))
 	if err != nil {

@@ -133,7 +133,7 @@ func (d *blockDecoder) scalar(key string, rest []byte, wanted *shape, indent int
 		fragment := slices.Concat(bytes.Repeat([]byte(" "), indent), []byte("value: "), rest,
 			d.text[d.lines[start].end:d.lines[d.at-1].end+1])
 		holder := &shape{parts: map[string]*shape{"value": {key: key, parts: wanted.parts, others: wanted.others}}}
-		decoded, err := decodeAnyYAML(fragment, holder, func(index int) int { return d.number(start + index) })
+		decoded, err := d.decodeAnyYAML(fragment, holder, func(index int) int { return d.number(start + index) })
 		d.failed = d.failed || err != nil
 		d.parts = append(d.parts, decoded.Parts...)
 		return

@@ -7,12 +7,14 @@ import (
 
 	"gopkg.in/yaml.v3"
 	"pgregory.net/rapid"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
 func chunkOf(text string) *chunk {
 	c := &chunk{}
 	for i, line := range strings.Split(strings.TrimSuffix(text, "\n"), "\n") {
-		c.add(i+1, []byte(line), indentOf([]byte(line)), len(text)+1)
+		c.add(i+1, []byte(line), indentOf([]byte(line)), intake.Limits{})
 	}
 	return c
 }
@@ -20,7 +22,7 @@ func chunkOf(text string) *chunk {
 // disagreement returns both results where the quick decoder has one that differs from yaml.v3's.
 func disagreement(text string) (quick, full Value, taken, differs bool) {
 	c := chunkOf(text)
-	full, err := decodeAnyYAML(c.text, objectShape, c.number)
+	full, err := c.decodeAnyYAML(c.text, objectShape, c.number)
 	quick, taken = decodeBlockYAML(c)
 	return quick, full, taken, taken && err == nil && !reflect.DeepEqual(quick, full)
 }

@@ -22,13 +22,16 @@ func decodeYAML(c *chunk) (Value, error) {
 	if value, ok := decodeBlockYAML(c); ok {
 		return value, nil
 	}
-	return decodeAnyYAML(c.text, objectShape, c.number)
+	return c.decodeAnyYAML(c.text, objectShape, c.number)
 }
 
 // yamlErrorPrefix goes, because its line is not the file's.
 var yamlErrorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
 
-func decodeAnyYAML(text []byte, wanted *shape, number func(index int) int) (Value, error) {
+func (c *chunk) decodeAnyYAML(text []byte, wanted *shape, number func(index int) int) (Value, error) {
+	if err := c.limits.CheckYAML(text); err != nil {
+		return Value{}, err
+	}
 	var document yaml.Node
 	if err := yaml.Unmarshal(bytes.ReplaceAll(text, []byte(mask), []byte(plainMask)), &document); err != nil {
 		return Value{}, errors.New(yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
