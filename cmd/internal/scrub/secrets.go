@@ -33,6 +33,9 @@ var shapes = []shape{
 	// In base64: a private key, a pull secret, a JWT.
 	newShape("ls0tls1crudjti", `(LS0tLS1CRUdJTiB(?:SU0Eg|FQyB|QUklW|PUEVO|FTkNS|EU0Eg)`+base64Text+`*)`),
 	newShape("eyjhdxrocy ewojimf1dghz ewogicjhdxrocy zxlkagjhy2", `\b((?:eyJhdXRocy|ewoJImF1dGhz|ewogICJhdXRocy|ZXlKaGJHY2)`+base64Text+`*)`),
+	// In the data URL of a machine config's file.
+	newShape("%22auth%22", `%22auth%22(?:%20)*(?:%3A|:)(?:%20)*%22((?:[\w+/=]|%2[BF]|%3D)+)`),
+	newShape("private%20key", `BEGIN[A-Z%20]*PRIVATE%20KEY-----((?:[\w+/=]|%[0-9A-F]{2})+)`),
 	newShape("eyj", `(eyJ(?:hbGci|0eXAi|raWQi)[\w.-]*|eyJ[\w-]{8,}\.eyJ[\w.-]*)`),
 	newShape("sha256~ sha256%7e", `sha256(?:~|%7[Ee])([\w-]{8,})`),
 	newShape("authorization", `(?i)authorization[\\"':=\[ ]+(?:bearer|basic|token|negotiate) +([\w.~+/=-]+)`),
