@@ -53,3 +53,21 @@ func TestFind(t *testing.T) {
 		}
 	}
 }
+
+func FuzzQuery(f *testing.F) {
+	f.Add("pods/api-*v", "shop", "pod/shop/api-6946bdd965-xtjjv")
+	f.Add("Deployments.apps/[a", "", "deployment/shop/api")
+	f.Add("no/master-1", "shop", "node/master-1")
+	f.Fuzz(func(t *testing.T, text, namespace, name string) {
+		query, err := ParseQuery(text, namespace)
+		if err != nil {
+			return
+		}
+		cluster := Timeline{Objects: []*Object{{Ref: ParseRef(name)}}}
+		found, err := cluster.Find(query)
+		// Requests are kept only for the objects that a query may mean.
+		if (err == nil) != (len(found) > 0) || err == nil && !query.MayMean(found[0].Ref) {
+			t.Errorf("found %v, %v", found, err)
+		}
+	})
+}

@@ -44,7 +44,7 @@ func bundleOf(archive *txtar.Archive) bundle {
 	var files bundle
 	for _, file := range archive.Files {
 		// A journal's boot marker looks like the start of another file.
-		if last := len(files) - 1; strings.HasPrefix(file.Name, "Boot ") {
+		if last := len(files) - 1; last >= 0 && strings.HasPrefix(file.Name, "Boot ") {
 			files[last].Data = slices.Concat(files[last].Data, []byte("-- "+file.Name+" --\n"), file.Data)
 		} else {
 			files = append(files, file)

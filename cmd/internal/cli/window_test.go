@@ -52,3 +52,20 @@ func TestWindow(t *testing.T) {
 		}
 	}
 }
+
+func FuzzMoment(f *testing.F) {
+	for _, seed := range []string{"2021-11-30T02:09:18Z", "I1231 23:59:58.000001", "Jan  1 02:09", "03:09", "1638238158.314", "2d15m"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		var moment, again momentFlag
+		if moment.Set(text) != nil {
+			return
+		}
+		end := time.Date(2022, 1, 1, 2, 41, 0, 0, time.UTC)
+		at := moment.resolve(end, time.FixedZone("", 3600))
+		if printed := at.Format(time.RFC3339Nano); at.Year() >= 0 && at.Year() <= 9999 && (again.Set(printed) != nil || !again.resolve(end, time.UTC).Equal(at)) {
+			t.Errorf("%q is %s, which does not read back", text, printed)
+		}
+	})
+}

@@ -113,3 +113,16 @@ func TestNotes(t *testing.T) {
 		t.Errorf("a name in local time gives %+v", note)
 	}
 }
+
+func FuzzPathsAndNotes(f *testing.F) {
+	f.Add("namespaces/shop/pods/api-1/api/api/logs/current.log.1.gz", "")
+	f.Add("timestamp", "2024-03-05 10:30:00.1 +0000 UTC m=+0.1\n")
+	f.Add("node/sos_commands/date/date", "Tue Mar  5 10:30:00 CET 2024\n")
+	f.Fuzz(func(t *testing.T, name, head string) {
+		file := File{Name: name, Path: name}
+		if origin := Locate(file).Origin; strings.Contains(origin.Namespace+origin.Pod+origin.Container+origin.Node, "/") {
+			t.Errorf("%q gives %+v", name, origin)
+		}
+		ReadNote(file, []byte(head))
+	})
+}

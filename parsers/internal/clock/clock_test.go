@@ -122,3 +122,35 @@ func TestAnOldCollectionIsNotTheBundles(t *testing.T) {
 		t.Errorf("collected %v, seen %v", outcome.Collected, seen)
 	}
 }
+
+func FuzzSettle(f *testing.F) {
+	f.Add(uint32(31_622_390), uint32(10), uint32(1_704_070_800), uint8(intake.NoYear), uint8(0))
+	f.Add(uint32(5_097_600), uint32(5_097_700), uint32(0), uint8(intake.NoYear|intake.NoZone), uint8(23))
+	f.Add(uint32(90), uint32(30), uint32(1_704_070_800), uint8(intake.NoNow), uint8(0))
+	f.Fuzz(func(t *testing.T, first, second, collection uint32, lack, year uint8) {
+		lacks := []intake.Lack{intake.NoYear, intake.NoZone, intake.NoYear | intake.NoZone, intake.NoNow}[lack%4]
+		line := func(seconds uint32) string {
+			switch {
+			case lacks == intake.NoNow:
+				return (time.Duration(seconds%1e8) * time.Second).String()
+			case lacks&intake.NoYear != 0:
+				return at("2000-01-01 00:00:00").Add(time.Duration(seconds%(366*86400)) * time.Second).Format("01-02 15:04:05")
+			}
+			return time.Unix(int64(seconds), 0).UTC().Format(time.DateTime)
+		}
+		settled := file(lacks, line(first), line(second))
+		var given Given
+		if collection > 0 {
+			settled.Collected = time.Unix(int64(collection), 0).UTC()
+		}
+		if year > 0 {
+			given.Year = 2000 + int(year)
+		}
+		Settle([]*File{settled}, given)
+		a, b := settled.Sheet.Entries[0].Time, settled.Sheet.Entries[1].Time
+		if lacks == intake.NoNow && !a.IsZero() && b.Sub(a) != time.Duration(int(first%1e8)-int(second%1e8))*time.Second ||
+			lacks != intake.NoNow && (a.IsZero() || a.Second() != int(first%60)) {
+			t.Errorf("%s and %s became %s and %s", line(first), line(second), a, b)
+		}
+	})
+}
