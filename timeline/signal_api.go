@@ -42,9 +42,5 @@ const (
 // server, and pull ("true" when an image pull met it).
 const CertificateRejected Signal = "certificate.rejected"
 
-// PhaseUnavailable is an outage of [APIService], or the time from the stop of an API server or an etcd
-// member to its next start. An outage has the servers' spans as its parts if they left none serving.
-const PhaseUnavailable Phase = "unavailable"
-
 // APIService names the service that stands for the API as a whole.
 func APIService() Ref { return Ref{Kind: "service", Namespace: "default", Name: "kubernetes"} }

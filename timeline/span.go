@@ -25,6 +25,9 @@ const (
 	PhaseBudgetSpent Phase = "budget-spent" // a budget that allows no disruption
 	PhaseRequest     Phase = "request"      // an API request that failed or was slow
 	PhaseUpdate      Phase = "update"       // an install or upgrade, or one operator's, pool's or node's part of it
+	// PhaseUnavailable is an outage of [APIService], or the time from the stop of an API server or an etcd
+	// member to its next start. An outage has the servers' spans as its parts if they left none serving.
+	PhaseUnavailable Phase = "unavailable"
 )
 
 // Bound says how a figure stands to the truth.

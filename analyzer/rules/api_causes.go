@@ -3,6 +3,7 @@ package rules
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -62,4 +63,9 @@ func failedForOutage(object *timeline.Object, failure *timeline.Entry, outage *a
 		}
 	}
 	return unansweredCall.MatchString(failure.Field("message"))
+}
+
+// wasCanceled reports whether a call ended because its own client gave it up, and not by a fault.
+func wasCanceled(call *timeline.Entry) bool {
+	return strings.HasSuffix(call.Field("message"), "context canceled")
 }

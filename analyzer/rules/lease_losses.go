@@ -85,7 +85,7 @@ func newLeaseLoss(t *timeline.Timeline, lease *timeline.Object, witness *timelin
 
 // orderly reports whether the leader had been told to stop, and gave the lease up for that.
 func (loss leaseLoss) orderly() bool {
-	if strings.HasSuffix(loss.witness.Field("message"), "context canceled") {
+	if wasCanceled(loss.witness) {
 		return true
 	}
 	return loss.pod != nil && !loss.at.IsZero() && slices.ContainsFunc(

@@ -25,7 +25,7 @@ var mentionForms = []struct {
 	{"job", regexp.MustCompile(`\bjob (?P<path>` + objectName + `) failed`)},
 	{timeline.KindNode, regexp.MustCompile(`node "(?P<path>[\w.-]+)" not ready`)},
 	{timeline.KindPool, regexp.MustCompile(`(?:MachineConfigPool|[Pp]ool) (?P<path>[\w.-]+) (?:is not ready|has not progressed|is degraded)`)},
-	{timeline.KindWebhook, regexp.MustCompile(`failed calling webhook "(?P<path>[\w.-]+)"`)},
+	{timeline.KindWebhook, regexp.MustCompile(`failed calling (?:admission )?webhook "(?P<path>[\w.-]+)"`)},
 }
 
 // mentioned returns the objects that an error of the speaker names, whether or not the input holds them.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -94,7 +93,7 @@ func (audited timeoutIndex) holds(logged *timeline.Entry) bool {
 // hungUp reports whether the client gave up at once, which the server logs as a 504 too.
 func hungUp(timeout *timeline.Entry) bool {
 	took, known := timeout.Duration("took")
-	return took < time.Second && (known || strings.HasSuffix(timeout.Field("message"), "context canceled"))
+	return took < time.Second && (known || wasCanceled(timeout))
 }
 
 var apiVerbs = map[string]string{"post": "create", "put": "update"}

@@ -38,9 +38,11 @@ var rolloutStuck = analyzer.Rule{
 		Rules: []string{"webhook-failing"}, Relation: "a webhook that its error names",
 		Suspects: func(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
 			message, _ := effect.Facts["error"].(analyzer.Text)
-			_, rest, _ := strings.Cut(string(message), `failed calling webhook "`)
-			name, _, _ := strings.Cut(rest, `"`)
-			return t.Named(timeline.Ref{Kind: timeline.KindWebhook, Name: name})
+			var webhooks []*timeline.Object
+			for _, named := range mentioned(effect.Object.Ref, string(message)) {
+				webhooks = append(webhooks, t.Named(named)...)
+			}
+			return webhooks
 		},
 		Fits: func(effect, cause *analyzer.Finding) bool { return effect.Overlaps(cause, noticeDelay) },
 	}},
@@ -67,7 +69,7 @@ var rolloutStuck = analyzer.Rule{
 }
 
 var creationErrors = diagnoses{
-	errorLike(`failed calling webhook`, "an admission webhook failed", "Mend the webhook, or remove its configuration if its service is gone."),
+	errorLike(`failed calling (?:admission )?webhook`, "an admission webhook failed", "Mend the webhook, or remove its configuration if its service is gone."),
 	errorLike(`denied the request|denied request`, "an admission policy denied them", "Change the pod template as the denial asks."),
 	errorLike(`exceeded quota|failed quota`, "a resource quota refused them", "Raise the namespace's quota, or change the pods' requests and limits."),
 	errorLike(`violates PodSecurity|security context constraint|pod ?security ?policy`, "the security policy did not admit them",

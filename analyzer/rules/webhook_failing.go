@@ -36,7 +36,7 @@ var webhookFailing = analyzer.Rule{
 			calls := slices.DeleteFunc(webhook.With(timeline.WebhookFailed, timeline.WebhookSlow), func(call *timeline.Entry) bool {
 				took, _ := call.Duration("took")
 				return call.Signal == timeline.WebhookSlow && took <= p.Threshold(webhookWait) ||
-					strings.HasSuffix(call.Field("message"), "context canceled") // its client hung up
+					wasCanceled(call)
 			})
 			for _, spell := range bouts(calls, webhookPause) {
 				p.Report(explainWebhook(p.Timeline, webhook, spell))

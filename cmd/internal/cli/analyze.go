@@ -6,16 +6,13 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/cmd/internal/report"
 	"github.com/aftwake/aftwake/cmd/internal/view"
-	"github.com/aftwake/aftwake/timeline"
 )
 
 type analyzeFlags struct {
@@ -101,6 +98,9 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 	result.NotChecked = slices.DeleteFunc(result.NotChecked, func(rule analyzer.NotChecked) bool {
 		return !f.selection.reports(rule.Rule)
 	})
+	if !f.output.isText() {
+		warnOfLosses(cmd, result.Problems)
+	}
 	document := view.NewAnalysis(result, timelineCommand(cmd, args), f.output.scrubber)
 	document.Page = func() *view.Page { return view.NewPage(document, f.output.pageOptions(cmd, args, bundle, result)) }
 	document.Partial = stop.partial
@@ -154,7 +154,6 @@ func (f *analyzeFlags) publish(cmd *cobra.Command, document *view.Analysis, stop
 	if document.Partial {
 		warn(cmd, "the run was stopped, so the report is partial")
 	}
-	f.output.warnOfLosses(cmd, document.Problems)
 	if f.outDir != "" { // first, since standard output may block
 		cmd.SetContext(stop.linger(grace))
 		failures = append(failures, writeArtifacts(f.outDir, document, f.output.fileOptions()))
@@ -180,27 +179,4 @@ func (f *analyzeFlags) verdict(document *view.Analysis) error {
 		return errors.New("a partial report cannot pass --fail-on; raise --timeout")
 	}
 	return nil
-}
-
-// timelineCommand returns a function that writes the command line for an object's timeline.
-func timelineCommand(cmd *cobra.Command, args []string) func(timeline.Ref) string {
-	prefix := commandLine(cmd, "timeline", args) + " --object "
-	return func(ref timeline.Ref) string { return prefix + shellescape.Quote(ref.String()) }
-}
-
-// commandLine writes a command for the same bundle, with the flags that change what times mean.
-func commandLine(cmd *cobra.Command, command string, args []string) string {
-	words := []string{command}
-	for _, path := range args {
-		if path != "-" && strings.HasPrefix(path, "-") {
-			path = "./" + path
-		}
-		words = append(words, path)
-	}
-	for _, name := range []string{"year", "input-tz", "tz"} {
-		if flag := cmd.Flag(name); flag.Changed {
-			words = append(words, "--"+name+"="+flag.Value.String())
-		}
-	}
-	return cmd.Root().DisplayName() + " " + shellescape.QuoteCommand(words)
 }

@@ -92,7 +92,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 		Covers: func(start, end time.Time) { none = f.coverage(cmd, start, end) },
 		Done: func(problems []timeline.Problem) {
 			done()
-			f.warn(cmd, problems)
+			warnOfLosses(cmd, problems)
 		}}
 	if max(f.window.since.lacks, f.window.until.lacks, f.inFlight.lacks) <= lacksZone {
 		var err error
@@ -149,16 +149,4 @@ func writeWebhooks(cmd *cobra.Command, query requests.Query, output requests.Out
 func (f *auditFlags) period(end time.Time) (requests.Period, error) {
 	window, err := f.window.resolve(end, f.display.location())
 	return requests.Period{Window: window, InFlightAt: f.inFlight.resolve(end, f.display.location())}, err
-}
-
-func (f *auditFlags) warn(cmd *cobra.Command, problems []timeline.Problem) {
-	for _, problem := range problems {
-		place := problem.File
-		if problem.Line > 0 {
-			place = fmt.Sprintf("%s:%d", place, problem.Line)
-		}
-		if problem.Lost {
-			cmd.PrintErrln(f.display.scrubber.Line("Not read: "+place+": "+problem.Message, 0))
-		}
-	}
 }

@@ -102,12 +102,7 @@ func (f *compareFlags) analyze(cmd *cobra.Command, path string) (*view.Saved, er
 	defer bundle.Close()
 	result := f.input.config.analyze(cmd, t, nil)
 	document := view.NewAnalysis(result, timelineCommand(cmd, []string{path}), f.output.scrubber)
-	for _, problem := range document.Problems {
-		if problem.Lost {
-			warn(cmd, fmt.Sprintf("part of %s could not be read: %s: %s", path, problem.File, problem.Message))
-			break
-		}
-	}
+	warnOfLosses(cmd, result.Problems)
 	return document.Saved(), cmd.Context().Err()
 }
 

@@ -74,11 +74,7 @@ func (f *exportFlags) run(cmd *cobra.Command, args []string) error {
 	defer bundle.Close()
 	ctx, format := cmd.Context(), f.format.value
 	result := f.input.config.analyze(cmd, t, nil)
-	for _, problem := range result.Problems {
-		if problem.Lost {
-			warn(cmd, fmt.Sprintf("part of the input could not be read: %s: %s", problem.File, problem.Message))
-		}
-	}
+	warnOfLosses(cmd, result.Problems)
 	run := view.Run{Label: f.label, Platform: result.Cluster.Platform, Version: result.Cluster.Version}
 	type table struct {
 		name  string

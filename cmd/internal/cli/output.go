@@ -8,16 +8,13 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/aftwake/aftwake/cmd/internal/jq"
 	"github.com/aftwake/aftwake/cmd/internal/report"
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
-	"github.com/aftwake/aftwake/cmd/internal/view"
 )
 
 // pipeWidth is what text is wrapped to when it does not go to a terminal.
@@ -39,45 +36,6 @@ func registerNoRedact(cmd *cobra.Command, scrubber *scrub.Scrubber) {
 }
 
 func (f *displayFlags) location() *time.Location { return cmp.Or(f.zone.location, time.UTC) }
-
-// jqFlag is a jq expression, compiled at once so that a mistake is reported before a bundle is read.
-type jqFlag struct{ program *jq.Program }
-
-func (*jqFlag) Type() string   { return "expression" }
-func (*jqFlag) String() string { return "" }
-
-func (f *jqFlag) Set(expression string) (err error) {
-	f.program, err = jq.Compile(expression)
-	return err
-}
-
-// choiceFlag is one of a few words.
-type choiceFlag struct {
-	choices []string
-	value   string
-}
-
-func (*choiceFlag) Type() string     { return "string" }
-func (f *choiceFlag) String() string { return f.value }
-
-func (f *choiceFlag) Set(text string) error {
-	if !slices.Contains(f.choices, text) {
-		return fmt.Errorf("use one of %s", strings.Join(f.choices, ", "))
-	}
-	f.value = text
-	return nil
-}
-
-// register adds the flag, with its choices in its help and its completion.
-func (f *choiceFlag) register(cmd *cobra.Command, name, shorthand, usage string) {
-	cmd.Flags().VarP(f, name, shorthand, usage+": "+strings.Join(f.choices, ", "))
-	complete(cmd, name, f.choices)
-}
-
-func complete(cmd *cobra.Command, flag string, choices []string) {
-	// It fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
-}
 
 // outputFlags choose how a document is written.
 type outputFlags[Document any] struct {
@@ -105,15 +63,6 @@ func (f *outputFlags[Document]) write(cmd *cobra.Command, document *Document) er
 		return fmt.Errorf("cannot write the output: %w", flushErr)
 	}
 	return err
-}
-
-// warnOfLosses keeps damage in the input from going unseen where the output is for a program. Text tells of it itself.
-func (f *outputFlags[Document]) warnOfLosses(cmd *cobra.Command, problems []view.Problem) {
-	lost := slices.DeleteFunc(slices.Clone(problems), func(problem view.Problem) bool { return !problem.Lost })
-	if len(lost) > 0 && !f.isText() {
-		first := strings.TrimPrefix(lost[0].File+": "+lost[0].Message, ": ")
-		warn(cmd, fmt.Sprintf("part of the input could not be read (1 of %d): %s", len(lost), first))
-	}
 }
 
 func (f *outputFlags[Document]) render(cmd *cobra.Command, w io.Writer, document *Document) error {

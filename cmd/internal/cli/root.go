@@ -9,12 +9,15 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/timeline"
 )
 
 // The exit codes.
@@ -102,6 +105,22 @@ func exitCode(ctx context.Context, name string, err error, stderr io.Writer) int
 // warn writes on standard error. The message may quote the bundle.
 func warn(cmd *cobra.Command, message string) {
 	fmt.Fprintln(cmd.ErrOrStderr(), "warning:", scrub.Scrubber{}.Line(message, 0))
+}
+
+// warnOfLosses keeps damage in the input from going unseen where the output does not tell of it, or is for a program.
+func warnOfLosses(cmd *cobra.Command, problems []timeline.Problem) {
+	const most = 5
+	lost := slices.DeleteFunc(slices.Clone(problems), func(problem timeline.Problem) bool { return !problem.Lost })
+	for _, problem := range lost[:min(len(lost), most)] {
+		place := problem.File
+		if problem.Line > 0 {
+			place += ":" + strconv.Itoa(problem.Line)
+		}
+		warn(cmd, "not read: "+strings.TrimPrefix(place+": "+problem.Message, ": "))
+	}
+	if len(lost) > most {
+		warn(cmd, fmt.Sprintf("%d more parts were not read; `sources --all` lists them", len(lost)-most))
+	}
 }
 
 func isClosedPipe(err error) bool {

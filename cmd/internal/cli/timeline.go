@@ -97,7 +97,9 @@ func (f *timelineFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	f.output.warnOfLosses(cmd, document.Problems)
+	if !f.output.isText() {
+		warnOfLosses(cmd, result.Problems)
+	}
 	return f.output.write(cmd, document)
 }
 

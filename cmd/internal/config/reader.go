@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -72,13 +73,6 @@ func (r *reader) document(text []byte) (*yaml.Node, bool) {
 
 func isEmpty(node *yaml.Node) bool { return node == nil || node.ShortTag() == "!!null" }
 
-func resolve(node *yaml.Node) *yaml.Node {
-	if node.Alias != nil {
-		return node.Alias
-	}
-	return node
-}
-
 // pairs yields the keys and values of a mapping.
 func (r *reader) pairs(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 	return func(yield func(*yaml.Node, *yaml.Node) bool) {
@@ -94,7 +88,7 @@ func (r *reader) pairs(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 			key := pair[0]
 			if line, repeated := seen[key.Value]; repeated {
 				r.fail(key, "%s is already set on line %d", key.Value, line)
-			} else if seen[key.Value] = key.Line; !yield(key, resolve(pair[1])) {
+			} else if seen[key.Value] = key.Line; !yield(key, cmp.Or(pair[1].Alias, pair[1])) {
 				return
 			}
 		}
@@ -124,7 +118,7 @@ func (r *reader) list(node *yaml.Node) []*yaml.Node {
 	}
 	items := make([]*yaml.Node, len(node.Content))
 	for i, item := range node.Content {
-		items[i] = resolve(item)
+		items[i] = cmp.Or(item.Alias, item)
 	}
 	return items
 }

@@ -43,16 +43,17 @@ func writeAnalysisText(w io.Writer, analysis *view.Analysis, options Options) er
 		p.nodePrefix = p.Cluster.NodePrefix
 	}
 	p.header()
-	if p.All {
+	switch {
+	case p.All:
 		for _, incident := range p.Incidents {
 			p.incident(incident)
 		}
 		p.routineFindings()
-	} else if len(p.Incidents) == 0 && len(p.Findings) <= briefAtMost {
+	case len(p.Incidents) == 0 && len(p.Findings) <= briefAtMost:
 		p.routineInBrief()
 		p.Analysis = new(*p.Analysis)
 		p.Routine = nil
-	} else {
+	default:
 		p.topIncidents(screenLines - p.height(analysisPage.header) - p.height(analysisPage.footer))
 	}
 	p.footer()

@@ -53,17 +53,17 @@ func inside(name string) string { return path.Clean("/" + name[:min(len(name), m
 // shares reports whether members may be read beside the archive.
 func (a *archive) shares() bool { return !a.alone && a.walk.Workers > 1 }
 
-// share reads a member on a helper, as soon as one is free.
+// share reads a member on a worker, as soon as one is free.
 func (a *archive) share(member layer, read func(layer)) {
 	member.alone = true
-	a.walk.helpers <- struct{}{}
+	a.walk.workers <- struct{}{}
 	a.pending.Go(func() {
-		defer func() { <-a.walk.helpers }()
+		defer func() { <-a.walk.workers }()
 		read(member)
 	})
 }
 
-// finish waits for the helpers, and accounts for an archive that has no members to stand for it.
+// finish waits for the workers, and accounts for an archive that has no members to stand for it.
 func (a *archive) finish(err error) error {
 	a.pending.Wait()
 	if err == nil && len(a.names) == 0 {
@@ -163,7 +163,7 @@ func (w *walk) unzip(l layer) error {
 		} else if strings.HasSuffix(name, "/") {
 			continue
 		}
-		member := a.member(name, int64(entry.UncompressedSize64)) //nolint:gosec // only shown
+		member := a.member(name, int64(entry.UncompressedSize64))
 		read := func(member layer) { w.openZipMember(member, entry) }
 		switch {
 		case !w.wants(member.Name):

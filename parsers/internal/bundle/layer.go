@@ -24,7 +24,7 @@ type layer struct {
 	content io.Reader
 	random  *io.SectionReader // the same bytes, where they can be read out of order
 	depth   int
-	alone   bool // a helper reads it, and may not wait for another
+	alone   bool // a worker reads it, and may not wait for another
 }
 
 var peekers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, intake.HeadSize) }}

@@ -34,7 +34,7 @@ type walk struct {
 	files      atomic.Int64
 	inflated   atomic.Int64
 	unfinished atomic.Int64  // stored files
-	helpers    chan struct{} // bounds the members of archives that are read beside them
+	workers    chan struct{} // bounds the members of archives that are read beside them
 
 	progressLock sync.Mutex
 	done, total  int64
@@ -44,7 +44,7 @@ var errAllFound = errors.New("all files were found")
 
 // Walk visits the files, streaming each archive once. It fails if ctx ends or the bundle is over a limit.
 func (t *Tree) Walk(ctx context.Context, visitor Visitor) error {
-	w := &walk{Visitor: visitor, limits: t.limits, helpers: make(chan struct{}, visitor.Workers)}
+	w := &walk{Visitor: visitor, limits: t.limits, workers: make(chan struct{}, visitor.Workers)}
 	w.ctx, w.stop = context.WithCancelCause(ctx)
 	defer w.stop(nil)
 	w.choose(visitor.Only)
@@ -91,7 +91,9 @@ func (w *walk) choose(names []string) {
 		}
 		for i := range len(name) {
 			if i == 0 || name[i] == '/' {
-				w.wanted[name[:i]] = w.wanted[name[:i]] || false
+				if _, listed := w.wanted[name[:i]]; !listed {
+					w.wanted[name[:i]] = false
+				}
 			}
 		}
 	}

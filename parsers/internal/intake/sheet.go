@@ -78,14 +78,18 @@ func (s *Sheet) Lose(line int, format string, args ...any) {
 // maxQuote bounds the memory that one entry's text takes. Outputs shorten it further, after masking.
 const maxQuote = 2048
 
-// Quote returns a copy of text to keep. It cuts long text at a blank, so that no credential is cut in
-// two and then missed by the mask.
+// Quote returns a copy of text to keep, cut at a blank if it is long.
 func Quote[T string | []byte](text T) string {
 	if len(text) <= maxQuote {
 		var quote strings.Builder
 		quote.Write([]byte(text)) // one copy, whichever type it is
 		return quote.String()
 	}
-	head := string(text[:maxQuote])
-	return head[:max(strings.LastIndexAny(head, " \t\n,"), 0)] + " …"
+	return CutAtBlank(string(text[:maxQuote]))
+}
+
+// CutAtBlank ends a text that was cut short with its last whole word, so that no credential is left
+// in part and then missed by the mask.
+func CutAtBlank(text string) string {
+	return text[:max(strings.LastIndexAny(text, " \t\n,"), 0)] + " …"
 }

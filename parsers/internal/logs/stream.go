@@ -178,16 +178,12 @@ func readable(text string, h header) string {
 				said += ": " + failure
 			}
 			if len(text) > h.start+3*lineLength && len(said) <= lineLength && strings.HasSuffix(text, said[len(said)*3/4:]) {
-				return cutAtBlank(said) // the line was kept only up to here
+				return intake.CutAtBlank(said) // the line was kept only up to here
 			}
 		}
 	}
 	if len(said) > lineLength {
-		return cutAtBlank(said[:lineLength])
+		return intake.CutAtBlank(said[:lineLength])
 	}
 	return said
-}
-
-func cutAtBlank(text string) string {
-	return text[:max(strings.LastIndexAny(text, " \t\n,"), 0)] + " …"
 }

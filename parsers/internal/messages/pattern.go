@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -81,7 +82,7 @@ func decodePatterns(name string, list *yaml.Node) ([]*pattern, error) {
 			if item.Kind != yaml.MappingNode {
 				break
 			}
-			if err := p.set(pair[0].Value, resolve(pair[1])); err != nil {
+			if err := p.set(pair[0].Value, cmp.Or(pair[1].Alias, pair[1])); err != nil {
 				mistakes = append(mistakes, fmt.Errorf("%s:%d: %s: %w", name, pair[0].Line, pair[0].Value, err))
 			}
 		}
@@ -177,15 +178,8 @@ func parseSource[T ~string](text string) (T, error) {
 	return T(text), nil
 }
 
-func resolve(node *yaml.Node) *yaml.Node {
-	if node.Alias != nil {
-		return node.Alias
-	}
-	return node
-}
-
 func scalar[T any](node *yaml.Node, parse func(string) (T, error)) (value T, err error) {
-	if node = resolve(node); node.Kind != yaml.ScalarNode {
+	if node = cmp.Or(node.Alias, node); node.Kind != yaml.ScalarNode {
 		return value, errors.New("expected text; put it in quotes if it starts with { or [")
 	}
 	return parse(node.Value)

@@ -3,6 +3,7 @@
 package messages
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -67,7 +68,7 @@ func readPatterns(name string, text []byte) ([]*pattern, error) {
 	if top := list; top.Kind == yaml.MappingNode {
 		for pair := range slices.Chunk(top.Content, 2) {
 			if pair[0].Value == "messages" {
-				list = resolve(pair[1])
+				list = cmp.Or(pair[1].Alias, pair[1])
 			}
 		}
 	}

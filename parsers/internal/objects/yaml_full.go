@@ -2,6 +2,7 @@ package objects
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"regexp"
 	"strings"
@@ -56,7 +57,7 @@ type nodeWalk struct {
 
 func (w *nodeWalk) value(node *yaml.Node, wanted *shape) (value Value, present bool) {
 	value.Line = w.number(node.Line - 1)
-	node = resolve(node)
+	node = cmp.Or(node.Alias, node)
 	if w.budget -= len(node.Content); w.budget < 0 {
 		return value, false
 	}
@@ -66,7 +67,7 @@ func (w *nodeWalk) value(node *yaml.Node, wanted *shape) (value Value, present b
 	case yaml.SequenceNode:
 		value.List = true
 		for _, item := range node.Content {
-			if resolve(item).Kind == yaml.SequenceNode {
+			if cmp.Or(item.Alias, item).Kind == yaml.SequenceNode {
 				continue
 			}
 			if part, present := w.value(item, wanted); present {
@@ -95,17 +96,10 @@ func (w *nodeWalk) mapping(parts []Value, node *yaml.Node, wanted *shape, merge 
 		}
 	}
 	for _, other := range merged {
-		other = resolve(other)
+		other = cmp.Or(other.Alias, other)
 		if w.budget -= len(other.Content); other.Kind == yaml.MappingNode && w.budget >= 0 {
 			parts = w.mapping(parts, other, wanted, false)
 		}
 	}
 	return parts
-}
-
-func resolve(node *yaml.Node) *yaml.Node {
-	if node.Alias != nil {
-		return node.Alias
-	}
-	return node
 }

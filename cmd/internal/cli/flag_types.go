@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/aftwake/aftwake/cmd/internal/jq"
+)
+
+// jqFlag is a jq expression, compiled at once so that a mistake is reported before a bundle is read.
+type jqFlag struct{ program *jq.Program }
+
+func (*jqFlag) Type() string   { return "expression" }
+func (*jqFlag) String() string { return "" }
+
+func (f *jqFlag) Set(expression string) (err error) {
+	f.program, err = jq.Compile(expression)
+	return err
+}
+
+// choiceFlag is one of a few words.
+type choiceFlag struct {
+	choices []string
+	value   string
+}
+
+func (*choiceFlag) Type() string     { return "string" }
+func (f *choiceFlag) String() string { return f.value }
+
+func (f *choiceFlag) Set(text string) error {
+	if !slices.Contains(f.choices, text) {
+		return fmt.Errorf("use one of %s", strings.Join(f.choices, ", "))
+	}
+	f.value = text
+	return nil
+}
+
+// register adds the flag, with its choices in its help and its completion.
+func (f *choiceFlag) register(cmd *cobra.Command, name, shorthand, usage string) {
+	cmd.Flags().VarP(f, name, shorthand, usage+": "+strings.Join(f.choices, ", "))
+	complete(cmd, name, f.choices)
+}
+
+func complete(cmd *cobra.Command, flag string, choices []string) {
+	// It fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
