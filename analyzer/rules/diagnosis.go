@@ -6,18 +6,17 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/aftwake/aftwake/internal/quick"
 	"github.com/aftwake/aftwake/timeline"
 )
 
 // diagnosis is one kind of error. Its name has no names or figures, and reads well after "because".
 type diagnosis struct {
 	name, advice string
-	wording      *quick.Regexp
+	wording      *regexp.Regexp
 }
 
 func errorLike(wording, name, advice string) diagnosis {
-	return diagnosis{name, advice, quick.New(`(?is)` + wording)}
+	return diagnosis{name, advice, regexp.MustCompile(`(?is)` + wording)}
 }
 
 // diagnoses are tried in order, so the most particular comes first.
@@ -67,7 +66,7 @@ func (d diagnosis) quote(message string) string {
 	if d.wording == nil {
 		return gist(message)
 	}
-	if match := d.wording.Find(message); match != nil && len(message)-match[1] > shortTail {
+	if match := d.wording.FindStringIndex(message); match != nil && len(message)-match[1] > shortTail {
 		if end := strings.IndexFunc(message[match[1]:], unicode.IsSpace); end >= 0 {
 			message = message[:match[1]+end] + " …"
 		}

@@ -77,7 +77,7 @@ func (a drainAccount) tellPhases(f *analyzer.Finding, text *prose) (longest *tim
 	}
 	pod, division := a.wait.Object.Ref.Name, ""
 	if len(parts) > 0 {
-		division = ": " + joinThen(parts)
+		division = ": " + strings.Join(parts, ", then ")
 	}
 	switch {
 	case a.gone != nil && !a.gone.Time.IsZero():
@@ -106,14 +106,6 @@ func lengthOfPhase(span *timeline.Span) *analyzer.Length {
 		return &analyzer.Length{Value: time.Duration(refusals-1) * retry, Bound: timeline.AtLeast}
 	}
 	return analyzer.LengthOf(span)
-}
-
-func joinThen(parts []string) string {
-	joined := parts[0]
-	for _, part := range parts[1:] {
-		joined += ", then " + part
-	}
-	return joined
 }
 
 // tellBudget says whether the drain ran into a budget that was spent, or spent it itself.

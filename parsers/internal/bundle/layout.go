@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/aftwake/aftwake/internal/quick"
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 	"github.com/aftwake/aftwake/timeline"
 )
 

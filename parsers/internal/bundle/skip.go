@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/aftwake/aftwake/internal/quick"
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 )
 
 var (

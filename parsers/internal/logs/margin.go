@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"cmp"
 
-	"github.com/aftwake/aftwake/internal/quick"
 	"github.com/aftwake/aftwake/parsers/internal/bundle"
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 )
 
 // margin takes off what people and their tools put before the lines of a log: the indentation or quotation

@@ -4,7 +4,7 @@ import (
 	"regexp/syntax"
 	"strings"
 
-	"github.com/aftwake/aftwake/internal/quick"
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 	"github.com/aftwake/aftwake/timeline"
 )
 
