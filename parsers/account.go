@@ -26,7 +26,7 @@ func account(readings []*reading) (usable []*reading) {
 			r.skipped = "nothing to use in it (read as " + sheet.Format + ")"
 		}
 	}
-	skipCopies(usable)
+	skipCopies(usable, notesOf(readings))
 	return slices.DeleteFunc(usable, func(r *reading) bool { return r.skipped != "" })
 }
 
@@ -56,10 +56,16 @@ func explainLinks(readings []*reading) {
 }
 
 // skipCopies keeps one of the files that have the same text, unless their paths give them to different writers.
-func skipCopies(readings []*reading) {
-	// The one whose path says most is kept.
+func skipCopies(readings []*reading, notes bundle.Notes) {
+	// The one whose path says most is kept, and then the one whose collector left a note.
+	worth := make(map[*reading]int, len(readings))
+	for _, r := range readings {
+		if worth[r] = 2 * detail(r.sheet.Origin); !notes.For(r.Path).Collected.IsZero() {
+			worth[r]++
+		}
+	}
 	readings = slices.Clone(readings)
-	slices.SortStableFunc(readings, func(a, b *reading) int { return detail(b.sheet.Origin) - detail(a.sheet.Origin) })
+	slices.SortStableFunc(readings, func(a, b *reading) int { return worth[b] - worth[a] })
 	type key struct {
 		sum uint64
 		pod string

@@ -12,12 +12,7 @@ import (
 
 // join settles what only the whole bundle can tell, and joins the sheets in the order of their names.
 func (b *Bundle) join(readings, usable []*reading) {
-	notes := bundle.Notes{}
-	for _, r := range readings {
-		if r.note != nil {
-			notes.Add(*r.note)
-		}
-	}
+	notes := notesOf(readings)
 	nameMachines(usable, notes)
 	settled := b.settleTimes(usable, notes)
 
@@ -37,6 +32,16 @@ func (b *Bundle) join(readings, usable []*reading) {
 	}
 	evidence.Problems = append(evidence.Problems, settled.Problems...)
 	evidence.Problems = append(evidence.Problems, mixedClusters(usable)...)
+}
+
+func notesOf(readings []*reading) bundle.Notes {
+	notes := bundle.Notes{}
+	for _, r := range readings {
+		if r.note != nil {
+			notes.Add(*r.note)
+		}
+	}
+	return notes
 }
 
 func (r *reading) account() File {

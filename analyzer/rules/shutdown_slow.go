@@ -57,7 +57,9 @@ func exitedByItself(run *timeline.Span) bool {
 		// Only the pod's removal is known. After the grace period, something else held it.
 		return run.End.Witness.Signal != timeline.ContainerExited && (grace == 0 || length < grace)
 	}
-	return run.End.Witness.Field("code") != killedCode
+	// At the end of the grace period, a 1 or a 13 is what is left of the code in a log that was cut short.
+	code, grace := run.End.Witness.Field("code"), graceOf(run)
+	return code != killedCode && (code == "" || grace == 0 || length < grace || !strings.HasPrefix(killedCode, code))
 }
 
 func slowExit(run *timeline.Span, delay time.Duration, delayKnown bool) analyzer.Finding {
