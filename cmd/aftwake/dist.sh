@@ -19,7 +19,7 @@ for platform in "$@"; do
 	os=${platform%/*} arch=${platform#*/}
 	name=aftwake_${version}_${os}_$arch
 	cp -R dist/common "dist/$name"
-	GOOS=$os GOARCH=$arch go build -trimpath -ldflags='-s -w' -o "dist/$name/" ./cmd/aftwake
+	GOOS=$os GOARCH=$arch go build -buildvcs=true -trimpath -ldflags='-s -w' -o "dist/$name/" ./cmd/aftwake
 	if [ "$os" = windows ]; then
 		(cd dist && zip -qr "$name.zip" "$name")
 	else
