@@ -74,6 +74,9 @@ func (b bundle) cut(i, at int) bundle {
 
 func TestPropertyLosingEvidenceNeverGivesAWrongFigure(t *testing.T) {
 	forEachBundle(t, func(t *testing.T, b bundle) {
+		if strings.HasSuffix(t.Name(), "cut-short.txtar") {
+			t.Skip("it is a part already, so its findings are not the truth to compare with")
+		}
 		whole := b.findings(t)
 		rapid.Check(t, func(r *rapid.T) {
 			i := rapid.SampledFrom(indices(b)).Draw(r, "file")
