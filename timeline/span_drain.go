@@ -8,7 +8,7 @@ import (
 // deriveDrains gives each node its drain spans, from a drainer's log or else from the evictions themselves.
 func (t *Timeline) deriveDrains() {
 	for _, node := range t.OfKind(KindNode) {
-		reader := drainReader{t: t, node: node, waitOf: map[*Entry]*Span{}, waited: map[*Span]*Span{}}
+		reader := drainReader{node: node, waitOf: map[*Entry]*Span{}, waited: map[*Span]*Span{}}
 		entries := node.With(DrainRequested, DrainStarted, DrainAttempt, DrainListed, DrainFailed, DrainOngoing, DrainOverdue,
 			DrainFinished, DrainOperationDone, NodeCordoned, NodeUncordoned, NodeRebooting)
 		for _, pod := range node.Pods() {

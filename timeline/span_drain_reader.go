@@ -7,7 +7,6 @@ import (
 
 // drainReader follows one node's entries, and its pods' evictions, in order of time.
 type drainReader struct {
-	t      *Timeline
 	node   *Object
 	waitOf map[*Entry]*Span
 	waited map[*Span]*Span // the drain that each wait is part of
@@ -100,15 +99,13 @@ func (r *drainReader) endAttempt(at *Entry, bound Bound) {
 }
 
 func (r *drainReader) fail(entry *Entry) {
+	if r.attempt == nil && r.drain != nil && r.last.Signal == DrainFailed && entry.Time.Sub(r.last.Time) <= evictionRetry {
+		return // kubectl says it twice
+	}
+	r.note(entry)
 	if r.attempt == nil {
-		if r.drain != nil && r.last.Signal == DrainFailed && entry.Time.Sub(r.last.Time) <= evictionRetry {
-			return // kubectl says it twice
-		}
-		r.note(entry)
 		r.attempt = &Span{Phase: PhaseDrainAttempt, Object: r.node, Start: edgeAt(entry), Bound: AtLeast}
 		r.drain.Parts = append(r.drain.Parts, r.attempt)
-	} else {
-		r.note(entry)
 	}
 	if limit, ok := entry.Duration("limit"); ok && r.attempt.Bound == AtLeast && entry.Field("timeout") != "" && !entry.Time.IsZero() {
 		r.attempt.Start.Time, r.attempt.Bound = entry.Time.Add(-limit), Exact

@@ -208,13 +208,10 @@ func serviceState(t *timeline.Timeline, service timeline.Ref, message string) st
 			dumped, ready = true, ready+state.Endpoints.Ready
 		}
 	}
-	isDumped := func(object *timeline.Object) bool {
-		return object.State != nil && object.State.Source == timeline.SourceObject
-	}
 	switch {
 	case dumped && ready == 0:
 		return ", which had no ready endpoints at collection"
-	case !dumped && !slices.ContainsFunc(t.Named(service), isDumped) && slices.ContainsFunc(t.OfKind("service"), isDumped):
+	case !dumped && !slices.ContainsFunc(t.Named(service), isCollected) && slices.ContainsFunc(t.OfKind("service"), isCollected):
 		return ", which is not among the services collected"
 	}
 	return ""

@@ -32,7 +32,7 @@ type entryKey struct {
 }
 
 func keyOf(entry *timeline.Entry) entryKey {
-	return entryKey{entry.Place, nameOf(entry.Object), entry.Signal}
+	return entryKey{entry.Place, NameOf(entry.Object), entry.Signal}
 }
 
 // Annotate rewrites the object's entries so that each write that changed something has one. It is for

@@ -58,7 +58,8 @@ func NewHistory(scrubber scrub.Scrubber) *History {
 // Close removes what was spooled.
 func (h *History) Close() error { return h.bodies.Close() }
 
-func nameOf(ref timeline.Ref) timeline.Ref {
+// NameOf keeps what every request says of its object.
+func NameOf(ref timeline.Ref) timeline.Ref {
 	return timeline.Ref{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
 }
 
@@ -85,7 +86,7 @@ func (h *History) Observe(object timeline.Ref, r parsers.Request) {
 		h.lastRead[key] = kept
 	}
 	kept.sent, kept.answer = h.bodies.Put(sent), h.bodies.Put(answer)
-	h.requests[nameOf(object)] = append(h.requests[nameOf(object)], kept)
+	h.requests[NameOf(object)] = append(h.requests[NameOf(object)], kept)
 }
 
 // statefulParts are the subresources through which an object is read or changed. A token's or a proxy's are not.
@@ -95,17 +96,17 @@ var statefulParts = []string{"", "status", "scale", "finalize", "approval", "res
 func (h *History) Revisit(ctx context.Context, bundle *parsers.Bundle, objects []*timeline.Object) error {
 	names, files := map[timeline.Ref]bool{}, map[string]bool{}
 	for _, object := range objects {
-		if _, observed := h.requests[nameOf(object.Ref)]; observed {
+		if _, observed := h.requests[NameOf(object.Ref)]; observed {
 			continue
 		}
-		names[nameOf(object.Ref)] = true
+		names[NameOf(object.Ref)] = true
 		for _, entry := range object.Entries {
 			if cited := entry.From(timeline.SourceAudit); cited != nil {
 				files[cited.File] = true
 			}
 		}
 	}
-	return bundle.Observe(ctx, slices.Collect(maps.Keys(files)), func(ref timeline.Ref) bool { return names[nameOf(ref)] }, h.Observe)
+	return bundle.Observe(ctx, slices.Collect(maps.Keys(files)), func(ref timeline.Ref) bool { return names[NameOf(ref)] }, h.Observe)
 }
 
 // overlap is how far the order of receipt, on the clocks of several servers, may differ from that of storage.
@@ -113,7 +114,7 @@ const overlap = 5 * time.Second
 
 // requestsOf returns the requests for one life of an object, each once, in the order that they took effect.
 func (h *History) requestsOf(t *timeline.Timeline, object *timeline.Object) []*request {
-	all := h.requests[nameOf(object.Ref)]
+	all := h.requests[NameOf(object.Ref)]
 	slices.SortFunc(all, func(a, b *request) int {
 		return cmp.Or(a.received.Compare(b.received), cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})

@@ -186,7 +186,7 @@ func (f *timelineFlags) find(cmd *cobra.Command, args []string) (*parsers.Bundle
 		}
 		bundle.Close()
 		missed := focus
-		focus = func(ref timeline.Ref) bool { return missed(ref) || slices.Contains(wanted, asRequested(ref)) }
+		focus = func(ref timeline.Ref) bool { return missed(ref) || slices.Contains(wanted, changes.NameOf(ref)) }
 	}
 }
 
@@ -194,17 +194,12 @@ func (f *timelineFlags) find(cmd *cobra.Command, args []string) (*parsers.Bundle
 func (f *timelineFlags) wanted(objects []*timeline.Object) []timeline.Ref {
 	var refs []timeline.Ref
 	for _, object := range objects {
-		refs = append(refs, asRequested(object.Ref))
+		refs = append(refs, changes.NameOf(object.Ref))
 		if f.related && f.output.all {
 			for _, relative := range object.Relatives() {
-				refs = append(refs, asRequested(relative.Ref))
+				refs = append(refs, changes.NameOf(relative.Ref))
 			}
 		}
 	}
 	return refs
-}
-
-// asRequested keeps what every request says of its object.
-func asRequested(ref timeline.Ref) timeline.Ref {
-	return timeline.Ref{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}
 }

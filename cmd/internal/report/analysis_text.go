@@ -89,10 +89,10 @@ func (p analysisPage) title() string {
 		parts[2] = "" // only ages were given, and nothing to count them back from
 	}
 	if cluster.Nodes > 0 {
-		parts[1] = count(cluster.Nodes, "node")
+		parts[1] = view.Count(cluster.Nodes, "node")
 	}
 	if len(p.Incidents) > 0 {
-		parts[3] = count(len(p.Incidents), "incident")
+		parts[3] = view.Count(len(p.Incidents), "incident")
 	}
 	if known := len(p.Incidents) - len(newIncidents(p.Analysis)); known > 0 {
 		parts[3] += fmt.Sprintf(", %d in the baseline", known)

@@ -91,7 +91,7 @@ func findingSection(c *view.Comparison, all bool) section {
 		s.rows = append(s.rows, []string{f.Change, f.Severity, f.Rule, frequency(f.Before, c.Before), frequency(f.After, c.After), f.Workload})
 	}
 	if routine > 0 {
-		s.after = fmt.Sprintf("Routine, not shown (--all): %s", count(routine, "change"))
+		s.after = fmt.Sprintf("Routine, not shown (--all): %s", view.Count(routine, "change"))
 	}
 	if len(c.Findings) == 0 {
 		return section{heading: "No finding is new, gone, or more or less frequent"}
@@ -107,7 +107,7 @@ func (s section) cut(all bool) section {
 }
 
 func describeSide(side view.Side) string {
-	runs := count(len(side.Runs), "run")
+	runs := view.Count(len(side.Runs), "run")
 	if len(side.Runs) == 1 {
 		runs = side.Runs[0]
 	}

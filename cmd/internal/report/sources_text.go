@@ -24,7 +24,7 @@ func writeSourcesText(w io.Writer, sources *view.Sources, options Options) error
 	p.All = p.All || len(sources.Files) <= fewFiles
 	read := slices.DeleteFunc(slices.Clone(sources.Files), func(file view.File) bool { return file.Format == "" })
 	skipped := slices.DeleteFunc(slices.Clone(sources.Files), func(file view.File) bool { return file.Format != "" })
-	p.hang("", bold, joined(" · ", count(len(sources.Files), "file"), size(sum(sources.Files).Bytes),
+	p.hang("", bold, joined(" · ", view.Count(len(sources.Files), "file"), size(sum(sources.Files).Bytes),
 		humanize.Comma(int64(len(read)))+" read, "+humanize.Comma(int64(len(skipped)))+" skipped", p.stretch(sources.Coverage.Start, sources.Coverage.End)))
 	p.formats(read)
 	if p.All {
@@ -48,7 +48,7 @@ func (p sourcesPage) formats(files []view.File) {
 		all := sum(group)
 		nodes := ""
 		if len(all.Nodes) > 0 {
-			nodes = count(len(all.Nodes), "node")
+			nodes = view.Count(len(all.Nodes), "node")
 		}
 		rows = append(rows, []string{group[0].Format, humanize.Comma(int64(len(group))), size(all.Bytes),
 			humanize.Comma(int64(all.Lines)), share(all), humanize.Comma(int64(all.Entries)), joined(", ", p.between(all.Start, all.End), nodes)})
@@ -62,14 +62,14 @@ func (p sourcesPage) files(files []view.File) {
 	for _, file := range files {
 		objects, partial := "", ""
 		if file.Objects > 0 {
-			objects = count(file.Objects, "object")
+			objects = view.Count(file.Objects, "object")
 		}
 		if file.Partial {
 			partial = "cut short or filtered"
 		}
 		p.line(file.File)
-		p.hang("    ", faint, joined(" · ", file.Format, count(file.Lines, "line")+", "+share(file)+" understood", objects,
-			count(file.Entries, "entry"), p.between(file.Start, file.End), some(file.Nodes, len(file.Nodes)), partial))
+		p.hang("    ", faint, joined(" · ", file.Format, view.Count(file.Lines, "line")+", "+share(file)+" understood", objects,
+			view.Count(file.Entries, "entry"), p.between(file.Start, file.End), some(file.Nodes, len(file.Nodes)), partial))
 		for _, hole := range file.Holes {
 			p.hang("    ", faint, fmt.Sprintf("hole of %s after line %d: %s", duration(hole.Seconds), hole.Line,
 				joined(", ", p.between(hole.Start, hole.End), hole.Source, hole.Node)))
@@ -100,7 +100,7 @@ func (p sourcesPage) holes(files []view.File) {
 	p.line()
 	p.table(rows, true)
 	if len(holes) > most {
-		p.line(p.paint(faint, "… and "+count(len(holes)-most, "shorter hole")+" (--all)"))
+		p.line(p.paint(faint, "… and "+view.Count(len(holes)-most, "shorter hole")+" (--all)"))
 	}
 }
 
@@ -113,10 +113,10 @@ func (p sourcesPage) skipped(files []view.File) {
 	}
 	for i, group := range groups {
 		if i == mostReasons && !p.All {
-			p.line(p.paint(faint, "… and "+count(len(groups)-i, "other reason")+" (--all)"))
+			p.line(p.paint(faint, "… and "+view.Count(len(groups)-i, "other reason")+" (--all)"))
 			return
 		}
-		p.wrap("", "    ", plain, fmt.Sprintf("Skipped %s (%s): %s", count(len(group), "file"), size(sum(group).Bytes), group[0].Skipped))
+		p.wrap("", "    ", plain, fmt.Sprintf("Skipped %s (%s): %s", view.Count(len(group), "file"), size(sum(group).Bytes), group[0].Skipped))
 		var names []string
 		for _, file := range group {
 			if p.All {

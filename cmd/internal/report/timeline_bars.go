@@ -59,7 +59,7 @@ func (p timelinePage) spans(spans []view.Span) {
 		p.chart(episode)
 	}
 	if hidden := len(episodes) - len(shown); hidden > 0 {
-		p.line(p.paint(faint, "… and "+count(hidden, "shorter episode")+" (--all)"))
+		p.line(p.paint(faint, "… and "+view.Count(hidden, "shorter episode")+" (--all)"))
 	}
 }
 

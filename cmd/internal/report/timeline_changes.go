@@ -43,6 +43,6 @@ func (p timelinePage) unloggedWrites() {
 		unlogged += life.UnloggedWrites
 	}
 	if unlogged > 0 {
-		p.hang("", plain, "What "+count(unlogged, "write")+" changed is not known: the bodies were not logged (audit level Metadata).")
+		p.hang("", plain, "What "+view.Count(unlogged, "write")+" changed is not known: the bodies were not logged (audit level Metadata).")
 	}
 }

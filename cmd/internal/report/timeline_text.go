@@ -162,7 +162,7 @@ func (p timelinePage) repeats(entry view.Entry) string {
 		}
 	}
 	if len(entry.Witnesses) > 0 {
-		witnesses = "+" + count(len(entry.Witnesses), "witness")
+		witnesses = "+" + view.Count(len(entry.Witnesses), "witness")
 	}
 	if both := joined(", ", times, witnesses); both != "" {
 		return unbroken("(" + both + ")")
@@ -206,6 +206,6 @@ func (p timelinePage) omissions() {
 		omitted += life.Omitted
 	}
 	if omitted > 0 {
-		p.hang("", faint, "Not shown (--all): "+count(omitted, "routine entry")+", and each repeat, witness and ordinary log line")
+		p.hang("", faint, "Not shown (--all): "+view.Count(omitted, "routine entry")+", and each repeat, witness and ordinary log line")
 	}
 }

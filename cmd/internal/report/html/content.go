@@ -10,9 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/aftwake/aftwake/cmd/internal/view"
 )
 
@@ -36,7 +33,7 @@ func newContent(page *view.Page, zone *time.Location) *content {
 
 func (c *content) functions() template.FuncMap {
 	return template.FuncMap{
-		"count":    count,
+		"count":    view.Count,
 		"rank":     func(index int) int { return index + 1 },
 		"letters":  func(text string) string { return notLetters.ReplaceAllString(text, "-") },
 		"split":    strings.Split,
@@ -70,7 +67,7 @@ func (c *content) Title() string {
 	if c.Opening != nil {
 		return "aftwake: timeline"
 	}
-	title := "aftwake: " + count(len(c.Incidents), "incident")
+	title := "aftwake: " + view.Count(len(c.Incidents), "incident")
 	if c.Partial {
 		title += " (partial)"
 	}
@@ -90,7 +87,7 @@ func (c *content) Origin() []string {
 	cluster := c.Cluster
 	parts := []string{strings.TrimSpace(cluster.Platform + " " + cluster.Version), "", ""}
 	if cluster.Nodes > 0 {
-		parts[1] = count(cluster.Nodes, "node")
+		parts[1] = view.Count(cluster.Nodes, "node")
 	}
 	if !cluster.Start.IsZero() && !cluster.End.IsZero() {
 		day, to := time.DateOnly, "15:04 MST"
@@ -153,8 +150,4 @@ func branches(step view.Step) []branch {
 	add("led to", step.Effects)
 	add("also", step.Asides)
 	return all
-}
-
-func count(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }
