@@ -12,7 +12,7 @@ import (
 )
 
 // account decides which files count, and returns the readings that hold evidence.
-func account(readings []*reading) (usable []*reading) {
+func account(readings []*reading, notes *bundle.Notes) (usable []*reading) {
 	explainLinks(readings)
 	for _, r := range readings {
 		sheet := r.sheet
@@ -26,11 +26,14 @@ func account(readings []*reading) (usable []*reading) {
 			r.skipped = "nothing to use in it (read as " + sheet.Format + ")"
 		}
 	}
-	skipCopies(usable, notesOf(readings))
+	skipCopies(usable, notes)
 	return slices.DeleteFunc(usable, func(r *reading) bool { return r.skipped != "" })
 }
 
 func explainLinks(readings []*reading) {
+	if !slices.ContainsFunc(readings, func(r *reading) bool { return r.Link != "" }) {
+		return
+	}
 	files := make([]bundle.File, len(readings))
 	byName := make(map[string]*reading, len(readings))
 	for i, r := range readings {
@@ -56,7 +59,7 @@ func explainLinks(readings []*reading) {
 }
 
 // skipCopies keeps one of the files that have the same text, unless their paths give them to different writers.
-func skipCopies(readings []*reading, notes bundle.Notes) {
+func skipCopies(readings []*reading, notes *bundle.Notes) {
 	// The one whose path says most is kept, and then the one whose collector left a note.
 	worth := make(map[*reading]int, len(readings))
 	for _, r := range readings {

@@ -114,7 +114,7 @@ func TestAFaultInAParserLosesOneFile(t *testing.T) {
 	}}
 	tree := must(bundle.Open(t.Context(), []string{root}, nil, Limits{}.ofBundle()))
 	readings := must(readFiles(t.Context(), tree, []intake.Format{faulty}, Options{}))
-	if usable := account(readings); len(usable) != 1 || usable[0].Name != "good" {
+	if usable := account(readings, notesOf(readings)); len(usable) != 1 || usable[0].Name != "good" {
 		t.Errorf("usable: %v", usable)
 	}
 	mentions(t, asJSON(readings[0].sheet.Problems), "a fault in aftwake", "index out of range")

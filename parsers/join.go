@@ -11,8 +11,7 @@ import (
 )
 
 // join settles what only the whole bundle can tell, and joins the sheets in the order of their names.
-func (b *Bundle) join(readings, usable []*reading) {
-	notes := notesOf(readings)
+func (b *Bundle) join(readings, usable []*reading, notes *bundle.Notes) {
 	nameMachines(usable, notes)
 	settled := b.settleTimes(usable, notes)
 
@@ -21,6 +20,7 @@ func (b *Bundle) join(readings, usable []*reading) {
 	if b.Interrupted {
 		evidence.Problems = append(evidence.Problems, timeline.Problem{Message: "interrupted before all files were read", Lost: true})
 	}
+	b.Files = make([]File, 0, len(readings))
 	for _, r := range readings {
 		b.Files = append(b.Files, r.account())
 		evidence.Problems = append(evidence.Problems, r.sheet.Problems...)
@@ -34,8 +34,8 @@ func (b *Bundle) join(readings, usable []*reading) {
 	evidence.Problems = append(evidence.Problems, mixedClusters(usable)...)
 }
 
-func notesOf(readings []*reading) bundle.Notes {
-	notes := bundle.Notes{}
+func notesOf(readings []*reading) *bundle.Notes {
+	notes := new(bundle.Notes)
 	for _, r := range readings {
 		if r.note != nil {
 			notes.Add(*r.note)
@@ -55,7 +55,7 @@ func (r *reading) account() File {
 	}
 }
 
-func (b *Bundle) settleTimes(usable []*reading, notes bundle.Notes) clock.Outcome {
+func (b *Bundle) settleTimes(usable []*reading, notes *bundle.Notes) clock.Outcome {
 	files := make([]*clock.File, len(usable))
 	b.clocks = make(map[string]*clock.File, len(usable))
 	for i, r := range usable {
@@ -71,7 +71,7 @@ func (b *Bundle) settleTimes(usable []*reading, notes bundle.Notes) clock.Outcom
 
 // nameMachines gives the files that were collected from one node its name: the one in the collector's
 // note, or else the one that its journals give most lines.
-func nameMachines(usable []*reading, notes bundle.Notes) {
+func nameMachines(usable []*reading, notes *bundle.Notes) {
 	type logged struct{ machine, host string }
 	lines, hosts := map[logged]int{}, map[string]string{}
 	for _, r := range usable {

@@ -79,12 +79,13 @@ func (b *Bundle) read(ctx context.Context, paths []string) error {
 	if b.Interrupted = bundle.Interrupted(err); err != nil && !b.Interrupted {
 		return err
 	}
-	usable := account(readings)
+	notes := notesOf(readings)
+	usable := account(readings, notes)
 	if len(usable) == 0 {
 		return cmp.Or(err, nothingUsable(paths, readings))
 	}
 	requests.Merge(sheetsOf(usable))
-	b.join(readings, usable)
+	b.join(readings, usable, notes)
 	return nil
 }
 

@@ -51,7 +51,7 @@ func (c *Collector) Format() intake.Format {
 const maxTitle = 8
 
 func sniff(head []byte, _ intake.Origin) bool {
-	if !bytes.Contains(head, []byte(`"verb"`)) && !bytes.Contains(head, []byte(`"auditID"`)) {
+	if !opensInTitle(head) || !bytes.Contains(head, []byte(`"verb"`)) && !bytes.Contains(head, []byte(`"auditID"`)) {
 		return false
 	}
 	found := false
@@ -61,6 +61,22 @@ func sniff(head []byte, _ intake.Origin) bool {
 		found = found || events.foreign <= maxTitle && events.ID != nil
 	}
 	return events.next() && events.foreign <= maxTitle || found
+}
+
+// opensInTitle spares a search of the whole head for most texts that are no JSON.
+func opensInTitle(head []byte) bool {
+	title := 0
+	for line := range bytes.Lines(head) {
+		if bytes.IndexByte(line, '{') >= 0 {
+			return true
+		}
+		if isForeign(bytes.TrimSuffix(line, []byte{'\n'})) {
+			if title++; title > maxTitle {
+				break
+			}
+		}
+	}
+	return false
 }
 
 func (c *Collector) read(sheet *intake.Sheet, text io.Reader) error {

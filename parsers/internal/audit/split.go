@@ -108,8 +108,11 @@ func (s *splitter) advance(n int) {
 	s.rest, s.inLine, s.midLine = s.rest[n:], max(s.inLine-n, 0), true
 }
 
+// isForeign tells whether a line without an event is more than the punctuation of a list.
+func isForeign(line []byte) bool { return len(line) > 0 && len(bytes.Trim(line, "[]}, \t\r\x00")) > 0 }
+
 func (s *splitter) skipLine(line []byte) {
-	if len(line) > 0 && len(bytes.Trim(line, "[]}, \t\r\x00")) > 0 {
+	if isForeign(line) {
 		s.noteForeign()
 	}
 	if len(line) == len(s.rest) {

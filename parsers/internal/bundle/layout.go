@@ -144,7 +144,10 @@ var kinds = map[string]string{
 func Locate(file File) Setting {
 	name := trimCompression(file.Path)
 	setting, ok := locate(name)
-	if mark := rotationMark.Find(name); !ok && mark != nil {
+	if ok {
+		return setting
+	}
+	if mark := rotationMark.Find(name); mark != nil {
 		setting, _ = locate(name[:mark[0]])
 	}
 	return setting

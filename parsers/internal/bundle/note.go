@@ -18,20 +18,35 @@ type Note struct {
 	Host      string    // the one node that they are from
 }
 
-// Notes holds the notes of a bundle by folder.
-type Notes map[string]Note
+// Notes holds the notes of a bundle by folder. The zero value holds none.
+type Notes struct {
+	own     map[string]Note
+	inherit map[string]Note // what holds in each folder that was asked about
+}
 
 // Add joins a note to those of its folder.
-func (n Notes) Add(note Note) { n[note.Folder] = note.or(n[note.Folder]) }
+func (n *Notes) Add(note Note) {
+	if n.own == nil {
+		n.own = map[string]Note{}
+	}
+	n.own[note.Folder], n.inherit = note.or(n.own[note.Folder]), nil
+}
 
 // For returns what the nearest notes say about a path, and what the names of the folders around it do.
-func (n Notes) For(file string) (note Note) {
-	for folder := path.Dir(file); ; folder = path.Dir(folder) {
-		note = note.or(n[folder]).or(nameNote(folder))
-		if folder == path.Dir(folder) {
-			return note
-		}
+func (n *Notes) For(file string) Note {
+	folder := path.Dir(file)
+	note, known := n.inherit[folder]
+	if known {
+		return note
 	}
+	if note = note.or(n.own[folder]).or(nameNote(folder)); folder != file {
+		note = note.or(n.For(folder))
+	}
+	if n.inherit == nil {
+		n.inherit = map[string]Note{}
+	}
+	n.inherit[folder] = note
+	return note
 }
 
 func (n Note) or(other Note) Note {

@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"bytes"
+	"encoding/binary"
 	"path"
 	"regexp"
 	"slices"
@@ -33,7 +34,7 @@ func Unrelated(file File) string {
 	return ""
 }
 
-var kernelState = regexp.MustCompile(`/(?:proc/(?:\d+|irq|net|sys|self)|sys/(?:block|bus|class|devices|firmware|fs|kernel|module))/`)
+var kernelState = quick.New(`/(?:proc/(?:\d+|irq|net|sys|self)|sys/(?:block|bus|class|devices|firmware|fs|kernel|module))/`)
 
 // strangers are texts that may quote logs and objects, or look like them, and are no evidence.
 var strangers = []struct {
@@ -88,6 +89,13 @@ func isBinary(head []byte) bool {
 	sample := head[:min(len(head), sampleSize)]
 	odd, all := 0, 0
 	for len(sample) > 0 {
+		// Eight printable bytes at once: none has its high bit set, before or after a blank is subtracted from it.
+		if len(sample) >= 8 {
+			if word := binary.LittleEndian.Uint64(sample); (word|(word-0x2020202020202020))&0x8080808080808080 == 0 {
+				sample, all = sample[8:], all+8
+				continue
+			}
+		}
 		r, width := utf8.DecodeRune(sample)
 		sample = sample[width:]
 		if r == utf8.RuneError || r > 0 && r < ' ' && !strings.ContainsRune("\t\n\r\x1b", r) {

@@ -3,6 +3,7 @@ package clock
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
@@ -17,41 +18,56 @@ const collectionSlack = 2 * day
 // may be newest first, or that of their text in a journal that joins several nodes.
 func (o *Outcome) settleYears(files []*File, year int) {
 	var yearless []*File
-	var all []time.Time
 	var newest time.Time
 	for _, file := range files {
-		if times := wallTimes(file.lacking(intake.NoYear)); len(times) > 0 {
-			yearless, all = append(yearless, file), append(all, times...)
+		if slices.ContainsFunc(file.Sheet.Unsettled, func(at intake.Unsettled) bool { return at.Lacks&intake.NoYear != 0 }) {
+			yearless = append(yearless, file)
 		}
-		newest = later(newest, cmp.Or(file.Collected, file.Around, file.newest(intake.NoYear|intake.NoNow)))
+		last := cmp.Or(file.Collected, file.Around)
+		if last.IsZero() {
+			last = file.newest(intake.NoYear | intake.NoNow)
+		}
+		newest = later(newest, last)
 	}
 	if len(yearless) == 0 {
 		return
 	}
 	// The user's year, or the placeholder, is that of the first line of all.
-	start, _ := widestGap(all)
-	fallback := start.AddDate(cmp.Or(year, intake.PlaceholderYear)-intake.PlaceholderYear+1, 0, -1)
+	fallback := sync.OnceValue(func() time.Time {
+		return firstOf(yearless).AddDate(cmp.Or(year, intake.PlaceholderYear)-intake.PlaceholderYear+1, 0, -1)
+	})
 	if o.YearUnknown = year == 0 && newest.IsZero(); o.YearUnknown {
 		o.assume(yearless, "no input has a year, so %d stands in for it (set it with --year)", intake.PlaceholderYear)
 	}
 
 	var leapt []*File
 	for _, file := range yearless {
-		unsettled := file.lacking(intake.NoYear)
-		times := wallTimes(unsettled)
+		times := wallTimes(file.lacking(intake.NoYear))
 		file.until = file.window(times, newest)
 		inYear := func(at time.Time) bool { return lastUpTo(at, file.until).Year() == year }
 		if file.until.IsZero() || year != 0 && file.until.Add(-collectionSlack).Year() != year && !slices.ContainsFunc(times, inYear) {
-			file.until = fallback
+			file.until = fallback()
 		}
 		if file.reachLeapDay(times) && !o.YearUnknown {
 			leapt = append(leapt, file)
 		}
-		for _, at := range unsettled {
-			*at.Time = lastUpTo(*at.Time, file.until)
+	}
+	for _, file := range yearless {
+		for _, at := range file.Sheet.Unsettled {
+			*at.Time = file.Complete(*at.Time, at.Lacks&intake.NoYear, "")
 		}
 	}
 	o.assume(leapt, "it has lines of 29 February, so it is put in the leap year before (set another with --year)")
+}
+
+// firstOf returns the first of the files' times that have no year.
+func firstOf(files []*File) time.Time {
+	var all []time.Time
+	for _, file := range files {
+		all = append(all, wallTimes(file.lacking(intake.NoYear))...)
+	}
+	start, _ := widestGap(all)
+	return start
 }
 
 func wallTimes(unsettled []intake.Unsettled) []time.Time {

@@ -17,6 +17,9 @@ func separatorOf(line []byte) rune {
 		return 0
 	}
 	for _, separator := range ",;\t" {
+		if separator != ',' && !bytes.ContainsRune(line, separator) {
+			continue // as one column, it has been tried
+		}
 		names := bytes.Split(line, []byte{byte(separator)})
 		if slices.ContainsFunc(names, func(name []byte) bool {
 			if len(name) > longestName {

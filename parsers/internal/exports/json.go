@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 )
 
 var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
@@ -22,11 +23,11 @@ func startsJSON(line []byte) bool {
 	return len(rest) < len(line) && (len(rest) == 0 || rest[0] == '"')
 }
 
+// exportMark stands near the start of every form, so most other JSON is spared the trial.
+var exportMark = quick.New(`essage"|"(?:[lL]og|line"|values"|_raw"|AuditId"|_source"|result"|kubernetes"|event"|MESSAGE"|objectRef\.|@timestamp")|Payload"`)
+
 func likelyJSON(head []byte) bool {
-	// Every form has one of these near its start, and most other JSON is spared the trial.
-	marks := []string{`essage"`, `"log`, `"Log`, `"line"`, `"values"`, `Payload"`, `"_raw"`, `"AuditId"`, `"_source"`, `"result"`, `"kubernetes"`, `"event"`, `"MESSAGE"`, `"objectRef.`, `"@timestamp"`}
-	return slices.ContainsFunc(firstLines(head), startsJSON) &&
-		slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(head, []byte(mark)) })
+	return slices.ContainsFunc(firstLines(head), startsJSON) && exportMark.Match(head)
 }
 
 // envelopes are the keys under which the services put their records.

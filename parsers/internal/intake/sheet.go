@@ -88,6 +88,14 @@ func Quote[T string | []byte](text T) string {
 	return CutAtBlank(string(text[:maxQuote]))
 }
 
+// Shorten is [Quote] for a text that is no part of a longer one, and so needs no copy.
+func Shorten(text string) string {
+	if len(text) <= maxQuote {
+		return text
+	}
+	return Quote(text)
+}
+
 // CutAtBlank ends a text that was cut short with its last whole word, so that no credential is left
 // in part and then missed by the mask.
 func CutAtBlank(text string) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -32,6 +33,7 @@ var (
 	toolName   = regexp.MustCompile(`^` + tools)
 
 	verbs       = []string{"get", "describe", "events", "logs", "drain", "cordon", "uncordon", "cluster-info", "adm", "rollout", "apply", "create", "delete", "top"}
+	anyVerb     = quick.New(" (?:" + strings.Join(verbs, "|") + ")")
 	valuedFlags = []string{
 		"-n", "--namespace", "-c", "--container", "-o", "--output", "-l", "--selector", "--context", "--kubeconfig",
 		"--sort-by", "--field-selector", "--tail", "--since", "--for", "-v",
@@ -46,7 +48,7 @@ func parsePrompt(line []byte) (command, bool) {
 			return parseCommand(string(match[1])), true
 		}
 	}
-	if slices.ContainsFunc(verbs, func(verb string) bool { return bytes.Contains(start, []byte(" "+verb)) }) {
+	if anyVerb.Match(start) {
 		if match := toolPrompt.FindSubmatch(line); match != nil {
 			parsed := parseCommand(string(match[1]))
 			return parsed, slices.Contains(verbs, parsed.verb)

@@ -5,12 +5,13 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 	"github.com/aftwake/aftwake/timeline"
 )
 
 var (
-	ellipsis       = regexp.MustCompile(`^\s*[\[(<]?(?:\.\.\.+|…|snip)[\])>]?\s*$`)
-	eventsHeader   = regexp.MustCompile(`^\s*Type\s+Reason\s+Age\s+From\s+Message\s*$`)
+	ellipsis       = quick.New(`^\s*[\[(<]?(?:\.\.\.+|…|snip)[\])>]?\s*$`)
+	eventsHeader   = quick.New(`^\s*Type\s+Reason\s+Age\s+From\s+Message\s*$`)
 	describedEvent = regexp.MustCompile(`^\s*(?:Normal|Warning)\s+\w+\s+` + ageCell + `\s`)
 	containerState = regexp.MustCompile(`^\s*(?:Last )?State:\s+(?:Waiting|Running|Terminated)\s*$`)
 	podInMessage   = regexp.MustCompile(`Successfully assigned ([a-z\d-]+)/(\S+) to | in pod ([a-z\d.-]+)_([a-z\d-]+)\(`)
@@ -22,8 +23,11 @@ func isEllipsis(line []byte) bool {
 	if len(line) == 0 || len(line) > longest {
 		return false
 	}
-	last := line[len(line)-1]
-	return strings.IndexByte(".])>…", last) >= 0 && ellipsis.Match(line)
+	switch line[len(line)-1] {
+	case '.', ']', ')', '>', "…"[2]:
+		return ellipsis.Match(line)
+	}
+	return false
 }
 
 // beginExcerpt begins a description or a dump that has lost its top, where the command says whose it is.

@@ -1,8 +1,9 @@
 package kubectl
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 )
 
 const (
@@ -13,7 +14,7 @@ const (
 
 // rowShapes know a table by a row, for those that --no-headers or grep has left without their header.
 var rowShapes = []struct {
-	row     *regexp.Regexp // its group is the namespace
+	row     *quick.Regexp // its group is the namespace
 	columns string
 }{
 	{rowShape(ageCell + `(?: \(x\d+ over \S+\))?\s+(?:Normal|Warning)\s+\w+\s+[\w.]+/\S+\s`), "LASTSEEN TYPE REASON OBJECT MESSAGE"},
@@ -23,8 +24,8 @@ var rowShapes = []struct {
 	{rowShape(nameCell + `(?:N/A\s+\d+%?|\d+%?\s+N/A)\s+\d+\s+` + ageCell + `$`), "NAME MINAVAILABLE MAXUNAVAILABLE ALLOWEDDISRUPTIONS AGE"},
 }
 
-func rowShape(cells string) *regexp.Regexp {
-	return regexp.MustCompile(`^(` + nameCell + `)??` + cells)
+func rowShape(cells string) *quick.Regexp {
+	return quick.New(`^(` + nameCell + `)??` + cells)
 }
 
 // columnsOfRow returns the columns of the table that a line is a row of, or nil.
@@ -33,8 +34,9 @@ func columnsOfRow(content []byte) []string {
 	if len(content) == 0 || strings.IndexByte("abcdefghijklmnopqrstuvwxyz0123456789<", content[0]) < 0 {
 		return nil
 	}
+	start := string(content[:min(len(content), longest)])
 	for _, shape := range rowShapes {
-		if match := shape.row.FindSubmatch(content[:min(len(content), longest)]); match != nil && match[1] != nil {
+		if match := shape.row.Submatches(start); match != nil && match[1] != "" {
 			return strings.Fields("NAMESPACE " + shape.columns)
 		} else if match != nil {
 			return strings.Fields(shape.columns)

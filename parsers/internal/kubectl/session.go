@@ -11,6 +11,7 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/logs"
 	"github.com/aftwake/aftwake/parsers/internal/messages"
 	"github.com/aftwake/aftwake/parsers/internal/objects"
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -59,7 +60,7 @@ func (s *session) read(number int, line []byte, printed time.Time) {
 var (
 	logsMarker       = regexp.MustCompile(`^==== (START|END) logs for container (\S+) of pod ([^\s/]+)/(\S+) ====`)
 	descriptionStart = regexp.MustCompile(`^Name:\s+\S+$`)
-	dumpStart        = regexp.MustCompile(`^((- )?(apiVersion|kind|items|metadata|action):( |$)|(\[\s*)?\{\s*($|"(apiVersion|kind|items|metadata)")|\[$)`)
+	dumpStart        = quick.New(`^((- )?(apiVersion|kind|items|metadata|action):( |$)|(\[\s*)?\{\s*($|"(apiVersion|kind|items|metadata)")|\[$)`)
 	noEvents         = regexp.MustCompile(`^No (resources|events) found`)
 )
 

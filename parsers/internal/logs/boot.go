@@ -83,7 +83,7 @@ func (r *Reader) watchBoot(w *writer, f *frame, line int) {
 	}
 	h.boots++
 	h.booted = f.outer
-	entry, lacks := w.entry(&payload{line: line, at: f.outer, text: f.text})
+	entry, lacks := w.entry(&payload{line: line, at: f.outer}, string(f.text))
 	entry.Signal, entry.Summary = timeline.NodeBooted, "first line after a boot"
 	entry.Fields = entry.Fields.With("bootID", found.bootID)
 	if w.unit == "kernel" {

@@ -42,7 +42,7 @@ func sniff(head []byte, origin intake.Origin, set *messages.Set) bool {
 		text, _ = margin.strip(text)
 		f := frame{text: text}
 		f.peel(false)
-		if f.journal || f.outer.known || isStamped(f.text) || isJournalNote(text) || sectionStart.Match(text) {
+		if f.journal || f.outer.known || isStamped(f.text) || isJournalNote(text) || bytes.HasPrefix(text, []byte("====")) && sectionStart.Match(text) {
 			logged++
 		} else if saysSomething(f.text, set) {
 			return true

@@ -60,23 +60,49 @@ func cutQuoted(text string) (value, rest string) {
 	end := quotedLength(text)
 	value = strings.TrimSuffix(text[1:end], `"`)
 	if strings.Contains(value, `\`) {
-		if unquoted, err := strconv.Unquote(text[:end]); err == nil {
+		if unquoted, ok := unquote(text[:end]); ok {
 			value = unquoted
 		}
 	}
 	return value, text[end:]
 }
 
-func quotedLength(text string) int {
-	for i := 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case '"':
-			return i + 1
+// unquote copies the stretches between escapes whole, which is several times as fast as [strconv.Unquote].
+func unquote(quoted string) (string, bool) {
+	rest, closed := strings.CutSuffix(quoted[1:], `"`)
+	var text strings.Builder
+	text.Grow(len(rest))
+	for closed {
+		escape := strings.IndexByte(rest, '\\')
+		if escape < 0 {
+			text.WriteString(rest)
+			break
+		}
+		text.WriteString(rest[:escape])
+		c, multibyte, after, err := strconv.UnquoteChar(rest[escape:], '"')
+		if err != nil {
+			return "", false
+		}
+		if rest = after; multibyte {
+			text.WriteRune(c)
+		} else {
+			text.WriteByte(byte(c))
 		}
 	}
-	return len(text)
+	return text.String(), closed
+}
+
+func quotedLength(text string) int {
+	for end := 1; ; end++ {
+		skip := strings.IndexByte(text[end:], '"')
+		if skip < 0 {
+			return len(text)
+		}
+		end += skip
+		if backslashes := end - len(strings.TrimRight(text[:end], `\`)); backslashes%2 == 0 {
+			return end + 1
+		}
+	}
 }
 
 func startsPair(text string) bool {

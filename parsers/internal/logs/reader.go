@@ -158,8 +158,9 @@ func (r *Reader) readPayload(w *writer, line int, outer stamp, text []byte) bool
 	r.calendar.learn(w.stream.Host, outer, &p)
 	r.syntaxes[p.header.syntax]++
 	if r.visit != nil {
-		entry, lacks := w.entry(&p)
-		entry.File, entry.Signal, entry.Summary = r.sheet.File, timeline.LogLine, readable(string(text), p.header)
+		whole := string(text)
+		entry, lacks := w.entry(&p, whole)
+		entry.File, entry.Signal, entry.Summary = r.sheet.File, timeline.LogLine, readable(whole, p.header)
 		r.stopped = r.stopped || !r.visit(entry, lacks)
 		return true
 	}
@@ -174,26 +175,27 @@ func (r *Reader) readPayload(w *writer, line int, outer stamp, text []byte) bool
 func (r *Reader) match(w *writer, p *payload) bool {
 	line, request := &r.line, isRoundTrip(p)
 	if !request {
-		if r.candidates = r.set.Candidates(p.text, p.header.level, r.candidates[:0]); len(r.candidates) == 0 {
+		if r.candidates = r.set.Candidates(p.text[p.header.start:], p.header.level, r.candidates[:0]); len(r.candidates) == 0 {
 			return false
 		}
 	}
-	parsePayload(string(p.text), p.header, line)
+	text := string(p.text)
+	parsePayload(text, p.header, line)
 	if request {
 		w.stream.recognize(timeline.SourceClient)
 		line.Message = w.requests.complete(line, p.at)
 		r.candidates = r.set.Candidates([]byte(line.Message), "", r.candidates[:0])
 	}
 	var lacks intake.Lack
-	line.Base, lacks = w.entry(p)
+	line.Base, lacks = w.entry(p, text)
 	line.Unit = w.unit
 	if request && line.Base.Source == timeline.SourceDrain {
 		line.Base.Source = timeline.SourceClient // kubectl drain -v is both
 	}
 	matches := r.set.Match(r.candidates, line)
-	for _, match := range matches {
-		w.stream.recognize(match.Entry.Source)
-		r.note(w, match, lacks)
+	for i := range matches {
+		w.stream.recognize(matches[i].Entry.Source)
+		r.note(w, &matches[i], lacks)
 	}
 	return len(matches) > 0
 }

@@ -16,40 +16,51 @@ const (
 )
 
 // statements are a writer's latest entries that the lines right after them may restate.
-type statements []*timeline.Entry
+type statements []statement
+
+type statement struct {
+	time        time.Time
+	signal      timeline.Signal
+	object      string
+	containerID string
+}
 
 // restates tells whether the entry says again what was just said.
-func (s *statements) restates(match messages.Match) bool {
-	entry := match.Entry
-	if !match.Once || len(*s) > 0 && entry.Time.Sub((*s)[0].Time).Abs() > restateGap {
-		*s = nil
+func (s *statements) restates(match *messages.Match) bool {
+	entry := &match.Entry
+	if !match.Once || len(*s) > 0 && entry.Time.Sub((*s)[0].time).Abs() > restateGap {
+		*s = (*s)[:0]
 	}
-	if slices.ContainsFunc(*s, func(e *timeline.Entry) bool {
-		return e.Signal == entry.Signal && e.Object.String() == entry.Object.String() && e.ContainerID == entry.ContainerID
-	}) {
+	if !match.Once {
+		return false
+	}
+	said := statement{entry.Time, entry.Signal, entry.Object.String(), entry.ContainerID}
+	if slices.ContainsFunc(*s, func(earlier statement) bool { earlier.time = said.time; return earlier == said }) {
 		return true
 	}
 	const maxStatements = 256
-	if match.Once && len(*s) < maxStatements {
-		*s = append(*s, entry)
+	if len(*s) < maxStatements {
+		*s = append(*s, said)
 	}
 	return false
 }
 
-func (r *Reader) note(w *writer, match messages.Match, lacks intake.Lack) {
-	entry := match.Entry
-	if w.stated.restates(match) || r.restatesKill(entry) {
+func (r *Reader) note(w *writer, match *messages.Match, lacks intake.Lack) {
+	if w.stated.restates(match) || r.restatesKill(&match.Entry) {
 		return
 	}
-	if match.Fold {
-		r.keyText = appendFoldKey(r.keyText[:0], entry, lacks)
-		if first := r.folds[foldKey{w.stream, string(r.keyText)}]; first != nil && entry.Time.Sub(first.Last()).Abs() < cmp.Or(match.Pause, foldGap) {
-			r.repeat(first, entry, lacks)
-			return
-		}
-		r.folds[foldKey{w.stream, string(r.keyText)}] = entry
+	if !match.Fold {
+		r.sheet.Add(new(match.Entry), lacks)
+		return
 	}
-	r.sheet.Add(entry, lacks)
+	r.keyText = appendFoldKey(r.keyText[:0], &match.Entry, lacks)
+	if first := r.folds[foldKey{w.stream, string(r.keyText)}]; first != nil && match.Entry.Time.Sub(first.Last()).Abs() < cmp.Or(match.Pause, foldGap) {
+		r.repeat(first, &match.Entry, lacks)
+		return
+	}
+	first := new(match.Entry)
+	r.folds[foldKey{w.stream, string(r.keyText)}] = first
+	r.sheet.Add(first, lacks)
 }
 
 // restatesKill tells whether the entry is the kernel's last word on a kill whose pod it has just named.

@@ -13,7 +13,8 @@ import (
 
 // isRoundTrip tells whether the line is client-go's account of a request, as at kubectl -v=6 and above.
 func isRoundTrip(p *payload) bool {
-	return p.header.syntax == klogSyntax && bytes.Contains(p.text[:p.header.start], []byte("round_trippers.go"))
+	header := p.text[:p.header.start]
+	return p.header.syntax == klogSyntax && bytes.HasSuffix(header[:max(bytes.LastIndexByte(header, ':'), 0)], []byte("round_trippers.go"))
 }
 
 // requests are those that were sent and not yet answered. At -v=7 and 8 a response does not name its request.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
@@ -85,7 +86,7 @@ func (s *stream) add(p *payload, outer stamp) {
 	}
 	if s.Source == timeline.SourceContainer || s.Source == timeline.SourceDrain {
 		if len(s.tail) < tailLines {
-			s.tail = append(s.tail, payload{})
+			s.lengthenTail()
 		}
 		s.tail[s.Lines%tailLines].keep(p)
 	}
@@ -109,6 +110,17 @@ func (s *stream) add(p *payload, outer stamp) {
 	}
 	s.lastOuter = outer
 	s.last.keep(p)
+}
+
+// spareTails hands one log's ring, with the buffers of its lines, on to the next.
+var spareTails = sync.Pool{New: func() any { return new([]payload) }}
+
+func (s *stream) lengthenTail() {
+	if s.tail == nil {
+		spare, _ := spareTails.Get().(*[]payload)
+		s.tail = (*spare)[:0]
+	}
+	s.tail = slices.Grow(s.tail, 1)[:len(s.tail)+1]
 }
 
 func (s *stream) watchSilence(p *payload, length time.Duration) {
@@ -164,6 +176,10 @@ func (s *stream) note(sheet *intake.Sheet) {
 		}
 	}
 	sheet.Streams = append(sheet.Streams, s.Stream)
+	if s.tail != nil {
+		spareTails.Put(new(s.tail))
+		s.tail = nil
+	}
 }
 
 // readable returns what a line says, without its header. It cuts at a blank, so that no credential is cut

@@ -24,6 +24,10 @@ type writerKey struct {
 	host, ident, pod, container string
 }
 
+func (k *writerKey) names(f *frame) bool {
+	return k.host == string(f.host) && k.ident == string(f.ident) && k.pod == string(f.pod) && k.container == string(f.container)
+}
+
 // writer is one program whose lines are in the file.
 type writer struct {
 	key    writerKey
@@ -41,10 +45,8 @@ type writer struct {
 
 func (r *Reader) writerOf(f *frame, origin *intake.Origin) *writer {
 	if w := r.current; w != nil && w.key.origin == *origin {
-		same := w.key.host == string(f.host) && w.key.ident == string(f.ident) &&
-			w.key.pod == string(f.pod) && w.key.container == string(f.container)
 		// A journal prints no header before the further lines of an entry.
-		if same || w.host != nil && !f.journal && !f.outer.known && f.pod == nil && (len(f.text) == 0 || f.text[0] <= ' ') {
+		if w.key.names(f) || w.host != nil && !f.journal && !f.outer.known && f.pod == nil && (len(f.text) == 0 || f.text[0] <= ' ') {
 			return w
 		}
 	}
@@ -95,11 +97,11 @@ func isControlPlane(unit string) bool {
 }
 
 // entry returns what any entry from the line starts as. A line with no time takes that of the line above.
-func (w *writer) entry(p *payload) (timeline.Entry, intake.Lack) {
+func (w *writer) entry(p *payload, text string) (timeline.Entry, intake.Lack) {
 	s, at := w.stream, cmp.Or(p.at, w.clock.last)
 	entry := timeline.Entry{
 		Place: timeline.Place{Line: p.line}, Time: at.time(), Precision: at.coarseness(), Approximate: at != p.at,
-		Object: timeline.NodeRef(""), Source: s.Source, Host: s.Host, Reporter: s.reporter, Text: intake.Quote(p.text),
+		Object: timeline.NodeRef(""), Source: s.Source, Host: s.Host, Reporter: s.reporter, Text: intake.Shorten(text),
 	}
 	if !s.ofNode() {
 		entry.Object, entry.Container, entry.ContainerID = s.Pod, s.Container, s.ContainerID

@@ -1,46 +1,49 @@
 package messages
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 	"github.com/aftwake/aftwake/timeline"
 )
 
 // Event names what an event says. base holds the involved object, the container of its field path, the
 // host of its source, and the fields reason, type and message. There is always at least one entry.
 func (s *Set) Event(base timeline.Entry) []*timeline.Entry {
-	matches := s.matchEvent(base)
+	line, _ := spareLines.Get().(*Line)
+	defer spareLines.Put(line)
+	matches := s.matchEvent(base, line)
 	entries := make([]*timeline.Entry, len(matches))
-	for i, match := range matches {
-		entries[i] = match.Entry
+	for i := range matches {
+		entries[i] = new(matches[i].Entry)
 	}
 	return entries
 }
 
-func (s *Set) matchEvent(base timeline.Entry) []Match {
+var spareLines = sync.Pool{New: func() any { return new(Line) }}
+
+// matchEvent overwrites the line with the event.
+func (s *Set) matchEvent(base timeline.Entry, line *Line) []Match {
 	reason := base.Fields.Get("reason")
-	line := &Line{
-		Base:    base,
-		Message: strings.TrimSpace(strings.TrimPrefix(base.Fields.Get("message"), "(combined from similar events): ")),
-		Values:  base.Fields,
-	}
-	var matches []Match
+	line.Base, line.Values, line.Level, line.Unit = base, append(line.Values[:0], base.Fields...), "", ""
+	line.Message = strings.TrimSpace(strings.TrimPrefix(base.Fields.Get("message"), "(combined from similar events): "))
+	line.begin()
 	for _, i := range s.byReason[reason] {
-		matches = s.patterns[i].apply(line, matches)
+		s.patterns[i].apply(line)
 	}
-	named := len(matches) > 0
+	named := len(line.matches) > 0
 	for _, i := range s.anyEvent.find([]byte(line.Message), nil) {
-		matches = s.patterns[i].apply(line, matches)
+		s.patterns[i].apply(line)
 	}
-	if named || slices.ContainsFunc(matches, func(m Match) bool { return m.Entry.Object == base.Object }) {
-		return matches
+	if !named && !slices.ContainsFunc(line.matches, func(m Match) bool { return m.Entry.Object == base.Object }) {
+		headline, _, _ := strings.Cut(line.Message, "\n")
+		base.Signal, base.Summary = timeline.ObjectEvent, strings.Trim(reason+": "+headline, ": ")
+		line.matches = append(line.matches, Match{Entry: base, Fold: true})
 	}
-	headline, _, _ := strings.Cut(line.Message, "\n")
-	base.Signal, base.Summary = timeline.ObjectEvent, strings.Trim(reason+": "+headline, ": ")
-	return append(matches, Match{Entry: &base, Fold: true})
+	return line.matches
 }
 
 // loggedEvent stands among a line's candidates when the line may be an event that its recorder logged.
@@ -48,14 +51,14 @@ const loggedEvent = -1
 
 var (
 	loggedEventLiterals = []string{"event(v1.objectreference{", "event(&v1.objectreference{", "event occurred"}
-	loggedEventHead     = regexp.MustCompile(`^Event\(&?v1\.ObjectReference\{Kind:"([^"]*)", Namespace:"([^"]*)", ` +
+	loggedEventHead     = quick.New(`^Event\(&?v1\.ObjectReference\{Kind:"([^"]*)", Namespace:"([^"]*)", ` +
 		`Name:"([^"]*)", UID:"([^"]*)", APIVersion:"([^"]*)", ResourceVersion:"[^"]*", FieldPath:"([^"]*)"\}\): ` +
 		`type: '([^']*)' reason: '([^']*)' ?`)
 )
 
 func readLoggedEvent(line *Line) (timeline.Entry, bool) {
 	var kind, namespace, name, uid, version, fieldPath, eventType, reason, message string
-	if parts := loggedEventHead.FindStringSubmatch(line.Message); parts != nil {
+	if parts := loggedEventHead.Submatches(line.Message); parts != nil {
 		kind, namespace, name, uid, version, fieldPath = parts[1], parts[2], parts[3], parts[4], parts[5], parts[6]
 		eventType, reason, message = parts[7], parts[8], line.Message[len(parts[0]):]
 	} else if line.Message == "Event occurred" {

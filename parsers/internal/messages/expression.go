@@ -39,7 +39,7 @@ func parseExpression(text string, anchored bool) (*expression, error) {
 
 // capture appends the named groups of the first match, and tells whether there is one.
 func (e *expression) capture(text string, captures timeline.Fields) (timeline.Fields, bool) {
-	spans := e.Find(text)
+	spans := e.FindInto(make([]int, 0, quick.Room), text)
 	return e.appendGroups(captures, text, spans), spans != nil
 }
 

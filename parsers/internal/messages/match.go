@@ -18,11 +18,15 @@ type Line struct {
 	Values  timeline.Fields
 	Level   string // debug, info, warning, error or fatal; empty if the line has none
 	Unit    string // the journal's name for the writer
+
+	// Most matches are repeats that leave only a count, so one line's room serves the next.
+	scope   scope
+	matches []Match
 }
 
 // Match is an entry that a pattern yields, and how its repeats are to be treated.
 type Match struct {
-	Entry *timeline.Entry
+	Entry timeline.Entry
 	Fold  bool          // repeats that are close in time become one entry
 	Pause time.Duration // what close means, if the pattern says
 	Once  bool          // the lines that follow it at once only restate it
@@ -36,29 +40,34 @@ func (s *Set) Candidates(text []byte, level string, found []int) []int {
 	return s.lines.find(text, found)
 }
 
-// Match returns what the line says, given its [Set.Candidates].
+// Match returns what the line says, given its [Set.Candidates]. The result is valid until the line is used again.
 func (s *Set) Match(candidates []int, line *Line) []Match {
 	if len(candidates) > 0 && candidates[0] == loggedEvent {
 		if event, ok := readLoggedEvent(line); ok {
-			return s.matchEvent(event)
+			return s.matchEvent(event, line)
 		}
 		candidates = candidates[1:]
 	}
-	var matches []Match
+	line.begin()
 	for _, i := range candidates {
 		p := s.patterns[i]
 		source := string(line.Base.Source)
 		if (p.from == nil || slices.Contains(p.from, source)) && !slices.Contains(p.notFrom, source) {
-			matches = p.apply(line, matches)
+			p.apply(line)
 		}
 	}
-	return matches
+	return line.matches
+}
+
+func (l *Line) begin() {
+	l.scope, l.matches = scope{line: l, captures: l.scope.captures[:0]}, l.matches[:0]
 }
 
 // scope is where a pattern's names are looked up.
 type scope struct {
 	line     *Line
 	captures timeline.Fields // later ones hide earlier ones
+	text     string          // the message with its error, once a pattern has asked for that
 }
 
 // writerValues tell of a line's writer or an event's object, not of its text.
@@ -75,9 +84,9 @@ var writerValues = map[string]func(*Line) string{
 }
 
 func (s *scope) get(name string) string {
-	for _, capture := range slices.Backward(s.captures) {
-		if capture.Key == name {
-			return capture.Value
+	for i := len(s.captures) - 1; i >= 0; i-- {
+		if s.captures[i].Key == name {
+			return s.captures[i].Value
 		}
 	}
 	switch {
@@ -85,37 +94,47 @@ func (s *scope) get(name string) string {
 		return s.line.Message
 	case name == "error":
 		return cmp.Or(s.line.Values.Get("err"), s.line.Values.Get("error"))
-	case name == "text" && s.get("error") != "":
-		return s.line.Message + ": " + s.get("error")
 	case name == "text":
-		return s.line.Message
-	case writerValues[name] != nil:
+		return s.withError(s.get("error"))
+	case strings.HasPrefix(name, "@") && writerValues[name] != nil:
 		return writerValues[name](s.line)
 	}
 	return s.line.Values.Get(name)
 }
 
+func (s *scope) withError(failure string) string {
+	if failure == "" {
+		return s.line.Message
+	}
+	if len(s.text) != len(s.line.Message)+len(": ")+len(failure) || !strings.HasSuffix(s.text, failure) {
+		s.text = s.line.Message + ": " + failure
+	}
+	return s.text
+}
+
 // maxEach bounds the entries that one line yields.
 const maxEach = 1000
 
-// apply appends what the pattern makes of the line, unless an earlier pattern gave the same signal.
-func (p *pattern) apply(line *Line, matches []Match) []Match {
-	if slices.ContainsFunc(matches, func(m Match) bool { return m.Entry.Signal == p.signal }) {
-		return matches
+// apply notes what the pattern makes of the line, unless an earlier pattern gave the same signal.
+func (p *pattern) apply(line *Line) {
+	for i := range line.matches {
+		if line.matches[i].Entry.Signal == p.signal {
+			return
+		}
 	}
-	values := &scope{line: line}
-	if !p.accepts(values) {
-		return matches
+	values := &line.scope
+	if values.captures = values.captures[:0]; !p.accepts(values) {
+		return
 	}
 	if p.each == nil {
-		return p.yield(values, matches)
+		p.yield(values)
+		return
 	}
 	shared, text, item := values.captures, values.get(p.each[0].key), p.each[0].value
 	for _, spans := range item.FindAll(text, maxEach) {
 		values.captures = item.appendGroups(shared, text, spans)
-		matches = p.yield(values, matches)
+		p.yield(values)
 	}
-	return matches
 }
 
 func (p *pattern) accepts(values *scope) bool {
@@ -124,7 +143,7 @@ func (p *pattern) accepts(values *scope) bool {
 	}
 	ok := p.match == nil
 	for i := 0; !ok && i < len(p.match); i++ {
-		values.captures, ok = p.match[i].capture(values.line.Message, nil)
+		values.captures, ok = p.match[i].capture(values.line.Message, values.captures)
 	}
 	for i := 0; ok && i < len(p.where); i++ {
 		values.captures, ok = p.where[i].value.capture(values.get(p.where[i].key), values.captures)
@@ -132,27 +151,27 @@ func (p *pattern) accepts(values *scope) bool {
 	return ok
 }
 
-func (p *pattern) yield(values *scope, matches []Match) []Match {
+func (p *pattern) yield(values *scope) {
 	for _, test := range p.unless {
 		if test.value.MatchString(values.get(test.key)) {
-			return matches
+			return
 		}
 	}
 	entry := values.line.Base
-	entry.Fields = slices.Clone(entry.Fields)
+	entry.Fields = append(slices.Grow(timeline.Fields(nil), len(entry.Fields)+len(p.fields)), entry.Fields...)
 	for _, field := range p.fields {
 		if value, complete := field.value.render(values); complete && value != "" {
-			entry.Fields = entry.Fields.With(field.key, intake.Quote(value))
+			entry.Fields = setField(entry.Fields, field.key, intake.Quote(value))
 			values.captures = append(values.captures, timeline.Field{Key: field.key, Value: value})
 		}
 	}
 	for _, floor := range p.over {
 		if length, _ := parseDuration(values.get(floor.key)); length <= floor.value {
-			return matches
+			return
 		}
 	}
 	if !p.aim(&entry, values) {
-		return matches
+		return
 	}
 	if actor, complete := p.actor.render(values); complete && actor != "" {
 		entry.Actor = intake.Quote(actor)
@@ -160,7 +179,18 @@ func (p *pattern) yield(values *scope, matches []Match) []Match {
 	values.captures = append(values.captures, timeline.Field{Key: "container", Value: entry.Container})
 	summary, _ := p.summary.render(values)
 	entry.Signal, entry.Source, entry.Summary = p.signal, cmp.Or(p.source, entry.Source), intake.Quote(summary)
-	return append(matches, Match{Entry: &entry, Fold: p.fold || p.foldWithin > 0, Pause: p.foldWithin, Once: p.once})
+	values.line.matches = append(values.line.matches, Match{Entry: entry, Fold: p.fold || p.foldWithin > 0, Pause: p.foldWithin, Once: p.once})
+}
+
+// setField is [timeline.Fields.With] in place.
+func setField(fields timeline.Fields, key, value string) timeline.Fields {
+	for i := range fields {
+		if fields[i].Key == key {
+			fields[i].Value = value
+			return fields
+		}
+	}
+	return append(fields, timeline.Field{Key: key, Value: value})
 }
 
 // aim points the entry at the object that the pattern names, and tells whether the line names one.
@@ -180,7 +210,9 @@ func (p *pattern) aim(entry *timeline.Entry, values *scope) bool {
 		if given != nil {
 			value, _ = given.render(values)
 		} else if entry.Object.Kind == timeline.KindPod && (p.object != nil || !p.logs) {
-			value = piece{names: usual}.value(values)
+			for _, name := range usual {
+				value = cmp.Or(value, values.get(name))
+			}
 		}
 		if value != "" {
 			*current = intake.Quote(value)

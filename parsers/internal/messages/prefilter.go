@@ -11,28 +11,35 @@ const (
 	gramSize   = 5
 	stride     = 3
 	minLiteral = gramSize + stride - 1
-	hashBits   = 15
+	hashBits   = 17
+	slotBits   = 12
 	caseBit    = 0x20
+	caseBits   = 0x2020202020202020
 )
 
 // prefilter finds the patterns whose fixed text a line holds, letter case aside.
 type prefilter struct {
-	first  [1 << hashBits]uint16 // by a gram's hash: 1 + an index into probes
+	// Nearly every look ends at marked, which is sparse, and still small enough for the processor's first cache.
+	marked [1 << hashBits / 64]uint64 // a bit for the hash of each probe's gram
+	first  [1 << slotBits]uint16      // by the start of that hash: 1 + an index into probes
 	probes []probe
 	always []int // patterns with too little fixed text
 }
 
 type probe struct {
-	literal string
+	literal []byte
+	hash    uint64
 	offset  int // of the gram within the literal
 	pattern int
 	next    uint16
 }
 
 func hashGram(word uint64) uint64 {
-	const fold, multiplier = 0x2020202020202020, 0x9e3779b97f4a7c15
-	return ((word | fold) << (64 - 8*gramSize)) >> 24 * multiplier >> (64 - hashBits)
+	const multiplier = 0x9e3779b97f << (64 - 8*gramSize) // its low bits leave out the bytes after the gram
+	return (word | caseBits) * multiplier >> (64 - hashBits)
 }
+
+func (f *prefilter) isMarked(hash uint64) bool { return f.marked[hash/64]&(1<<(hash%64)) != 0 }
 
 func loadPadded(text []byte) uint64 {
 	var padded [8]byte
@@ -49,8 +56,10 @@ func (f *prefilter) add(pattern int, literals []string) {
 	for _, literal := range literals {
 		start := f.quietWindow(literal)
 		for offset := start; offset < start+stride; offset++ {
-			slot := &f.first[hashGram(loadPadded([]byte(literal[offset:])))]
-			f.probes = append(f.probes, probe{literal, offset, pattern, *slot})
+			hash := hashGram(loadPadded([]byte(literal[offset:])))
+			slot := &f.first[hash>>(hashBits-slotBits)]
+			f.marked[hash/64] |= 1 << (hash % 64)
+			f.probes = append(f.probes, probe{[]byte(literal), hash, offset, pattern, *slot})
 			*slot = uint16(len(f.probes))
 		}
 	}
@@ -63,7 +72,7 @@ func (f *prefilter) quietWindow(literal string) int {
 	for start := 0; start+minLiteral <= len(literal); start++ {
 		cost := 0
 		for offset := start; offset < start+stride; offset++ {
-			if f.first[hashGram(loadPadded([]byte(literal[offset:])))] != 0 {
+			if f.isMarked(hashGram(loadPadded([]byte(literal[offset:])))) {
 				cost += 2
 			}
 			if !slices.ContainsFunc([]byte(literal[offset+1:offset+gramSize-1]), func(c byte) bool { return c < 'a' }) {
@@ -79,14 +88,14 @@ func (f *prefilter) quietWindow(literal string) int {
 
 // find appends the candidates for text to found, and leaves all in order without repeats.
 func (f *prefilter) find(text []byte, found []int) []int {
-	at := 0
-	for ; at+8 <= len(text); at += stride {
-		if next := f.first[hashGram(binary.LittleEndian.Uint64(text[at:]))]; next != 0 {
-			found = f.verify(text, at, next, found)
-		}
+	at := f.nextMarked(text, 0)
+	for ; at+8 <= len(text); at = f.nextMarked(text, at+stride) {
+		found = f.verify(text, at, hashGram(binary.LittleEndian.Uint64(text[at:])), found)
 	}
 	if at+gramSize <= len(text) {
-		found = f.verify(text, at, f.first[hashGram(loadPadded(text[at:]))], found)
+		if hash := hashGram(loadPadded(text[at:])); f.isMarked(hash) {
+			found = f.verify(text, at, hash, found)
+		}
 	}
 	found = append(found, f.always...)
 	if len(found) > 1 {
@@ -96,10 +105,18 @@ func (f *prefilter) find(text []byte, found []int) []int {
 	return found
 }
 
-func (f *prefilter) verify(text []byte, at int, next uint16, found []int) []int {
-	for next != 0 {
+// nextMarked stops short of the last few bytes. It calls nothing, so that its loop stays in registers.
+func (f *prefilter) nextMarked(text []byte, at int) int {
+	for at >= 0 && at <= len(text)-8 && !f.isMarked(hashGram(binary.LittleEndian.Uint64(text[at:at+8]))) {
+		at += stride
+	}
+	return at
+}
+
+func (f *prefilter) verify(text []byte, at int, hash uint64, found []int) []int {
+	for next := f.first[hash>>(hashBits-slotBits)]; next != 0; {
 		p := &f.probes[next-1]
-		if start := at - p.offset; start >= 0 && hasFoldedPrefix(text[start:], p.literal) && !slices.Contains(found, p.pattern) {
+		if start := at - p.offset; p.hash == hash && start >= 0 && hasFoldedPrefix(text[start:], p.literal) && !slices.Contains(found, p.pattern) {
 			found = append(found, p.pattern)
 		}
 		next = p.next
@@ -107,12 +124,17 @@ func (f *prefilter) verify(text []byte, at int, next uint16, found []int) []int 
 	return found
 }
 
-func hasFoldedPrefix(text []byte, literal string) bool {
+func hasFoldedPrefix(text, literal []byte) bool {
 	if len(text) < len(literal) {
 		return false
 	}
-	for i := range len(literal) {
-		if text[i]|caseBit != literal[i]|caseBit {
+	for ; len(literal) >= 8; text, literal = text[8:], literal[8:] {
+		if (binary.LittleEndian.Uint64(text)^binary.LittleEndian.Uint64(literal))&^caseBits != 0 {
+			return false
+		}
+	}
+	for i := range literal {
+		if (text[i]^literal[i])&^caseBit != 0 {
 			return false
 		}
 	}

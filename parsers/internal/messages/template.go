@@ -70,18 +70,27 @@ func parseValue(text string) (value piece, rest string, err error) {
 
 // render fills the template in, and tells whether every value outside its optional parts was there.
 func (t template) render(values *scope) (text string, complete bool) {
+	if len(t) == 1 && t[0].names != nil {
+		text = t[0].value(values)
+		return text, text != ""
+	}
+	filled, complete := t.appendTo(make([]byte, 0, 256), values)
+	return string(filled), complete
+}
+
+func (t template) appendTo(text []byte, values *scope) (filled []byte, complete bool) {
 	complete = true
 	for _, p := range t {
 		switch {
 		case p.optional != nil:
-			if part, ok := p.optional.render(values); ok {
-				text += part
+			if longer, ok := p.optional.appendTo(text, values); ok {
+				text = longer
 			}
 		case p.names != nil:
 			value := p.value(values)
-			text, complete = text+value, complete && value != ""
+			text, complete = append(text, value...), complete && value != ""
 		default:
-			text += p.text
+			text = append(text, p.text...)
 		}
 	}
 	return text, complete

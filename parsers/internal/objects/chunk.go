@@ -12,8 +12,8 @@ type chunk struct {
 	text     []byte // its lines, each with a line feed
 	lines    []chunkLine
 	limits   intake.Limits
-	tooLarge error   // names the limit
-	parts    []Value // of the collections that its decoder has open
+	tooLarge error // names the limit
+	parts    store
 }
 
 type chunkLine struct {

@@ -18,15 +18,16 @@ type jsonDecoder struct {
 	number  func(index int) int
 	counted int // how far line feeds have been counted
 	feeds   int
-	parts   []Value // of the objects and arrays that are open
+	parts   *store
 }
 
 var jsonDecoders = sync.Pool{New: func() any { return new(jsonDecoder) }}
 
-func decodeJSON(text []byte, number func(index int) int) (Value, error) {
+func decodeJSON(text []byte, parts *store, number func(index int) int) (Value, error) {
 	d, _ := jsonDecoders.Get().(*jsonDecoder)
 	defer jsonDecoders.Put(d)
-	d.text, d.number, d.counted, d.feeds, d.parts = text, number, 0, 0, d.parts[:0]
+	d.text, d.number, d.counted, d.feeds, d.parts = text, number, 0, 0, parts
+	parts.open = parts.open[:0]
 	d.tokens.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	value, _, err := d.value(objectShape)
 	var syntax *jsontext.SyntacticError
@@ -66,7 +67,7 @@ func (d *jsonDecoder) value(wanted *shape) (value Value, present bool, err error
 }
 
 func (d *jsonDecoder) object(wanted *shape) ([]Value, error) {
-	base := len(d.parts)
+	base := len(d.parts.open)
 	for d.tokens.PeekKind() != '}' {
 		key, err := d.tokens.ReadValue()
 		if err != nil {
@@ -84,15 +85,15 @@ func (d *jsonDecoder) object(wanted *shape) ([]Value, error) {
 			return nil, err
 		}
 		if part.Key = name; present {
-			d.parts = append(d.parts, part)
+			d.parts.open = append(d.parts.open, part)
 		}
 	}
 	_, err := d.tokens.ReadToken()
-	return takeParts(&d.parts, base), err
+	return d.parts.close(base), err
 }
 
 func (d *jsonDecoder) array(wanted *shape) ([]Value, error) {
-	base := len(d.parts)
+	base := len(d.parts.open)
 	for d.tokens.PeekKind() != ']' {
 		if d.tokens.PeekKind() == '[' {
 			if _, err := d.tokens.ReadValue(); err != nil {
@@ -105,11 +106,11 @@ func (d *jsonDecoder) array(wanted *shape) ([]Value, error) {
 			return nil, err
 		}
 		if present {
-			d.parts = append(d.parts, part)
+			d.parts.open = append(d.parts.open, part)
 		}
 	}
 	_, err := d.tokens.ReadToken()
-	return takeParts(&d.parts, base), err
+	return d.parts.close(base), err
 }
 
 func unquote(key []byte) []byte {

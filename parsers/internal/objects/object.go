@@ -25,10 +25,10 @@ func (r *Reader) Note(value *Value, carrier Carrier) {
 		r.noteItems(value, value.items("items"), carrier)
 	}
 	ref := r.refOf(value, carrier.Object)
-	o := object{value, r, carrier, &timeline.Snapshot{Object: ref}}
 	switch {
 	case ref.Kind == kindEvent:
-		o.noteEvent()
+		r.event.Object = ref
+		object{value, r, carrier, &r.event}.noteEvent()
 	case ref.Name == "":
 		if carrier.Source == "" && value.At("status.conditions") != nil {
 			r.sheet.Lose(value.Line, "the object that starts here has no metadata.name")
@@ -36,7 +36,7 @@ func (r *Reader) Note(value *Value, carrier Carrier) {
 	case ref.Kind == "":
 		r.sheet.Lose(value.Line, "the object %s does not say its kind, and nor does the file's name", ref.Name)
 	default:
-		o.noteObject()
+		object{value, r, carrier, &timeline.Snapshot{Object: ref}}.noteObject()
 	}
 }
 

@@ -22,6 +22,8 @@ type Reader struct {
 	json           jsonSplitter
 	document, item chunk   // the document is all but its list's items
 	kindless       []Value // items that wait for their list's kind
+	body           store
+	event          timeline.Snapshot // stands for each event in turn, since none is kept
 
 	divert func(*chunk) // if set, it gets each chunk, and nothing is noted
 
@@ -71,7 +73,8 @@ func (r *Reader) Flush() {
 
 // Body notes one object, event, list or status patch, in JSON. All that it yields cites the carrier's line.
 func (r *Reader) Body(json []byte, carrier Carrier) error {
-	value, err := decodeJSON(json, func(int) int { return carrier.Line })
+	r.body.reuse()
+	value, err := decodeJSON(json, &r.body, func(int) int { return carrier.Line })
 	if err == nil {
 		r.Note(&value, carrier)
 	}
@@ -98,6 +101,9 @@ func (r *Reader) take(c *chunk, decode decodeFunc) (value Value) {
 		r.divert(c)
 		return value
 	}
+	if len(r.kindless) == 0 {
+		c.parts.reuse()
+	}
 	err := c.tooLarge
 	if err == nil {
 		value, err = decode(c)
@@ -110,6 +116,9 @@ func (r *Reader) take(c *chunk, decode decodeFunc) (value Value) {
 }
 
 func (r *Reader) endItem(decode decodeFunc) {
+	if len(r.item.lines) == 0 {
+		return
+	}
 	value := r.take(&r.item, decode)
 	items := []Value{value}
 	if value.List {

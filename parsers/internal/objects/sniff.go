@@ -2,15 +2,16 @@ package objects
 
 import (
 	"bytes"
-	"regexp"
+
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 )
 
 var (
-	yamlObjectKey = regexp.MustCompile(`^(- +)?["']?(apiVersion|kind|metadata|items|involvedObject)["']?:( |$)`)
+	yamlObjectKey = quick.New(`^(- +)?["']?(apiVersion|kind|metadata|items|involvedObject)["']?:( |$)`)
 	// jsonObject looks at the first key, where the API's order and the alphabet's both put one of few.
-	jsonObject = regexp.MustCompile(`^(\[\s*)?\{\s*"(apiVersion|kind|metadata|items|action|count|involvedObject)"\s*:`)
-	otherJSON  = regexp.MustCompile(`^[^}]*("audit\.k8s\.io/|"auditID"|"(level|msg)"\s*:)`)
-	logLine    = regexp.MustCompile(`^\[?([IWEF]\d{4} |\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d |time=)`)
+	jsonObject = quick.New(`^(\[\s*)?\{\s*"(apiVersion|kind|metadata|items|action|count|involvedObject)"\s*:`)
+	otherJSON  = quick.New(`^[^}]*("audit\.k8s\.io/|"auditID"|"(level|msg)"\s*:)`)
+	logLine    = quick.New(`^\[?([IWEF]\d{4} |\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d |time=)`)
 )
 
 // Sniff tells whether a text is a dump, perhaps under a title.

@@ -2,7 +2,8 @@ package objects
 
 import (
 	"bytes"
-	"regexp"
+
+	"github.com/aftwake/aftwake/parsers/internal/quick"
 )
 
 // yamlSplitter follows a YAML document line by line, to cut its list into items.
@@ -17,7 +18,7 @@ type yamlSplitter struct {
 }
 
 // documentKey tells the keys of an object from a title that ends in a colon.
-var documentKey = regexp.MustCompile(`^["']?[a-z][A-Za-z0-9]*["']?:( |$)`)
+var documentKey = quick.New(`^["']?[a-z][A-Za-z0-9]*["']?:( |$)`)
 
 func isDocumentMark(content []byte) bool {
 	return (bytes.HasPrefix(content, []byte("---")) || bytes.HasPrefix(content, []byte("..."))) &&

@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -15,12 +16,29 @@ type Value struct {
 	Parts []Value
 }
 
-// takeParts moves the top of a decoder's stack into a slice of just its size, in one allocation.
-func takeParts(stack *[]Value, base int) []Value {
-	parts := append([]Value(nil), (*stack)[base:]...)
-	*stack = (*stack)[:base]
-	return parts
+// store holds the parts of the values that a decoder makes. Little of them outlives the noting of their
+// object, so one object's room serves the next.
+type store struct {
+	open []Value // of the collections that the decoder is within
+	done []Value
 }
+
+// close returns the open parts from base on, as those of one collection.
+func (s *store) close(base int) []Value {
+	parts := s.open[base:]
+	if s.open = s.open[:base]; len(parts) == 0 {
+		return nil
+	}
+	if len(parts) > cap(s.done)-len(s.done) {
+		const least, most = 64, 4096
+		s.done = make([]Value, 0, max(len(parts), min(2*cap(s.done), most), least))
+	}
+	s.done = append(s.done, parts...)
+	return slices.Clip(s.done[len(s.done)-len(parts):])
+}
+
+// reuse gives up all values that were made so far.
+func (s *store) reuse() { s.done = s.done[:0] }
 
 // At returns the value at a path of keys joined by dots.
 func (v *Value) At(path string) *Value {

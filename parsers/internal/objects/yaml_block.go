@@ -16,7 +16,7 @@ type blockDecoder struct {
 }
 
 func decodeBlockYAML(c *chunk) (Value, bool) {
-	c.parts = c.parts[:0]
+	c.parts.open = c.parts.open[:0]
 	d := blockDecoder{chunk: c}
 	if !d.more() {
 		return Value{}, false
@@ -65,7 +65,7 @@ func (d *blockDecoder) collection(wanted *shape) Value {
 }
 
 func (d *blockDecoder) sequence(wanted *shape) Value {
-	first, base := d.lines[d.at], len(d.parts)
+	first, base := d.lines[d.at], len(d.parts.open)
 	for d.more() && d.lines[d.at].indent == first.indent && isItem(d.content(d.at)) {
 		content := d.content(d.at)
 		offset := 1 + indentOf(content[1:])
@@ -75,16 +75,16 @@ func (d *blockDecoder) sequence(wanted *shape) Value {
 		} else if _, _, isKey := cutKey(rest); isKey {
 			d.lines[d.at].indent += offset
 			item := d.mapping(wanted)
-			d.parts = append(d.parts, item)
+			d.parts.open = append(d.parts.open, item)
 		} else {
 			d.scalar("", rest, wanted, first.indent)
 		}
 	}
-	return Value{Line: first.number, List: true, Parts: takeParts(&d.parts, base)}
+	return Value{Line: first.number, List: true, Parts: d.parts.close(base)}
 }
 
 func (d *blockDecoder) mapping(wanted *shape) Value {
-	first, base := d.lines[d.at], len(d.parts)
+	first, base := d.lines[d.at], len(d.parts.open)
 	for d.more() && d.lines[d.at].indent == first.indent {
 		key, rest, isKey := cutKey(d.content(d.at))
 		if !isKey {
@@ -101,7 +101,7 @@ func (d *blockDecoder) mapping(wanted *shape) Value {
 			d.scalar(name, rest, partShape, first.indent)
 		}
 	}
-	return Value{Line: first.number, Parts: takeParts(&d.parts, base)}
+	return Value{Line: first.number, Parts: d.parts.close(base)}
 }
 
 func (d *blockDecoder) nested(key string, wanted *shape, indent int) {
@@ -111,7 +111,7 @@ func (d *blockDecoder) nested(key string, wanted *shape, indent int) {
 	}
 	part := d.collection(wanted)
 	part.Key, part.Line = key, number
-	d.parts = append(d.parts, part)
+	d.parts.open = append(d.parts.open, part)
 	d.failed = d.failed || d.more() && d.at < end
 }
 
@@ -135,10 +135,10 @@ func (d *blockDecoder) scalar(key string, rest []byte, wanted *shape, indent int
 		holder := &shape{parts: map[string]*shape{"value": {key: key, parts: wanted.parts, others: wanted.others}}}
 		decoded, err := d.decodeAnyYAML(fragment, holder, func(index int) int { return d.number(start + index) })
 		d.failed = d.failed || err != nil
-		d.parts = append(d.parts, decoded.Parts...)
+		d.parts.open = append(d.parts.open, decoded.Parts...)
 		return
 	}
-	d.parts = append(d.parts, value)
+	d.parts.open = append(d.parts.open, value)
 }
 
 // simpleScalar reads a plain or quoted scalar that has no escapes, comments or anchors.

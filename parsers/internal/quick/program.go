@@ -13,15 +13,18 @@ type program struct {
 	names    []string
 	prefix   string // of every match
 	anchored bool
-	// seconds holds what can follow each first character of a match. Few pairs in a line can start one.
-	seconds *[utf8.RuneSelf]asciiSet
+	openings *openings // if it has no prefix and is not anchored
 }
 
 type step struct {
 	syntax.Inst
-	first  asciiSet // what the text can go on with, if it is to match from here
-	repeat bool     // it is the greedy repeat of one character, which is the step at Out
+	first asciiSet   // what the text can go on with, if it is to match from here
+	run   *[256]bool // the ASCII that it takes, if it is the greedy repeat of one character, which is the step at Out
+	word  string     // the fixed ASCII text that it and the steps after it take,
+	after uint32     // and the step that follows that
 }
+
+const longestWord = 64
 
 // asciiSet has a bit for each ASCII character. Wider ones are left to [syntax.Inst.MatchRune].
 type asciiSet [2]uint64
@@ -31,6 +34,15 @@ var anyASCII = asciiSet{^uint64(0), ^uint64(0)}
 func (s *asciiSet) has(c byte) bool { return s[c>>6&1]>>(c&63)&1 != 0 }
 
 func (s *asciiSet) or(other asciiSet) asciiSet { return asciiSet{s[0] | other[0], s[1] | other[1]} }
+
+// table is the set in a form that is larger, and quicker to look up.
+func (s asciiSet) table() *[256]bool {
+	var table [256]bool
+	for c := range byte(utf8.RuneSelf) {
+		table[c] = s.has(c)
+	}
+	return &table
+}
 
 func compile(expression string) *program {
 	tree, err := syntax.Parse(expression, syntax.Perl)
@@ -44,39 +56,25 @@ func compile(expression string) *program {
 	p.steps = make([]step, len(compiled.Inst))
 	for i, inst := range compiled.Inst {
 		body := compiled.Inst[inst.Out]
-		p.steps[i] = step{inst, anyASCII, inst.Op == syntax.InstAlt && body.Op >= syntax.InstRune && int(body.Out) == i}
-	}
-	p.narrow(p.start, make([]bool, len(p.steps)))
-	if !p.anchored && p.prefix == "" {
-		p.seconds = new([utf8.RuneSelf]asciiSet)
-		p.pair(p.start, make([]bool, len(p.steps)))
-	}
-	return p
-}
-
-// pair fills in seconds from the steps that a match can start with.
-func (p *program) pair(at uint32, seen []bool) {
-	if seen[at] {
-		return
-	}
-	seen[at] = true
-	switch s := &p.steps[at]; s.Op {
-	case syntax.InstAlt, syntax.InstAltMatch:
-		p.pair(s.Out, seen)
-		p.pair(s.Arg, seen)
-	case syntax.InstCapture, syntax.InstEmptyWidth, syntax.InstNop:
-		p.pair(s.Out, seen)
-	default:
-		next := anyASCII
-		if s.Op >= syntax.InstRune {
-			next = p.steps[s.Out].first
+		p.steps[i] = step{Inst: inst, first: anyASCII}
+		if inst.Op == syntax.InstAlt && body.Op >= syntax.InstRune && int(body.Out) == i {
+			p.steps[i].run = takenBy(&body).table()
 		}
-		for c := range byte(utf8.RuneSelf) {
-			if s.first.has(c) {
-				p.seconds[c] = p.seconds[c].or(next)
+	}
+	// A step's successor comes later in the program, so words are spelled from their ends.
+	for i := len(p.steps) - 1; i >= 0; i-- {
+		if s := &p.steps[i]; s.Op == syntax.InstRune1 && s.Rune[0] < utf8.RuneSelf {
+			s.word, s.after = string(s.Rune[0]), s.Out
+			if next := &p.steps[s.Out]; next.word != "" && len(next.word) < longestWord {
+				s.word, s.after = s.word+next.word, next.after
 			}
 		}
 	}
+	p.narrow(p.start, make([]bool, len(p.steps)))
+	if !p.anchored && p.prefix == "" {
+		p.openings = p.newOpenings()
+	}
+	return p
 }
 
 // narrow works out the first characters of a step and of all that follow it. In a ring of steps that

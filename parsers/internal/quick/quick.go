@@ -28,15 +28,36 @@ func New(expression string) *Regexp {
 // Names is [regexp.Regexp.SubexpNames].
 func (re *Regexp) Names() []string { return re.program().names }
 
+// Match is [regexp.Regexp.Match]. It copies the text, which should be short.
+func (re *Regexp) Match(text []byte) bool { return re.MatchString(string(text)) }
+
 // MatchString is [regexp.Regexp.MatchString].
-func (re *Regexp) MatchString(text string) bool { return re.Find(text) != nil }
+func (re *Regexp) MatchString(text string) bool {
+	return re.FindInto(make([]int, 0, Room), text) != nil
+}
 
 // Find is [regexp.Regexp.FindStringSubmatchIndex].
 func (re *Regexp) Find(text string) []int {
-	if spans, settled := re.program().find(text); settled {
+	return slices.Clone(re.FindInto(make([]int, 0, Room), text))
+}
+
+// Room is enough for the result of most expressions.
+const Room = 24
+
+// FindInto is Find with room for its result, which spares an allocation.
+func (re *Regexp) FindInto(room []int, text string) []int {
+	if spans, settled := re.program().find(room, text); settled {
 		return spans
 	}
 	return re.standard().FindStringSubmatchIndex(text)
+}
+
+// Submatches is [regexp.Regexp.FindStringSubmatch].
+func (re *Regexp) Submatches(text string) (parts []string) {
+	for span := range slices.Chunk(re.Find(text), 2) {
+		parts = append(parts, text[max(span[0], 0):max(span[1], 0)])
+	}
+	return parts
 }
 
 // Group returns what the group of that name took of the text, given what [Regexp.Find] returned.

@@ -22,18 +22,21 @@ func checkAgrees(t rapid.TB, expression, text string) {
 	if got, want := re.FindAll(text, 3), standard.FindAllStringSubmatchIndex(text, 3); !slices.EqualFunc(got, want, slices.Equal) {
 		t.Fatalf("all of %q in %q: got %v, want %v", expression, text, got, want)
 	}
+	if got, want := re.Submatches(text), standard.FindStringSubmatch(text); !slices.Equal(got, want) {
+		t.Fatalf("parts of %q in %q: got %q, want %q", expression, text, got, want)
+	}
 	if !slices.Equal(re.Names(), standard.SubexpNames()) {
 		t.Fatalf("%q: got the names %q, want %q", expression, re.Names(), standard.SubexpNames())
 	}
 }
 
 func TestAgreesWithRegexp(t *testing.T) {
-	joined := func(pieces ...string) *rapid.Generator[string] {
-		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 9), func(list []string) string { return strings.Join(list, "") })
+	joined := func(most int, pieces ...string) *rapid.Generator[string] {
+		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, most), func(list []string) string { return strings.Join(list, "") })
 	}
-	expressions := joined("a", "b", "ab", "k", "µ", ".", ".*", "[^a]", `[^"]*`, `\w+`, "(a|ab)", "(b*)", "(?P<x>.+?)", "(|a)", "*", "+", "?", "{2}",
+	expressions := joined(9, "a", "b", "ab", "abababab", "k", "µ", ".", ".*", "[^a]", `[^"]*`, `\w+`, "(a|ab)", "(b*)", "(?P<x>.+?)", "(|a)", "*", "+", "?", "{2}",
 		"{0}", "|", "^", "$", `\b`, `\B`, "(?i)", "(?s)", "(?m)", `\x{FFFD}`)
-	texts := joined("a", "b", "A", "ab", " ", `"`, "\n", "µ", "\u212a", "\xff", "\xc2")
+	texts := joined(24, "a", "b", "A", "ab", "abababab", "cccccccc", " ", `"`, "\n", "µ", "\u212a", "\xff", "\xc2")
 	rapid.Check(t, func(t *rapid.T) {
 		for range 50 {
 			checkAgrees(t, expressions.Draw(t, "expression"), texts.Draw(t, "text"))
@@ -47,7 +50,7 @@ func TestHandsOverWhatWouldBeSlow(t *testing.T) {
 		`(a*)*b`:  "aab",
 		`(a|b)*z`: strings.Repeat("a", maxDepth) + "z",
 	} {
-		if _, settled := compile(expression).find(text); settled {
+		if _, settled := compile(expression).find(nil, text); settled {
 			t.Errorf("%q was not handed over", expression)
 		}
 		checkAgrees(t, expression, text)

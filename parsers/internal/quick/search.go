@@ -2,7 +2,6 @@ package quick
 
 import (
 	"regexp/syntax"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -21,15 +20,16 @@ type search struct {
 }
 
 // find is settled unless the search was given up.
-func (p *program) find(text string) (spans []int, settled bool) {
-	s := search{steps: p.steps, text: text, spans: make([]int, 0, 16), budget: stepsPerByte * (len(text) + len(p.steps))}
+func (p *program) find(room []int, text string) (spans []int, settled bool) {
+	spans = room[:0]
 	for range 2 * len(p.names) {
-		s.spans = append(s.spans, -1)
+		spans = append(spans, -1)
 	}
+	s := search{steps: p.steps, text: text, spans: spans, budget: stepsPerByte * (len(text) + len(p.steps))}
 	for at := p.nextStart(text, 0); at <= len(text) && s.budget >= 0; {
 		if s.mayMatch(p.start, at) && s.matches(p.start, at, 0) {
 			s.spans[0] = at
-			return slices.Clone(s.spans), true
+			return spans, true
 		}
 		if p.anchored {
 			break
@@ -48,10 +48,8 @@ func (p *program) nextStart(text string, at int) int {
 		}
 		return len(text) + 1
 	}
-	for seconds := p.seconds; seconds != nil && at+1 < len(text); at++ {
-		if one, two := text[at], text[at+1]; one|two >= utf8.RuneSelf || seconds[one%utf8.RuneSelf].has(two) {
-			break
-		}
+	if p.openings != nil {
+		return p.openings.next(text, at)
 	}
 	return at
 }
@@ -76,7 +74,7 @@ func (s *search) matches(next uint32, at, depth int) bool {
 			return false
 		case syntax.InstNop:
 		case syntax.InstAlt, syntax.InstAltMatch:
-			if step.repeat {
+			if step.run != nil {
 				return s.repeats(step, at, depth)
 			}
 			if s.mayMatch(step.Out, at) && s.matches(step.Out, at, depth+1) {
@@ -95,6 +93,13 @@ func (s *search) matches(next uint32, at, depth int) bool {
 				return false
 			}
 		default:
+			if step.word != "" {
+				if !strings.HasPrefix(s.text[at:], step.word) {
+					return false
+				}
+				next, at = step.after, at+len(step.word)
+				continue
+			}
 			c, width := utf8.DecodeRuneInString(s.text[at:])
 			if width == 0 || c < utf8.RuneSelf && !step.first.has(byte(c)) || c >= utf8.RuneSelf && !step.MatchRune(c) {
 				return false
@@ -107,8 +112,8 @@ func (s *search) matches(next uint32, at, depth int) bool {
 
 // repeats takes all of a run such as [^"]* in one loop, and then gives back as little as it must.
 func (s *search) repeats(step *step, at, depth int) bool {
-	text, taken, end := s.text, &s.steps[step.Out].first, at
-	for end < len(text) && text[end] < utf8.RuneSelf && taken.has(text[end]) {
+	text, taken, end := s.text, step.run, at
+	for end < len(text) && taken[text[end]] {
 		end++
 	}
 	s.budget -= end - at
