@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -23,7 +25,7 @@ type Silence struct {
 	Covers func(*Finding) bool
 }
 
-// Analyze runs the rules. When ctx ends it returns what it has.
+// Analyze runs the rules, several at once. When ctx ends it returns what it has.
 func Analyze(ctx context.Context, t *timeline.Timeline, rules []Rule, options Options) *Report {
 	a := analysis{
 		Report: &Report{Timeline: t, Cluster: describeCluster(t), Problems: slices.Clone(t.Problems)},
@@ -31,11 +33,12 @@ func Analyze(ctx context.Context, t *timeline.Timeline, rules []Rule, options Op
 	}
 	for i := range rules {
 		a.rules[rules[i].ID] = &rules[i]
-		if ctx.Err() != nil {
-			a.NotChecked = append(a.NotChecked, NotChecked{Rule: rules[i].ID, Missing: "time: the analysis was stopped"})
-			continue
+	}
+	for _, pass := range iter.Map(rules, func(rule *Rule) *Pass { return a.run(ctx, rule) }) {
+		a.Findings, a.Problems = append(a.Findings, pass.findings...), append(a.Problems, pass.notes...)
+		if pass.notChecked != nil {
+			a.NotChecked = append(a.NotChecked, *pass.notChecked)
 		}
-		a.run(&rules[i])
 	}
 	slices.SortStableFunc(a.Findings, compareFindings)
 	a.identify()
@@ -53,18 +56,22 @@ type analysis struct {
 	rules map[string]*Rule
 }
 
-func (a *analysis) run(rule *Rule) {
+func (a *analysis) run(ctx context.Context, rule *Rule) *Pass {
 	pass := &Pass{Timeline: a.Timeline, rule: rule}
-	a.guard(rule.ID, func() {
+	if ctx.Err() != nil {
+		pass.notChecked = &NotChecked{Rule: rule.ID, Missing: "time: the analysis was stopped"}
+		return pass
+	}
+	guard(rule.ID, &pass.notes, func() {
 		rule.Run(pass)
 		if need := rule.Needs; len(pass.findings) == 0 && need.Met != nil && !need.Met(a.Timeline) {
 			if a.Cluster.Platform == openShift {
 				need.Collect = cmp.Or(need.CollectOpenShift, need.Collect)
 			}
-			a.NotChecked = append(a.NotChecked, NotChecked{rule.ID, need.Missing, need.Collect})
+			pass.notChecked = &NotChecked{rule.ID, need.Missing, need.Collect}
 		}
 	})
-	a.Findings, a.Problems = append(a.Findings, pass.findings...), append(a.Problems, pass.notes...)
+	return pass
 }
 
 // conclude finishes each finding after its causes, whose words it may borrow.
@@ -79,7 +86,7 @@ func (a *analysis) conclude() {
 			done[finding] = true
 			finish(finding.Causes)
 			if conclude := a.rules[finding.Rule].Conclude; conclude != nil {
-				a.guard(finding.Rule, func() { conclude(a.Timeline, finding) })
+				guard(finding.Rule, &a.Problems, func() { conclude(a.Timeline, finding) })
 			}
 		}
 	}
@@ -87,10 +94,10 @@ func (a *analysis) conclude() {
 }
 
 // guard keeps one rule's panic from losing the others' findings.
-func (a *analysis) guard(rule string, work func()) {
+func guard(rule string, problems *[]timeline.Problem, work func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			a.Problems = append(a.Problems, timeline.Problem{
+			*problems = append(*problems, timeline.Problem{
 				Message: fmt.Sprintf("rule %s failed, so its findings may be incomplete: %v", rule, cause),
 			})
 		}

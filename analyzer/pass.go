@@ -12,9 +12,10 @@ import (
 type Pass struct {
 	Timeline *timeline.Timeline
 
-	rule     *Rule
-	findings []*Finding
-	notes    []timeline.Problem
+	rule       *Rule
+	findings   []*Finding
+	notes      []timeline.Problem
+	notChecked *NotChecked
 }
 
 // Threshold returns the value that the running rule has for a threshold, which a caller of [Analyze] may have changed.

@@ -25,7 +25,8 @@ type Rule struct {
 	Thresholds []Threshold
 	Needs      Need
 	Causes     []Cause
-	Run        func(*Pass)
+	// Run reports findings. Other rules run beside it, so it must not change the timeline.
+	Run func(*Pass)
 	// Conclude, if set, finishes a finding once causes are linked, for instance to say that none was found.
 	Conclude func(*timeline.Timeline, *Finding)
 }

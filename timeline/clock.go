@@ -79,7 +79,7 @@ func (t *Timeline) alignClocks(evidence *Evidence) {
 			stream.align(clock)
 		}
 	}
-	slices.SortStableFunc(evidence.Entries, CompareEntries)
+	sortEntries(evidence.Entries)
 	for _, node := range slices.Sorted(maps.Keys(clocks)) {
 		t.Problems = append(t.Problems, Problem{
 			Message: fmt.Sprintf("the clock of node %s was off, so its times were moved onto the API server's clock; quoted lines keep their own", node),

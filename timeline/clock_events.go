@@ -52,7 +52,11 @@ func isKubeletEvent(entry *Entry) bool {
 
 // storedEarly returns by how many whole seconds an event was stored before it happened, or 0 within the tolerance.
 func storedEarly(event *Entry) time.Duration {
-	stored, err := time.Parse(time.RFC3339, event.Fields.Get("stored"))
+	text := event.Fields.Get("stored")
+	if text == "" {
+		return 0
+	}
+	stored, err := time.Parse(time.RFC3339, text)
 	if early := event.Time.Sub(stored).Truncate(time.Second); err == nil && early > clockTolerance {
 		return early
 	}

@@ -6,6 +6,7 @@ import (
 )
 
 // dropCopies counts once what was collected twice: an event in two dumps, a line in two overlapping logs.
+// The entries are in order of time.
 func dropCopies(entries []*Entry) []*Entry {
 	if len(entries) == 1 {
 		return spreadCounts(entries)
@@ -16,13 +17,19 @@ func dropCopies(entries []*Entry) []*Entry {
 		container, text string
 		millisecond     int64
 	}
-	seen := make(map[identity]int, len(entries))
+	seen := map[identity]int{}
 	kept := entries[:0]
-	for _, entry := range entries {
+	var before int64
+	for at, entry := range entries {
 		key := identity{signal: entry.Signal, source: entry.Source, text: entry.Fields.Get("event")}
-		isEvent := key.text != ""
+		isEvent, now := key.text != "", entry.Time.UnixMilli()
+		alone := now != before && (at+1 == len(entries) || now != entries[at+1].Time.UnixMilli())
+		if before = now; alone && !isEvent {
+			kept = append(kept, entry)
+			continue
+		}
 		if !isEvent {
-			key.container, key.text, key.millisecond = entry.Container+entry.ContainerID, entry.Summary+entry.Actor, entry.Time.UnixMilli()
+			key.container, key.text, key.millisecond = entry.Container+entry.ContainerID, entry.Summary+entry.Actor, now
 		}
 		i, copied := seen[key]
 		switch {

@@ -3,7 +3,8 @@ package timeline
 import (
 	"cmp"
 	"slices"
-	"time"
+
+	"github.com/sourcegraph/conc/iter"
 )
 
 // Correlate builds the timeline. It takes over the evidence's entries, and completes them in place.
@@ -18,37 +19,28 @@ func Correlate(evidence Evidence) *Timeline {
 			t.byFile[file] = append(t.byFile[file], stream)
 		}
 	}
-	slices.SortStableFunc(evidence.Entries, CompareEntries)
+	sortEntries(evidence.Entries)
 
 	identify(&evidence)
 	t.alignClocks(&evidence)
 	t.measure(&evidence)
 	t.separateLives(&evidence)
-	for _, object := range t.Objects {
-		object.Entries = mergeWitnesses(object)
-	}
+	inParallel(t.Objects, func(object *Object) { object.Entries = mergeWitnesses(object) })
 	t.relate()
 	t.index()
 	t.deriveSpans()
-	for _, object := range t.Objects {
-		object.Entries = foldRepeats(object.Entries)
-	}
+	inParallel(t.Objects, func(object *Object) { object.Entries = foldRepeats(object.Entries) })
 	return t
 }
 
-// CompareEntries orders entries by time, then by place. Those without a time come last.
-func CompareEntries(a, b *Entry) int {
-	if order := compareTimes(a.Time, b.Time); order != 0 {
-		return order
-	}
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
-}
-
-func compareTimes(a, b time.Time) int {
-	if a.IsZero() != b.IsZero() {
-		return b.Compare(a)
-	}
-	return a.Compare(b)
+// inParallel works on each item, which must share nothing with the others that the work changes.
+func inParallel[T any](items []T, work func(T)) {
+	const batch = 64 // most items are too little work to be handed out alone
+	iter.ForEach(slices.Collect(slices.Chunk(items, batch)), func(items *[]T) {
+		for _, item := range *items {
+			work(item)
+		}
+	})
 }
 
 // measure sets the time that the evidence covers. A dump's old creation times do not stretch it.
@@ -114,19 +106,4 @@ func (t *Timeline) deriveSpans() {
 		t.starts = append(t.starts, object.In(PhaseStarting)...)
 	}
 	slices.SortStableFunc(t.starts, func(a, b *Span) int { return a.End.Time.Compare(b.End.Time) })
-}
-
-// earliest returns the earlier of two times; a zero time is no time.
-func earliest(a, b time.Time) time.Time {
-	if compareTimes(a, b) <= 0 {
-		return a
-	}
-	return b
-}
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

@@ -75,17 +75,14 @@ func writerOf(entry *Entry) writer {
 // nameNodes gives a name to each node that a program called its own, or that a drainer left implied.
 func nameNodes(evidence *Evidence, podNodes map[objectName]string) {
 	// A drainer speaks of the node that it named last; before it has named one, of the first that it names.
-	spokenOf := map[writer]string{}
+	spokenOf, evictedFrom := map[writer]string{}, map[writer]string{}
 	namesNode := func(entry *Entry) bool {
 		return isNode(entry.Object) && entry.Object.Name != "" && (entry.Source == SourceDrain || entry.Signal == NodeNamed)
 	}
 	for _, entry := range evidence.Entries {
-		if _, ok := spokenOf[writerOf(entry)]; !ok && namesNode(entry) {
+		if namesNode(entry) && spokenOf[writerOf(entry)] == "" {
 			spokenOf[writerOf(entry)] = entry.Object.Name
 		}
-	}
-	evictedFrom := map[writer]string{}
-	for _, entry := range evidence.Entries {
 		if entry.Signal == EvictionRequested {
 			evictedFrom[writerOf(entry)] = cmp.Or(evictedFrom[writerOf(entry)], podNodes[nameOf(entry.Object)])
 		}

@@ -30,7 +30,7 @@ const stopReach = 10 * time.Minute
 // separateLives makes the objects, and gives each its entries, state and logs.
 func (t *Timeline) separateLives(evidence *Evidence) {
 	var all []*namesake
-	byName := map[objectName]*namesake{}
+	byName := make(map[objectName]*namesake, len(evidence.Snapshots))
 	of := func(ref Ref) *namesake {
 		found := byName[nameOf(ref)]
 		if found == nil {
@@ -54,8 +54,8 @@ func (t *Timeline) separateLives(evidence *Evidence) {
 			found.logs = append(found.logs, stream)
 		}
 	}
+	inParallel(all, (*namesake).separate)
 	for _, name := range all {
-		name.separate()
 		for _, life := range name.lives {
 			t.add(life.object)
 		}

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"time"
@@ -57,8 +58,9 @@ func joinRotations(evidence *Evidence) {
 }
 
 func unrotated(file string) (name string, rotated bool) {
-	match := rotatedName.FindStringSubmatch(file)
-	return match[1] + match[3], match[2] != ""
+	folder, base := path.Split(file)
+	match := rotatedName.FindStringSubmatch(base)
+	return folder + match[1] + match[3], match[2] != ""
 }
 
 // leadsTo reports whether next begins where the stream ends, with no room for a part that is missing.
