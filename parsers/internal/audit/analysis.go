@@ -148,7 +148,7 @@ func (a *analysis) inFocus() bool {
 	if a.collector.focus == nil || len(a.Name) == 0 {
 		return false
 	}
-	object := a.objectKey().and(a.UID)
+	object := a.joinedKey(a.Group, a.Resource, a.Namespace, a.Name, a.UID)
 	focused, known := a.focused[object]
 	if !known {
 		focused = a.collector.focus(a.target())

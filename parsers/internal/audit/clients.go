@@ -22,17 +22,11 @@ func (a *analysis) access() key {
 	if len(a.Resource) == 0 {
 		return keyOf(a.actor(), a.Verb, a.path())
 	}
-	// This runs for every line, and one long hash is quicker than six short ones.
-	text := a.scratch[:0]
-	for _, part := range [...]*[]byte{&a.Verb, &a.Group, &a.Resource, &a.Subresource, &a.Namespace} {
-		text = append(append(text, *part...), '/')
-	}
+	var name []byte
 	if a.kubelet() != nil { // a node is granted each object separately
-		text = append(text, a.Name...)
+		name = a.Name
 	}
-	text = append(text, a.actor()...)
-	a.scratch = text
-	return keyOf(text)
+	return a.joinedKey(a.Verb, a.Group, a.Resource, a.Subresource, a.Namespace, name, a.actor())
 }
 
 // login tells apart the clients that have no name.

@@ -35,6 +35,16 @@ func (k key) mix(n uint64) key {
 
 func (r *Record) objectKey() key { return keyOf(r.Group, r.Resource, r.Namespace, r.Name) }
 
+// joinedKey is for what runs on every line: one long hash is quicker than several short ones.
+func (a *analysis) joinedKey(parts ...[]byte) key {
+	text := a.scratch[:0]
+	for _, part := range parts {
+		text = append(append(text, part...), '/')
+	}
+	a.scratch = text
+	return keyOf(text)
+}
+
 // forwarding is the time within which an aggregated server receives a request that is passed on to it.
 const forwarding = 2 * time.Second
 

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/cespare/xxhash/v2"
+	"github.com/zeebo/xxh3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
@@ -17,7 +17,7 @@ import (
 // Text is a file's content, decompressed and in UTF-8. It is valid until the visit ends.
 type Text struct {
 	content *bufio.Reader
-	digest  xxhash.Digest
+	digest  xxh3.Hasher
 	err     error
 }
 
@@ -49,9 +49,7 @@ func (w *walk) openText(file File, content *bufio.Reader) {
 		defer release()
 		content = mended
 	}
-	text := &Text{content: content}
-	text.digest.Reset()
-	w.visit(file, text)
+	w.visit(file, &Text{content: content})
 }
 
 // Head returns the start of the text. It is valid until the first Read.
