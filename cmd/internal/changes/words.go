@@ -1,10 +1,11 @@
 package changes
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // describe puts a change in a few words. A long value is left out, as a part of one says little.
@@ -43,10 +44,7 @@ func (w *Write) Brief() string {
 		}
 		phrases = append(phrases, change.phrase)
 	}
-	if more := len(own) - len(phrases); more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(phrases, ", "), more)
-	}
-	return strings.Join(phrases, ", ")
+	return wording.List(phrases, len(own)-len(phrases))
 }
 
 // by reads like " by alice with kubectl". A controller's program adds nothing to its name.

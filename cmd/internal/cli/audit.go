@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/aftwake/aftwake/cmd/internal/requests"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 	"github.com/aftwake/aftwake/parsers"
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -122,7 +123,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 // coverage warns of a moment that the logs do not reach, and returns what to say if no request matches.
 func (f *auditFlags) coverage(cmd *cobra.Command, start, end time.Time) string {
 	zone := f.display.location()
-	covered := fmt.Sprintf("from %s to %s", start.In(zone).Format(time.DateTime), end.In(zone).Format(time.DateTime+" MST"))
+	covered := wording.FromTo(start, end, zone)
 	if at := f.inFlight.resolve(end, zone); !at.IsZero() && (at.Before(start) || at.After(end)) {
 		warn(cmd, "what was open at that time is not known: the audit logs run only "+covered)
 	}

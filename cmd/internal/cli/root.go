@@ -10,13 +10,13 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -112,11 +112,7 @@ func warnOfLosses(cmd *cobra.Command, problems []timeline.Problem) {
 	const most = 5
 	lost := slices.DeleteFunc(slices.Clone(problems), func(problem timeline.Problem) bool { return !problem.Lost })
 	for _, problem := range lost[:min(len(lost), most)] {
-		place := problem.File
-		if problem.Line > 0 {
-			place += ":" + strconv.Itoa(problem.Line)
-		}
-		warn(cmd, "not read: "+strings.TrimPrefix(place+": "+problem.Message, ": "))
+		warn(cmd, "not read: "+strings.TrimPrefix(wording.Place(problem.File, problem.Line)+": "+problem.Message, ": "))
 	}
 	if len(lost) > most {
 		warn(cmd, fmt.Sprintf("%d more parts were not read; `sources --all` lists them", len(lost)-most))

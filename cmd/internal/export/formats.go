@@ -15,6 +15,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // Formats lists the formats, which are also the files' extensions. The first is the default.
@@ -103,7 +104,7 @@ func cell(value reflect.Value) string {
 		return strconv.FormatFloat(value.Float(), 'f', -1, 64)
 	case reflect.Struct:
 		moment, _ := reflect.TypeAssert[time.Time](value)
-		return moment.Format("2006-01-02T15:04:05.000000Z07:00")
+		return moment.Format(wording.RFC3339Micro)
 	}
 	return ""
 }

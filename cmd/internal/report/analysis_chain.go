@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 const (
@@ -99,9 +100,9 @@ func (p analysisPage) chain(incident view.Incident) {
 // proof gives a line to each piece of an incident's proof.
 func (p analysisPage) proof(incident view.Incident) {
 	for _, evidence := range incident.Proof {
-		prefix := indent + p.paint(faint, "│ "+suffixed(p.moment(evidence.Time, evidence.Approximate), " "))
+		prefix := indent + p.paint(faint, "│ "+suffixed(p.Moment(evidence.Time, evidence.Approximate), " "))
 		text := cmp.Or(evidence.Summary, evidence.Text)
-		where := place(shortPath(evidence.File), evidence.Line)
+		where := wording.Place(shortPath(evidence.File), evidence.Line)
 		// Cut from the left, since the line number and a pod's suffix are what tell most.
 		if over := width(where) - max(p.room(prefix)-max(width(text), narrowest)-2, p.room(prefix)*2/5); over > 0 {
 			where = ansi.TruncateLeft(where, over+1, "…")

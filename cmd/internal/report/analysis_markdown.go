@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // commentBytes fits a comment on GitHub, which takes 65,536 characters.
@@ -83,7 +84,7 @@ func (p analysisPage) markdownParagraph(text string) {
 
 func (p analysisPage) markdownHeadline(incident view.Incident) string {
 	return markdownText(joined(" · ", strings.TrimSpace(p.badge(incident.Severity)),
-		p.moment(p.byID[incident.Lead].Start, p.byID[incident.Lead].Approximate), titleOf(incident)))
+		p.Moment(p.byID[incident.Lead].Start, p.byID[incident.Lead].Approximate), titleOf(incident)))
 }
 
 // imageFolder is named after the image that gathered a must-gather. Written out, it pushes a file's name out of sight.
@@ -107,7 +108,7 @@ func (p analysisPage) markdownIncident(incident view.Incident) {
 	}
 	var quoted []string
 	for _, evidence := range incident.Proof {
-		quoted = append(quoted, imageFolder.ReplaceAllString(place(evidence.File, evidence.Line), "$1*/"), "    "+cmp.Or(evidence.Text, evidence.Summary))
+		quoted = append(quoted, imageFolder.ReplaceAllString(wording.Place(evidence.File, evidence.Line), "$1*/"), "    "+cmp.Or(evidence.Text, evidence.Summary))
 	}
 	p.markdownCode(append(quoted, "$ "+incident.Command))
 }

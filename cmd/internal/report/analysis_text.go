@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // The default report keeps to these numbers.
@@ -30,9 +31,7 @@ type analysisPage struct {
 func newAnalysisPage(w io.Writer, analysis *view.Analysis, options Options) analysisPage {
 	p := analysisPage{newPage(w, options, analysis.Cluster.Coverage), analysis, analysis.ByID()}
 	for _, incident := range p.Incidents {
-		if !p.sameDay(incident.Start, p.Cluster.End) {
-			p.date = "Jan 02 "
-		}
+		p.Clock = p.Including(incident.Start)
 	}
 	return p
 }
@@ -84,15 +83,15 @@ func (p analysisPage) header() {
 
 func (p analysisPage) title() string {
 	cluster := p.Cluster
-	parts := []string{strings.TrimSpace(cluster.Platform + " " + cluster.Version), "", p.stretch(cluster.Start, cluster.End), "no incidents"}
+	parts := []string{strings.TrimSpace(cluster.Platform + " " + cluster.Version), "", p.Stretch(cluster.Start, cluster.End), "no incidents"}
 	if cluster.YearUnknown && cluster.Start.Equal(cluster.End) {
 		parts[2] = "" // only ages were given, and nothing to count them back from
 	}
 	if cluster.Nodes > 0 {
-		parts[1] = view.Count(cluster.Nodes, "node")
+		parts[1] = wording.Count(cluster.Nodes, "node")
 	}
 	if len(p.Incidents) > 0 {
-		parts[3] = view.Count(len(p.Incidents), "incident")
+		parts[3] = wording.Count(len(p.Incidents), "incident")
 	}
 	if known := len(p.Incidents) - len(newIncidents(p.Analysis)); known > 0 {
 		parts[3] += fmt.Sprintf(", %d in the baseline", known)
@@ -145,7 +144,7 @@ func (p analysisPage) topIncidents(lines int) {
 
 func (p analysisPage) headline(incident view.Incident) string {
 	lead := p.byID[incident.Lead]
-	return p.badge(incident.Severity) + suffixed(p.moment(incident.Start, lead.Approximate), "  ")
+	return p.badge(incident.Severity) + suffixed(p.Moment(incident.Start, lead.Approximate), "  ")
 }
 
 func (p analysisPage) incident(incident view.Incident) {
@@ -183,7 +182,7 @@ func (p analysisPage) advice(finding *view.Finding) {
 
 // finding tells one finding in full.
 func (p analysisPage) finding(prefix string, finding *view.Finding) {
-	p.hang(prefix+suffixed(p.moment(finding.Start, finding.Approximate), "  "), bold,
+	p.hang(prefix+suffixed(p.Moment(finding.Start, finding.Approximate), "  "), bold,
 		fmt.Sprintf("%s [%s]", finding.Summary, finding.Rule))
 	p.paragraph(finding.Explanation)
 	p.advice(finding)
@@ -193,7 +192,7 @@ func (p analysisPage) finding(prefix string, finding *view.Finding) {
 func (p analysisPage) evidence(finding *view.Finding) {
 	for _, evidence := range finding.Evidence {
 		prefix := indent + p.paint(faint, "│ ")
-		p.line(prefix, p.paint(faint, place(evidence.File, evidence.Line)))
+		p.line(prefix, p.paint(faint, wording.Place(evidence.File, evidence.Line)))
 		p.wrap(prefix+"  ", prefix+"  ", plain, evidence.Text)
 	}
 }
@@ -220,7 +219,7 @@ func (p analysisPage) routineInBrief() {
 	}
 	p.line()
 	for _, finding := range p.Findings {
-		p.hang(p.badge(finding.Severity)+suffixed(p.moment(finding.Start, finding.Approximate), "  "), plain, finding.Summary)
+		p.hang(p.badge(finding.Severity)+suffixed(p.Moment(finding.Start, finding.Approximate), "  "), plain, finding.Summary)
 	}
 	p.line(indent, p.paint(faint, "These are routine; --all explains each"))
 }

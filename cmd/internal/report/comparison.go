@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // comparisonRows is the most rows that a table of a comparison has without --all.
@@ -91,7 +92,7 @@ func findingSection(c *view.Comparison, all bool) section {
 		s.rows = append(s.rows, []string{f.Change, f.Severity, f.Rule, frequency(f.Before, c.Before), frequency(f.After, c.After), f.Workload})
 	}
 	if routine > 0 {
-		s.after = fmt.Sprintf("Routine, not shown (--all): %s", view.Count(routine, "change"))
+		s.after = fmt.Sprintf("Routine, not shown (--all): %s", wording.Count(routine, "change"))
 	}
 	if len(c.Findings) == 0 {
 		return section{heading: "No finding is new, gone, or more or less frequent"}
@@ -107,7 +108,7 @@ func (s section) cut(all bool) section {
 }
 
 func describeSide(side view.Side) string {
-	runs := view.Count(len(side.Runs), "run")
+	runs := wording.Count(len(side.Runs), "run")
 	if len(side.Runs) == 1 {
 		runs = side.Runs[0]
 	}

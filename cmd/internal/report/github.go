@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // What GitHub Actions shows of one step.
@@ -39,7 +40,7 @@ func WriteAnnotations(w io.Writer, analysis *view.Analysis, options Options) err
 	for _, incidents := range groupBy(newIncidents(analysis), func(incident view.Incident) string { return incident.Severity }) {
 		for i, incident := range incidents {
 			if rest := len(incidents) - i; rest > 1 && written[incident.Severity] == annotationsPerLevel-1 {
-				annotate(incident.Severity, view.Count(rest, "more incident"), "The step's summary lists them.")
+				annotate(incident.Severity, wording.Count(rest, "more incident"), "The step's summary lists them.")
 				break
 			}
 			story := p.draft(func(p analysisPage) { p.incident(incident) })

@@ -152,6 +152,6 @@ func (p analysisPage) summaries(findings []*view.Finding) {
 			p.line(fmt.Sprintf("… and %d more (--all)", len(findings)-i))
 			return
 		}
-		p.hang("- "+suffixed(p.moment(finding.Start, finding.Approximate), "  "), plain, finding.Summary)
+		p.hang("- "+suffixed(p.Moment(finding.Start, finding.Approximate), "  "), plain, finding.Summary)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // style is the parameters of an SGR escape sequence.
@@ -26,7 +27,7 @@ const narrowest = 30
 // page writes lines of text for a terminal, and keeps the first error.
 type page struct {
 	Options
-	clock
+	wording.Clock
 	w   io.Writer
 	err error
 
@@ -34,7 +35,7 @@ type page struct {
 }
 
 func newPage(w io.Writer, options Options, coverage view.Coverage) *page {
-	return &page{Options: options, clock: newClock(coverage, options.Zone), w: w}
+	return &page{Options: options, Clock: wording.NewClock(coverage.Start, coverage.End, coverage.YearUnknown, options.Zone), w: w}
 }
 
 func (p *page) line(parts ...string) {
@@ -136,7 +137,7 @@ func (p *page) problems(problems []view.Problem) {
 			label = p.paint(yellow, "Not read: ")
 		}
 		if problem.File != "" {
-			text = place(problem.File, problem.Line) + ": " + text
+			text = wording.Place(problem.File, problem.Line) + ": " + text
 		}
 		p.wrap(label, "  ", plain, text)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // fewFiles is the number up to which each file is listed without --all.
@@ -24,8 +25,8 @@ func writeSourcesText(w io.Writer, sources *view.Sources, options Options) error
 	p.All = p.All || len(sources.Files) <= fewFiles
 	read := slices.DeleteFunc(slices.Clone(sources.Files), func(file view.File) bool { return file.Format == "" })
 	skipped := slices.DeleteFunc(slices.Clone(sources.Files), func(file view.File) bool { return file.Format != "" })
-	p.hang("", bold, joined(" · ", view.Count(len(sources.Files), "file"), size(sum(sources.Files).Bytes),
-		humanize.Comma(int64(len(read)))+" read, "+humanize.Comma(int64(len(skipped)))+" skipped", p.stretch(sources.Coverage.Start, sources.Coverage.End)))
+	p.hang("", bold, joined(" · ", wording.Count(len(sources.Files), "file"), size(sum(sources.Files).Bytes),
+		wording.Number(len(read))+" read, "+wording.Number(len(skipped))+" skipped", p.Stretch(sources.Coverage.Start, sources.Coverage.End)))
 	p.formats(read)
 	if p.All {
 		p.files(read)
@@ -48,10 +49,10 @@ func (p sourcesPage) formats(files []view.File) {
 		all := sum(group)
 		nodes := ""
 		if len(all.Nodes) > 0 {
-			nodes = view.Count(len(all.Nodes), "node")
+			nodes = wording.Count(len(all.Nodes), "node")
 		}
-		rows = append(rows, []string{group[0].Format, humanize.Comma(int64(len(group))), size(all.Bytes),
-			humanize.Comma(int64(all.Lines)), share(all), humanize.Comma(int64(all.Entries)), joined(", ", p.between(all.Start, all.End), nodes)})
+		rows = append(rows, []string{group[0].Format, wording.Number(len(group)), size(all.Bytes),
+			wording.Number(all.Lines), share(all), wording.Number(all.Entries), joined(", ", p.between(all.Start, all.End), nodes)})
 	}
 	p.line()
 	p.table(rows, false, true, true, true, true, true)
@@ -62,14 +63,14 @@ func (p sourcesPage) files(files []view.File) {
 	for _, file := range files {
 		objects, partial := "", ""
 		if file.Objects > 0 {
-			objects = view.Count(file.Objects, "object")
+			objects = wording.Count(file.Objects, "object")
 		}
 		if file.Partial {
 			partial = "cut short or filtered"
 		}
 		p.line(file.File)
-		p.hang("    ", faint, joined(" · ", file.Format, view.Count(file.Lines, "line")+", "+share(file)+" understood", objects,
-			view.Count(file.Entries, "entry"), p.between(file.Start, file.End), some(file.Nodes, len(file.Nodes)), partial))
+		p.hang("    ", faint, joined(" · ", file.Format, wording.Count(file.Lines, "line")+", "+share(file)+" understood", objects,
+			wording.Count(file.Entries, "entry"), p.between(file.Start, file.End), some(file.Nodes, len(file.Nodes)), partial))
 		for _, hole := range file.Holes {
 			p.hang("    ", faint, fmt.Sprintf("hole of %s after line %d: %s", duration(hole.Seconds), hole.Line,
 				joined(", ", p.between(hole.Start, hole.End), hole.Source, hole.Node)))
@@ -95,12 +96,12 @@ func (p sourcesPage) holes(files []view.File) {
 	}
 	rows := [][]string{{"HOLE", "NO LINE", "IN"}}
 	for _, hole := range longest(holes, most, func(hole fileHole) time.Duration { return hole.End.Sub(hole.Start) }) {
-		rows = append(rows, []string{duration(hole.Seconds), p.between(hole.Start, hole.End), joined(" ", place(shortPath(hole.file), hole.Line), hole.Node)})
+		rows = append(rows, []string{duration(hole.Seconds), p.between(hole.Start, hole.End), joined(" ", wording.Place(shortPath(hole.file), hole.Line), hole.Node)})
 	}
 	p.line()
 	p.table(rows, true)
 	if len(holes) > most {
-		p.line(p.paint(faint, "… and "+view.Count(len(holes)-most, "shorter hole")+" (--all)"))
+		p.line(p.paint(faint, "… and "+wording.Count(len(holes)-most, "shorter hole")+" (--all)"))
 	}
 }
 
@@ -113,10 +114,10 @@ func (p sourcesPage) skipped(files []view.File) {
 	}
 	for i, group := range groups {
 		if i == mostReasons && !p.All {
-			p.line(p.paint(faint, "… and "+view.Count(len(groups)-i, "other reason")+" (--all)"))
+			p.line(p.paint(faint, "… and "+wording.Count(len(groups)-i, "other reason")+" (--all)"))
 			return
 		}
-		p.wrap("", "    ", plain, fmt.Sprintf("Skipped %s (%s): %s", view.Count(len(group), "file"), size(sum(group).Bytes), group[0].Skipped))
+		p.wrap("", "    ", plain, fmt.Sprintf("Skipped %s (%s): %s", wording.Count(len(group), "file"), size(sum(group).Bytes), group[0].Skipped))
 		var names []string
 		for _, file := range group {
 			if p.All {
@@ -134,10 +135,10 @@ func (p sourcesPage) between(start, end time.Time) string {
 	if start.IsZero() {
 		return ""
 	}
-	if p.sameDay(start, end) {
-		return p.moment(start, false) + "–" + end.In(p.zone).Format(time.TimeOnly)
+	if p.SameDay(start, end) {
+		return p.Moment(start, false) + "–" + p.Format(end, time.TimeOnly)
 	}
-	return p.day(start) + " – " + p.day(end)
+	return p.Day(start) + " – " + p.Day(end)
 }
 
 // sum adds files up into one.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // The default timeline keeps to these numbers.
@@ -59,7 +60,7 @@ func (p timelinePage) spans(spans []view.Span) {
 		p.chart(episode)
 	}
 	if hidden := len(episodes) - len(shown); hidden > 0 {
-		p.line(p.paint(faint, "… and "+view.Count(hidden, "shorter episode")+" (--all)"))
+		p.line(p.paint(faint, "… and "+wording.Count(hidden, "shorter episode")+" (--all)"))
 	}
 }
 
@@ -117,7 +118,7 @@ func (p timelinePage) chart(e episode) {
 	names = min(names, max(p.Width*2/5, narrowest))
 	margin := strings.Repeat(" ", names+figures+4)
 	cells := p.room(margin)
-	from, to := p.moment(e.start, false), p.moment(e.end, false)
+	from, to := p.Moment(e.start, false), p.Moment(e.end, false)
 	p.line(margin, p.paint(faint, from+" "+strings.Repeat("·", cells-len(from+to)-2)+" "+to))
 	for _, row := range shown {
 		p.line(pad(cutMiddle(p.rowName(row[0]), names), names), "  ", padLeft(rowFigure(row), figures), "  ", p.bar(e, row, cells))

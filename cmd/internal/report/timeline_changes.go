@@ -2,6 +2,7 @@ package report
 
 import (
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // write says under an entry what its request changed: every field with --diff, and else what the entry does not say.
@@ -43,6 +44,6 @@ func (p timelinePage) unloggedWrites() {
 		unlogged += life.UnloggedWrites
 	}
 	if unlogged > 0 {
-		p.hang("", plain, "What "+view.Count(unlogged, "write")+" changed is not known: the bodies were not logged (audit level Metadata).")
+		p.hang("", plain, "What "+wording.Count(unlogged, "write")+" changed is not known: the bodies were not logged (audit level Metadata).")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // timelinePage writes a timeline as text.
@@ -69,7 +70,7 @@ func (p timelinePage) header(life int, entries []view.Entry) {
 	if len(p.Lives) > 1 {
 		which = joined(", uid ", fmt.Sprintf("%d of %d with this name", life+1, len(p.Lives)), p.Lives[life].UID)
 	}
-	p.hang("", bold, joined(" · ", cmp.Or(p.Object, "The cluster"), which, p.stretch(start, end)))
+	p.hang("", bold, joined(" · ", cmp.Or(p.Object, "The cluster"), which, p.Stretch(start, end)))
 	if len(relations) > 0 {
 		p.hang("", plain, strings.Join(relations, ", "))
 	}
@@ -95,7 +96,7 @@ func (p timelinePage) entries(entries []view.Entry) {
 		}
 	}
 	if len(entries) == 0 {
-		p.hang("", plain, joined(" The input covers ", "Nothing with a time is known here.", suffixed(p.stretch(p.Coverage.Start, p.Coverage.End), ".")))
+		p.hang("", plain, joined(" The input covers ", "Nothing with a time is known here.", suffixed(p.Stretch(p.Coverage.Start, p.Coverage.End), ".")))
 	}
 	var previous time.Time
 	for _, entry := range entries {
@@ -103,8 +104,8 @@ func (p timelinePage) entries(entries []view.Entry) {
 		if !previous.IsZero() && !entry.Time.IsZero() {
 			delta = "+" + preciseDuration(entry.Time.Sub(previous).Seconds())
 		}
-		if !p.sameDay(previous, entry.Time) {
-			p.line(p.paint(bold, p.day(entry.Time)))
+		if !p.SameDay(previous, entry.Time) {
+			p.line(p.paint(bold, p.Day(entry.Time)))
 		}
 		previous = entry.Time
 		columns := pad(p.preciseMoment(entry), timeWidth) + " " + p.paint(faint, padLeft(delta, deltaWidth)) + "  "
@@ -155,14 +156,14 @@ func (p timelinePage) repeats(entry view.Entry) string {
 	var times, witnesses string
 	if entry.Count > 1 {
 		times = fmt.Sprintf("×%d", entry.Count)
-		if !p.sameDay(entry.Time, entry.LastTime) {
-			times += " until " + p.day(entry.LastTime) + " " + p.moment(entry.LastTime, entry.Approximate)
+		if !p.SameDay(entry.Time, entry.LastTime) {
+			times += " until " + p.Day(entry.LastTime) + " " + p.Moment(entry.LastTime, entry.Approximate)
 		} else if entry.LastTime.After(entry.Time) {
-			times += " until " + p.moment(entry.LastTime, entry.Approximate)
+			times += " until " + p.Moment(entry.LastTime, entry.Approximate)
 		}
 	}
 	if len(entry.Witnesses) > 0 {
-		witnesses = "+" + view.Count(len(entry.Witnesses), "witness")
+		witnesses = "+" + wording.Count(len(entry.Witnesses), "witness")
 	}
 	if both := joined(", ", times, witnesses); both != "" {
 		return unbroken("(" + both + ")")
@@ -176,9 +177,9 @@ func (p timelinePage) preciseMoment(entry view.Entry) string {
 	case entry.Time.IsZero():
 		return "no time"
 	case entry.Approximate || entry.Precision >= 1:
-		return p.moment(entry.Time, entry.Approximate)
+		return p.Moment(entry.Time, entry.Approximate)
 	}
-	return entry.Time.In(p.zone).Format("15:04:05.000")
+	return p.Format(entry.Time, wording.TimeOnlyMilli)
 }
 
 func (p timelinePage) findings(findings []view.Finding) {
@@ -196,7 +197,7 @@ func (p timelinePage) findings(findings []view.Finding) {
 			break
 		}
 		summary := strings.Replace(finding.Summary, finding.Object, p.shortName(finding.Object), 1)
-		p.hang(p.badge(finding.Severity)+suffixed(p.moment(finding.Start, finding.Approximate), "  "), plain, summary)
+		p.hang(p.badge(finding.Severity)+suffixed(p.Moment(finding.Start, finding.Approximate), "  "), plain, summary)
 	}
 }
 
@@ -206,6 +207,6 @@ func (p timelinePage) omissions() {
 		omitted += life.Omitted
 	}
 	if omitted > 0 {
-		p.hang("", faint, "Not shown (--all): "+view.Count(omitted, "routine entry")+", and each repeat, witness and ordinary log line")
+		p.hang("", faint, "Not shown (--all): "+wording.Count(omitted, "routine entry")+", and each repeat, witness and ordinary log line")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // writeTimelineYAML writes the object's state, under comments that say where it comes from.
@@ -12,9 +13,9 @@ func writeTimelineYAML(w io.Writer, timeline *view.Timeline, options Options) er
 	p, state := newPage(w, options, timeline.Coverage), timeline.State
 	seen := ""
 	if !state.Time.IsZero() {
-		seen = " at " + state.Time.In(p.zone).Format(time.RFC3339Nano)
+		seen = " at " + p.Format(state.Time, time.RFC3339Nano)
 	}
-	p.line("# aftwake: ", timeline.Object, " as last seen", seen, ", in ", place(state.File, state.Line))
+	p.line("# aftwake: ", timeline.Object, " as last seen", seen, ", in ", wording.Place(state.File, state.Line))
 	for _, note := range state.Notes {
 		p.line("# ", note)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // trace is the Chrome trace format. A node is a process in it, and the node and each of its pods a thread.
@@ -86,7 +87,7 @@ func findingArgs(finding *view.Finding) traceArgs {
 	args := traceArgs{Summary: finding.Summary, Severity: finding.Severity, Object: finding.Object,
 		Container: finding.Container, Length: finding.Length, Ongoing: finding.Ongoing}
 	if len(finding.Evidence) > 0 {
-		args.From = place(finding.Evidence[0].File, finding.Evidence[0].Line)
+		args.From = wording.Place(finding.Evidence[0].File, finding.Evidence[0].Line)
 	}
 	return args
 }
@@ -95,7 +96,7 @@ func witness(at *view.Place) string {
 	if at == nil {
 		return ""
 	}
-	return place(at.File, at.Line)
+	return wording.Place(at.File, at.Line)
 }
 
 // appendSlice leaves out what has no time. A bar looks exact, so a bound goes into its name.

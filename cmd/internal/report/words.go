@@ -1,13 +1,13 @@
 package report
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/dustin/go-humanize"
+
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // fold breaks text at spaces only, where libraries also break at hyphens: a name must stay whole to be copied.
@@ -94,19 +94,12 @@ func shortPath(file string) string {
 	return base
 }
 
-func place(file string, line int) string {
-	if line == 0 {
-		return file
-	}
-	return fmt.Sprintf("%s:%d", file, line)
-}
-
 // some lists the first names, and counts the rest.
 func some(names []string, most int) string {
 	if len(names) <= most+1 {
-		return strings.Join(names, ", ")
+		most = len(names)
 	}
-	return fmt.Sprintf("%s and %s more", strings.Join(names[:most], ", "), humanize.Comma(int64(len(names)-most)))
+	return wording.List(names[:most], len(names)-most)
 }
 
 // groupBy returns the items that share a key, in the order of each group's first.

@@ -1,15 +1,13 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/cmd/internal/changes"
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 	"github.com/aftwake/aftwake/parsers"
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -129,7 +127,7 @@ func first[Item any](b *pageBuilder, items []Item, most int, what, command, flag
 func (b *pageBuilder) omit(count int, what, command, flags string) {
 	if count > 0 {
 		b.page.LeftOut = append(b.page.LeftOut,
-			Omission{fmt.Sprintf("%s %s", humanize.Comma(int64(count)), what), b.Command(command) + " " + flags})
+			Omission{wording.Number(count) + " " + what, b.Command(command) + " " + flags})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 // percent is a position along a chart's axis.
@@ -123,10 +124,10 @@ func (d drawing) newBar(span view.Span, from, to, free percent, alone bool) bar 
 // ticks marks round times, about six of them.
 func (c *content) ticks(start time.Time, length time.Duration, at func(time.Time) percent) []tick {
 	const most, day = 7, 24 * time.Hour
-	step, layout := (length/most/day+1)*day, "Jan 02"
+	step, layout := (length/most/day+1)*day, wording.MonthDay
 	for _, seconds := range []time.Duration{1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200} {
 		if seconds*time.Second*most >= length {
-			step, layout = seconds*time.Second, "15:04"
+			step, layout = seconds*time.Second, wording.HourMinute
 			break
 		}
 	}
@@ -137,7 +138,7 @@ func (c *content) ticks(start time.Time, length time.Duration, at func(time.Time
 	var ticks []tick
 	for t := start.Add(offset).Truncate(step).Add(step - offset); at(t) < 97; t = t.Add(step) {
 		if at(t) > 3 {
-			ticks = append(ticks, tick{at(t), c.format(t, layout)})
+			ticks = append(ticks, tick{at(t), c.clock.Format(t, layout)})
 		}
 	}
 	return ticks

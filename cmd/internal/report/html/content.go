@@ -1,16 +1,15 @@
 package html
 
 import (
-	"cmp"
 	"html/template"
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/cmd/internal/view"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 )
 
 var notLetters = regexp.MustCompile(`[^a-z]+`)
@@ -22,18 +21,21 @@ type content struct {
 	Zone       string `json:"zone"`
 	ZoneOffset int    `json:"zoneOffset"` // in seconds
 
+	clock    wording.Clock
 	findings map[string]*view.Finding
 }
 
 func newContent(page *view.Page, zone *time.Location) *content {
 	c := &content{Page: page, findings: page.ByID()}
-	c.Zone, c.ZoneOffset = page.Cluster.End.In(zone).Zone()
+	cluster := page.Cluster
+	c.Zone, c.ZoneOffset = cluster.End.In(zone).Zone()
+	c.clock = wording.NewClock(cluster.Start, cluster.End, cluster.YearUnknown, time.FixedZone(c.Zone, c.ZoneOffset))
 	return c
 }
 
 func (c *content) functions() template.FuncMap {
 	return template.FuncMap{
-		"count":    view.Count,
+		"count":    wording.Count,
 		"rank":     func(index int) int { return index + 1 },
 		"letters":  func(text string) string { return notLetters.ReplaceAllString(text, "-") },
 		"split":    strings.Split,
@@ -44,7 +46,7 @@ func (c *content) functions() template.FuncMap {
 		"finding":  func(id string) *view.Finding { return c.findings[id] },
 		"citing":   c.citing,
 		"branches": branches,
-		"place":    func(file string, line int) string { return file + ":" + strconv.Itoa(line) },
+		"place":    wording.Place,
 	}
 }
 
@@ -67,7 +69,7 @@ func (c *content) Title() string {
 	if c.Opening != nil {
 		return "aftwake: timeline"
 	}
-	title := "aftwake: " + view.Count(len(c.Incidents), "incident")
+	title := "aftwake: " + wording.Count(len(c.Incidents), "incident")
 	if c.Partial {
 		title += " (partial)"
 	}
@@ -85,19 +87,9 @@ func (c *content) Notice() string {
 // Origin says which cluster the page is about, and when.
 func (c *content) Origin() []string {
 	cluster := c.Cluster
-	parts := []string{strings.TrimSpace(cluster.Platform + " " + cluster.Version), "", ""}
+	parts := []string{strings.TrimSpace(cluster.Platform + " " + cluster.Version), "", c.clock.Stretch(cluster.Start, cluster.End)}
 	if cluster.Nodes > 0 {
-		parts[1] = view.Count(cluster.Nodes, "node")
-	}
-	if !cluster.Start.IsZero() && !cluster.End.IsZero() {
-		day, to := time.DateOnly, "15:04 MST"
-		if cluster.YearUnknown {
-			day = "Jan 02"
-		}
-		if !c.sameDay(cluster.Start, cluster.End) {
-			to = day + " " + to
-		}
-		parts[2] = c.format(cluster.Start, day+" 15:04") + " – " + c.format(cluster.End, to)
+		parts[1] = wording.Count(cluster.Nodes, "node")
 	}
 	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 }
@@ -114,24 +106,8 @@ func (c *content) Assumptions() []view.Problem {
 	return assumed[:min(len(assumed), few)]
 }
 
-func (c *content) format(t time.Time, layout string) string {
-	return t.In(time.FixedZone(c.Zone, c.ZoneOffset)).Format(layout)
-}
-
-func (c *content) sameDay(a, b time.Time) bool {
-	return c.format(a, time.DateOnly) == c.format(b, time.DateOnly)
-}
-
 // moment writes a time, with its day unless that is the only one that the bundle covers.
-func (c *content) moment(t time.Time) string {
-	switch {
-	case t.IsZero():
-		return ""
-	case c.sameDay(t, cmp.Or(c.Cluster.Start, t)) && c.sameDay(t, cmp.Or(c.Cluster.End, t)):
-		return c.format(t, time.TimeOnly)
-	}
-	return c.format(t, "Jan 02 "+time.TimeOnly)
-}
+func (c *content) moment(t time.Time) string { return c.clock.Including(t).Moment(t, false) }
 
 // branch is a step of a chain, and how it stands to the step above it.
 type branch struct {
