@@ -1,9 +1,8 @@
 package cli
 
 import (
-	"bufio"
-	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +10,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/aftwake/aftwake/cmd/internal/report"
 	"github.com/aftwake/aftwake/cmd/internal/requests"
+	"github.com/aftwake/aftwake/cmd/internal/view"
 	"github.com/aftwake/aftwake/cmd/internal/wording"
 	"github.com/aftwake/aftwake/parsers"
 	"github.com/aftwake/aftwake/timeline"
@@ -19,20 +20,17 @@ import (
 
 type auditFlags struct {
 	input    inputFlags
-	display  displayFlags
+	output   outputFlags[view.Audit]
 	window   windowFlags
 	inFlight momentFlag
 	filter   requests.Filter
 	top      requests.Dimensions
 	webhooks bool
-	format   choiceFlag
-	jq       jqFlag
-	all      bool
 	choosing []string // the flags that choose among requests
 }
 
 func newAuditCommand() *cobra.Command {
-	f := auditFlags{format: choiceFlag{choices: requests.Formats, value: requests.Formats[0]}}
+	var f auditFlags
 	cmd := &cobra.Command{
 		Use:   "audit [PATH...]",
 		Short: "Filter, count and query the requests in audit logs",
@@ -59,10 +57,10 @@ repeated. * and ? are wildcards, and a value that starts with ! leaves out what 
 	// So far, every flag chooses among requests. The report on webhooks has no use for them.
 	flags.VisitAll(func(flag *pflag.Flag) { f.choosing = append(f.choosing, flag.Name) })
 	flags.BoolVar(&f.webhooks, "webhooks", false, "show each admission webhook's calls, failures, configuration and service")
-	flags.BoolVar(&f.all, "all", false, "with --top or --webhooks, leave nothing out")
-	f.format.register(cmd, "output", "o", "the `format`")
-	flags.Var(&f.jq, "jq", "run a jq `expression` on each event or row; strings are printed raw")
-	f.display.register(cmd)
+	flags.BoolVar(&f.output.all, "all", false, "with --top or --webhooks, leave nothing out")
+	f.output.register(cmd, report.Audit)
+	cmd.Flag("jq").Usage = "run a jq `expression` on each event or row; strings are printed raw"
+	f.output.displayFlags.register(cmd)
 	f.input.registerWithoutConfig(cmd)
 	return cmd
 }
@@ -89,7 +87,7 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	none := "The evidence shows no webhook."
 	options, done := f.input.parserOptions(cmd)
-	query := requests.Query{Paths: bundlePaths(args), Options: options, Filter: &f.filter, Period: f.period,
+	query := requests.Query{Paths: bundlePaths(args), Options: options, Filter: &f.filter, Scrubber: f.output.scrubber, Period: f.period,
 		Covers: func(start, end time.Time) { none = f.coverage(cmd, start, end) },
 		Done: func(problems []timeline.Problem) {
 			done()
@@ -101,28 +99,54 @@ func (f *auditFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	output := requests.Output{Writer: bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10), Format: f.format.value,
-		JQ: f.jq.program, Scrubber: f.display.scrubber, Zone: f.display.location(), All: f.all}
-
-	var found int
-	var err error
-	switch {
-	case f.webhooks:
-		found, err = writeWebhooks(cmd, query, output)
-	case len(f.top) > 0:
-		found, err = requests.Top(cmd.Context(), query, f.top, output)
-	default:
-		found, err = requests.List(cmd.Context(), query, output)
-	}
-	if err = cmp.Or(output.Writer.Flush(), err); err == nil && found == 0 {
+	found, err := f.answer(cmd, query)
+	if err == nil && found == 0 {
 		cmd.PrintErrln(none)
 	}
 	return err
 }
 
+// answer writes the answer, and returns how many requests or webhooks it tells of.
+func (f *auditFlags) answer(cmd *cobra.Command, query requests.Query) (int, error) {
+	switch {
+	case f.webhooks:
+		document, err := readWebhooks(cmd, query)
+		if err != nil || len(document.Webhooks) == 0 {
+			return 0, err
+		}
+		return len(document.Webhooks), f.write(cmd, document)
+	case len(f.top) > 0:
+		document, err := requests.Top(cmd.Context(), query, f.top)
+		if err != nil {
+			return 0, err
+		}
+		return document.Top.Total, f.write(cmd, document)
+	}
+	return requests.List(cmd.Context(), query, f.detail(), func(document *view.Audit) error { return f.write(cmd, document) })
+}
+
+// detail is what the output needs of each request. No more is spooled, as there may be millions.
+func (f *auditFlags) detail() requests.Detail {
+	switch {
+	case f.output.isText():
+		return requests.Brief
+	case f.output.jq.program != nil || f.output.format.value == "json":
+		return requests.WholeEvent
+	}
+	return requests.WithOrigin
+}
+
+// write runs --jq on each record, where other commands run it on the whole document.
+func (f *auditFlags) write(cmd *cobra.Command, document *view.Audit) error {
+	if program := f.output.jq.program; program != nil {
+		return buffered(cmd, func(w io.Writer) error { return program.WriteEach(cmd.Context(), w, document.Records()) })
+	}
+	return f.output.write(cmd, document)
+}
+
 // coverage warns of a moment that the logs do not reach, and returns what to say if no request matches.
 func (f *auditFlags) coverage(cmd *cobra.Command, start, end time.Time) string {
-	zone := f.display.location()
+	zone := f.output.location()
 	covered := wording.FromTo(start, end, zone)
 	if at := f.inFlight.resolve(end, zone); !at.IsZero() && (at.Before(start) || at.After(end)) {
 		warn(cmd, "what was open at that time is not known: the audit logs run only "+covered)
@@ -130,24 +154,24 @@ func (f *auditFlags) coverage(cmd *cobra.Command, start, end time.Time) string {
 	return "No request matches. The audit logs run " + covered + "."
 }
 
-func writeWebhooks(cmd *cobra.Command, query requests.Query, output requests.Output) (int, error) {
+func readWebhooks(cmd *cobra.Command, query requests.Query) (*view.Audit, error) {
 	bundle, err := parsers.Read(cmd.Context(), query.Paths, query.Options)
 	if err != nil {
 		query.Done(nil)
-		return 0, err
+		return nil, err
 	}
 	defer bundle.Close()
 	query.Done(bundle.Evidence.Problems)
 	if err := cmd.Context().Err(); err != nil {
-		return 0, err
+		return nil, err
 	}
 	if !slices.ContainsFunc(bundle.Evidence.Streams, func(stream *timeline.Stream) bool { return stream.Source == timeline.SourceAudit }) {
 		warn(cmd, "the bundle has no audit log, so the only calls counted are those that other logs and events tell of")
 	}
-	return requests.Webhooks(cmd.Context(), bundle.Evidence, output)
+	return requests.Webhooks(bundle.Evidence, query.Scrubber), nil
 }
 
 func (f *auditFlags) period(end time.Time) (requests.Period, error) {
-	window, err := f.window.resolve(end, f.display.location())
-	return requests.Period{Window: window, InFlightAt: f.inFlight.resolve(end, f.display.location())}, err
+	window, err := f.window.resolve(end, f.output.location())
+	return requests.Period{Window: window, InFlightAt: f.inFlight.resolve(end, f.output.location())}, err
 }

@@ -57,8 +57,12 @@ func (f *outputFlags[Document]) register(cmd *cobra.Command, formats []report.Fo
 
 // write renders the document on standard output.
 func (f *outputFlags[Document]) write(cmd *cobra.Command, document *Document) error {
+	return buffered(cmd, func(w io.Writer) error { return f.render(cmd, w, document) })
+}
+
+func buffered(cmd *cobra.Command, write func(io.Writer) error) error {
 	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
-	err := f.render(cmd, out, document)
+	err := write(out)
 	if flushErr := out.Flush(); flushErr != nil {
 		return fmt.Errorf("cannot write the output: %w", flushErr)
 	}

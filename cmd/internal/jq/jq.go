@@ -3,17 +3,22 @@ package jq
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 
 	"github.com/itchyny/gojq"
 
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
 )
+
+// errInput tells a failure on one document from a failure to write.
+var errInput = errors.New("--jq")
 
 // Program is a compiled expression.
 type Program struct{ code *gojq.Code }
@@ -38,7 +43,7 @@ func (p *Program) Write(ctx context.Context, w io.Writer, document []byte) error
 	decoder.UseNumber()
 	var input any
 	if err := decoder.Decode(&input); err != nil {
-		return err
+		return fmt.Errorf("%w: %w", errInput, err)
 	}
 	results := p.code.RunWithContext(ctx, input)
 	for result, more := results.Next(); more; result, more = results.Next() {
@@ -48,7 +53,7 @@ func (p *Program) Write(ctx context.Context, w io.Writer, document []byte) error
 			if halt, ok := errors.AsType[*gojq.HaltError](result); ok && halt.Value() == nil {
 				return nil
 			}
-			return fmt.Errorf("--jq: %w", result)
+			return fmt.Errorf("%w: %w", errInput, result)
 		case string:
 			text = printableLines(result)
 		default:
@@ -58,6 +63,26 @@ func (p *Program) Write(ctx context.Context, w io.Writer, document []byte) error
 		if _, err := fmt.Fprintln(w, text); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// WriteEach is like [Program.Write] for each of many documents. As jq does, it goes on after one that the
+// expression fails on.
+func (p *Program) WriteEach(ctx context.Context, w io.Writer, documents iter.Seq[string]) error {
+	var first error
+	failed, total := 0, 0
+	for document := range documents {
+		total++
+		switch err := p.Write(ctx, w, []byte(document)); {
+		case errors.Is(err, errInput):
+			first, failed = cmp.Or(first, err), failed+1
+		case err != nil:
+			return err
+		}
+	}
+	if first != nil {
+		return fmt.Errorf("%w (it failed on %d of %d events)", first, failed, total)
 	}
 	return nil
 }

@@ -32,6 +32,7 @@ var (
 		{"html", writeAnalysisHTML},
 	}
 	Timeline   = []Format[view.Timeline]{{"text", writeTimelineText}, {"json", writeJSON[view.Timeline]}, {"html", writeTimelineHTML}, {"yaml", writeTimelineYAML}}
+	Audit      = []Format[view.Audit]{{"text", writeAuditText}, {"wide", writeAuditWide}, {"json", writeAuditJSON}, {"csv", writeAuditCSV}}
 	Comparison = []Format[view.Comparison]{{"text", writeComparisonText}, {"json", writeJSON[view.Comparison]}, {"markdown", writeComparisonMarkdown}}
 	Sources    = []Format[view.Sources]{{"text", writeSourcesText}, {"json", writeJSON[view.Sources]}}
 	Rules      = []Format[view.Rules]{{"text", writeRulesText}, {"json", writeJSON[view.Rules]}, {"markdown", writeRulesMarkdown}}

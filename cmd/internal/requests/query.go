@@ -5,15 +5,17 @@ import (
 	"iter"
 	"time"
 
+	"github.com/aftwake/aftwake/cmd/internal/scrub"
 	"github.com/aftwake/aftwake/parsers"
 	"github.com/aftwake/aftwake/timeline"
 )
 
 // Query says which requests to read.
 type Query struct {
-	Paths   []string
-	Options parsers.Options
-	Filter  *Filter
+	Paths    []string
+	Options  parsers.Options
+	Filter   *Filter
+	Scrubber scrub.Scrubber
 
 	// Period completes the times that were asked for, from the end of the audit logs.
 	Period func(end time.Time) (Period, error)
@@ -41,6 +43,8 @@ const unfinished = -1
 
 // timed reports whether the log gives the request's length. One that has a single time for it, as GKE's, does not.
 func (t timing) timed() bool { return t.took > 0 }
+
+func inSeconds(micros int64) *float64 { return new(float64(micros) / 1e6) }
 
 func timingOf(r parsers.Request) timing {
 	if r.Unfinished() {

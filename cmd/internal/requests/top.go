@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
+	"github.com/aftwake/aftwake/cmd/internal/view"
 	"github.com/aftwake/aftwake/parsers"
 )
 
@@ -51,25 +51,9 @@ func (d *Dimensions) Set(list string) error {
 	return nil
 }
 
-const (
-	topRows = 20
-	buckets = 20
-)
-
-// group is one row of --top. Its latencies, in seconds, leave out watches and other long-running requests.
+// group is a row while it is counted.
 type group struct {
-	By        map[string]string `json:"by"`
-	Count     int               `json:"count"`
-	Share     float64           `json:"share"`
-	Errors    int               `json:"errors"`
-	ErrorRate float64           `json:"errorRate"`
-	P50       *float64          `json:"p50,omitempty"`
-	P99       *float64          `json:"p99,omitempty"`
-	Max       *float64          `json:"max,omitempty"`
-	Start     time.Time         `json:"start"`
-	End       time.Time         `json:"end"`
-	OverTime  [buckets]int      `json:"overTime"` // counts in equal parts of the time from Start to End
-
+	view.RequestGroup
 	key       string
 	latencies []int64
 }
@@ -101,39 +85,17 @@ func (g *groupIndex) number(key string) int32 {
 	return number
 }
 
-// Top writes the count and latency of each group of requests, largest first, and returns how many
-// requests there were.
-func Top(ctx context.Context, q Query, by Dimensions, o Output) (int, error) {
+// Top gives the count and latency of each group of requests.
+func Top(ctx context.Context, q Query, by Dimensions) (*view.Audit, error) {
 	groups, total, err := count(ctx, q, by)
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	forPeople, all := !o.wantsJSON() && o.Format != formatCSV, len(groups)
-	if !forPeople {
-		return total, writeTable(ctx, o, append(slices.Clone(by), "count", "share", "errors", "errorRate", "p50", "p99", "max"), groups,
-			func(g *group) []string {
-				return append(strings.Split(g.key, separator), strconv.Itoa(g.Count), fmt.Sprintf("%.6f", g.Share), strconv.Itoa(g.Errors),
-					fmt.Sprintf("%.6f", g.ErrorRate), o.length(g.P50), o.length(g.P99), o.length(g.Max))
-			})
+	top := &view.Top{Dimensions: slices.Clone(by), Total: total}
+	for _, g := range groups {
+		top.Groups = append(top.Groups, g.RequestGroup)
 	}
-	if total == 0 {
-		return 0, nil
-	}
-	if !o.All {
-		groups = groups[:min(all, topRows)]
-	}
-	err = writeTable(ctx, o, append([]string{"count", "share", "errors", "p50", "p99", "max", "over time"}, by...), groups,
-		func(g *group) []string {
-			return append([]string{strconv.Itoa(g.Count), percent(g.Share), percent(g.ErrorRate),
-				o.length(g.P50), o.length(g.P99), o.length(g.Max), sparkline(g.OverTime)}, strings.Split(g.key, separator)...)
-		})
-	fmt.Fprintf(o.Writer, "\nRequests: %d, from %s to %s.", total,
-		groups[0].Start.In(o.Zone).Format(time.DateTime), groups[0].End.In(o.Zone).Format(time.DateTime+" MST"))
-	if all > len(groups) {
-		fmt.Fprintf(o.Writer, " Rows not shown (--all): %d.", all-len(groups))
-	}
-	fmt.Fprintln(o.Writer)
-	return total, err
+	return view.NewTop(top, q.Scrubber), nil
 }
 
 func count(ctx context.Context, q Query, by Dimensions) (groups []*group, total int, err error) {
@@ -150,7 +112,7 @@ func count(ctx context.Context, q Query, by Dimensions) (groups []*group, total 
 	}
 	groups = make([]*group, len(index.numbers))
 	for key, number := range index.numbers {
-		groups[number] = &group{key: key, Start: period.Since, End: period.Until}
+		groups[number] = &group{RequestGroup: view.RequestGroup{Start: period.Since, End: period.Until}, key: key}
 	}
 	start, length := period.Since.UnixMicro(), max(period.Until.Sub(period.Since).Microseconds(), 1)
 	for request := range requests {
@@ -161,6 +123,7 @@ func count(ctx context.Context, q Query, by Dimensions) (groups []*group, total 
 		if !request.value.longRunning && request.timed() {
 			g.latencies = append(g.latencies, request.took)
 		}
+		buckets := int64(len(g.OverTime))
 		// A long request may have come in before the period began.
 		g.OverTime[min(max((request.received-start)*buckets/length, 0), buckets-1)]++
 		total++
@@ -184,21 +147,4 @@ func (g *group) finish(by Dimensions, total int) {
 		nearestRank := func(percentile int) *float64 { return inSeconds(g.latencies[(n*percentile+99)/100-1]) }
 		g.P50, g.P99, g.Max = nearestRank(50), nearestRank(99), nearestRank(100)
 	}
-}
-
-func percent(share float64) string {
-	if share > 0 && share < 0.0005 {
-		return "<0.1%"
-	}
-	return fmt.Sprintf("%.1f%%", 100*share)
-}
-
-// sparkline scales each row to its own peak. A dot is a time with no request at all.
-func sparkline(counts [buckets]int) string {
-	bars, peak := []rune("·▁▂▃▄▅▆▇█"), slices.Max(counts[:])
-	var line strings.Builder
-	for _, n := range counts {
-		line.WriteRune(bars[(n*(len(bars)-1)+peak-1)/peak])
-	}
-	return line.String()
 }

@@ -2,42 +2,28 @@ package requests
 
 import (
 	"cmp"
-	"context"
-	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/cmd/internal/view"
 	"github.com/aftwake/aftwake/timeline"
 )
 
-// webhook is one row of --webhooks.
+// webhook is a row while it is counted.
 type webhook struct {
-	Name          string   `json:"webhook"`
-	Type          string   `json:"type,omitempty"`
-	Configuration string   `json:"configuration,omitempty"`
-	FailurePolicy string   `json:"failurePolicy,omitempty"`
-	Timeout       *float64 `json:"timeout,omitempty"`
-	Service       string   `json:"service,omitempty"` // or its URL
-	ServiceState  string   `json:"serviceState,omitempty"`
-	Calls         int      `json:"calls"` // at least: a validating webhook that works leaves no mark
-	Failures      int      `json:"failures"`
-	FailedOpen    int      `json:"failedOpen"`
-	Longest       *float64 `json:"longest,omitempty"`
-	Requests      []string `json:"requests,omitempty"` // the first of each burst
-
+	view.Webhook
 	counts map[timeline.Source]*callCounts
 }
 
 type callCounts struct{ called, slow, failed, open int }
 
-// Webhooks writes what the evidence shows of each admission webhook, and returns how many there are.
-func Webhooks(ctx context.Context, evidence timeline.Evidence, o Output) (int, error) {
+// Webhooks gives what the evidence shows of each admission webhook.
+func Webhooks(evidence timeline.Evidence, scrubber scrub.Scrubber) *view.Audit {
 	byName := map[string]*webhook{}
 	named := func(name string) *webhook {
 		if byName[name] == nil {
-			byName[name] = &webhook{Name: name, counts: map[timeline.Source]*callCounts{}}
+			byName[name] = &webhook{Webhook: view.Webhook{Name: name}, counts: map[timeline.Source]*callCounts{}}
 		}
 		return byName[name]
 	}
@@ -51,32 +37,19 @@ func Webhooks(ctx context.Context, evidence timeline.Evidence, o Output) (int, e
 			named(entry.Object.Name).add(entry)
 		}
 	}
-	// Several sources can tell of one call, so the one that saw most is taken.
+	var rows []view.Webhook
 	for _, w := range byName {
+		// Several sources can tell of one call, so the one that saw most is taken.
 		for _, seen := range w.counts {
 			w.Calls = max(w.Calls, seen.called, seen.slow+seen.failed)
 			w.Failures, w.FailedOpen = max(w.Failures, seen.failed), max(w.FailedOpen, seen.open)
 		}
+		rows = append(rows, w.Webhook)
 	}
-	rows := slices.SortedFunc(maps.Values(byName), func(a, b *webhook) int {
+	slices.SortFunc(rows, func(a, b view.Webhook) int {
 		return cmp.Or(b.Failures-a.Failures, b.Calls-a.Calls, strings.Compare(a.Name, b.Name))
 	})
-	if len(rows) == 0 {
-		return 0, nil
-	}
-	header := []string{"webhook", "type", "calls", "failed", "open", "longest", "timeout", "policy", "configuration", "service", "requests"}
-	return len(rows), writeTable(ctx, o, header, rows, func(w *webhook) []string {
-		const shown = 2
-		service, requests := w.Service, strings.Join(w.Requests, ", ")
-		if w.ServiceState != "" {
-			service += " (" + w.ServiceState + ")"
-		}
-		if len(w.Requests) > shown && o.Format == formatText && !o.All {
-			requests = fmt.Sprintf("%s and %d more", strings.Join(w.Requests[:shown], ", "), len(w.Requests)-shown)
-		}
-		return []string{w.Name, w.Type, strconv.Itoa(w.Calls), strconv.Itoa(w.Failures), strconv.Itoa(w.FailedOpen),
-			o.length(w.Longest), o.length(w.Timeout), w.FailurePolicy, w.Configuration, service, requests}
-	})
+	return view.NewWebhooks(rows, scrubber)
 }
 
 func (w *webhook) configure(configuration timeline.Ref, configured timeline.Webhook, snapshots []*timeline.Snapshot) {
