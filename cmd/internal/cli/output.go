@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -63,10 +62,7 @@ func (f *outputFlags[Document]) write(cmd *cobra.Command, document *Document) er
 func buffered(cmd *cobra.Command, write func(io.Writer) error) error {
 	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
 	err := write(out)
-	if flushErr := out.Flush(); flushErr != nil {
-		return fmt.Errorf("cannot write the output: %w", flushErr)
-	}
-	return err
+	return cmp.Or(out.Flush(), err)
 }
 
 func (f *outputFlags[Document]) render(cmd *cobra.Command, w io.Writer, document *Document) error {
@@ -94,7 +90,7 @@ func (f *outputFlags[Document]) isText() bool { return f.jq.program == nil && f.
 
 // terminalWidth returns 0 for what is not a terminal.
 func terminalWidth(w io.Writer) int {
-	file, isFile := w.(*os.File)
+	file, isFile := w.(interface{ Fd() uintptr })
 	if !isFile {
 		return 0
 	}

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,9 +41,11 @@ func Main() int {
 	// A closed pipe must come back as an error, so that the spool is still removed.
 	signal.Ignore(syscall.SIGPIPE)
 
-	root := NewRoot(os.Args[0])
+	root, stdout := NewRoot(os.Args[0]), &standardOutput{file: os.Stdout}
+	root.SetOut(stdout)
+	rejectUnknownHelpTopics(root)
 	cmd, err := root.ExecuteContextC(ctx)
-	return exitCode(ctx, root.DisplayName(), err, cmd.ErrOrStderr())
+	return exitCode(ctx, root.DisplayName(), cmp.Or(err, stdout.err), cmd.ErrOrStderr())
 }
 
 // NewRoot returns the tree of commands. program is the path of the executable, whose name may make it a plugin.
@@ -80,6 +83,17 @@ wrong, where the time went and why, with the lines that prove it. It never conta
 		}
 	}
 	return root
+}
+
+// rejectUnknownHelpTopics makes one a mistake like any other, where cobra would print it as a result.
+func rejectUnknownHelpTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Args = func(_ *cobra.Command, topic []string) error {
+			_, _, err := root.Find(topic)
+			return err
+		}
+	}
 }
 
 func exitCode(ctx context.Context, name string, err error, stderr io.Writer) int {
