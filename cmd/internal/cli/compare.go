@@ -52,7 +52,7 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	if len(f.before) == 0 || len(f.after) == 0 || len(args) > 0 {
 		return errors.New("give two runs, BEFORE and AFTER; for several on a side, repeat --before or --after, or quote a pattern: --before 'old/*'")
 	}
-	f.before, f.after = expand(f.before), expand(f.after)
+	f.before, f.after = distinctRuns(cmd, expand(f.before)), distinctRuns(cmd, expand(f.after))
 	if err := f.input.config.load(cmd, slices.Concat(f.before, f.after)); err != nil {
 		return err
 	}
@@ -77,6 +77,23 @@ func expand(paths []string) (expanded []string) {
 		expanded = append(expanded, matches...)
 	}
 	return expanded
+}
+
+// distinctRuns drops the paths that lead to the same run as an earlier one, which would pass for more evidence.
+func distinctRuns(cmd *cobra.Command, paths []string) (distinct []string) {
+	var files []os.FileInfo
+	for _, path := range paths {
+		file, _ := os.Stat(reportIn(path)) // loading says what is wrong with a path
+		switch i := slices.IndexFunc(files, func(earlier os.FileInfo) bool { return os.SameFile(earlier, file) }); {
+		case slices.Contains(distinct, path):
+			warn(cmd, path+" is given twice, and counts once")
+		case i >= 0:
+			warn(cmd, path+" is the same run as "+distinct[i]+", and counts once")
+		default:
+			distinct, files = append(distinct, path), append(files, file)
+		}
+	}
+	return distinct
 }
 
 func (f *compareFlags) load(cmd *cobra.Command, paths []string) ([]compare.Run, error) {
@@ -106,14 +123,19 @@ func (f *compareFlags) analyze(cmd *cobra.Command, path string) (*view.Saved, er
 	return document.Saved(), cmd.Context().Err()
 }
 
+// reportIn returns the report in a folder of --out-dir, and any other path as it is.
+func reportIn(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() && holdsOnlyArtifacts(path) {
+		return filepath.Join(path, artifactNames["json"])
+	}
+	return path
+}
+
 // readSaved reads a saved report, or that in a folder of --out-dir. For whatever else the path is, it
 // returns [view.ErrNotSaved].
 func readSaved(path string) (*view.Saved, error) {
-	info, err := os.Stat(path)
-	if err == nil && info.IsDir() && holdsOnlyArtifacts(path) {
-		return readSaved(filepath.Join(path, artifactNames["json"]))
-	}
-	if err != nil || !info.Mode().IsRegular() {
+	path = reportIn(path)
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: %w", path, view.ErrNotSaved)
 	}
 	file, err := os.Open(path)
