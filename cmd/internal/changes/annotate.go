@@ -3,6 +3,7 @@ package changes
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -11,17 +12,38 @@ import (
 // all files in their order, so no parser gives it and no rule sees it.
 const Changed timeline.Signal = "object.changed"
 
-// Of returns what the write that an entry stands for changed, or nil. Its object must have been annotated.
-func (h *History) Of(entry *timeline.Entry) *Write {
-	if write := h.writes[keyOf(entry)]; write != nil {
+// Annotations are what the bodies of requests add to a timeline. The zero value adds nothing.
+type Annotations struct {
+	added    map[*timeline.Object][]*timeline.Entry
+	writes   map[entryKey]*Write
+	unlogged map[*timeline.Object][]time.Time
+}
+
+// Added returns an entry for each write that changed the object. It takes the place of the plain entry
+// from the same line, if there is one.
+func (a Annotations) Added(object *timeline.Object) []*timeline.Entry { return a.added[object] }
+
+// Of returns what the write that an entry stands for changed, or nil.
+func (a Annotations) Of(entry *timeline.Entry) *Write {
+	if write := a.writes[keyOf(entry)]; write != nil {
 		return write
 	}
 	for _, witness := range entry.Witnesses {
-		if write := h.writes[keyOf(witness)]; write != nil {
+		if write := a.writes[keyOf(witness)]; write != nil {
 			return write
 		}
 	}
 	return nil
+}
+
+// Unlogged counts the writes to an object, within a window, whose bodies were not logged.
+func (a Annotations) Unlogged(object *timeline.Object, window timeline.Window) (count int) {
+	for _, received := range a.unlogged[object] {
+		if window.Touches(received, received) {
+			count++
+		}
+	}
+	return count
 }
 
 // entryKey also fits the copies that a story makes of an entry.
@@ -35,13 +57,26 @@ func keyOf(entry *timeline.Entry) entryKey {
 	return entryKey{entry.Place, NameOf(entry.Object), entry.Signal}
 }
 
-// Annotate rewrites the object's entries so that each write that changed something has one. It is for
-// display, so the rules must have run. Writes to the status stay routine, unless withStatus is set.
-func (h *History) Annotate(t *timeline.Timeline, object *timeline.Object, withStatus bool) error {
+// Annotate works out what each write to the objects changed. Writes to the status stay routine, unless
+// withStatus is set. With an error, it returns what it had found by then.
+func (h *History) Annotate(t *timeline.Timeline, objects []*timeline.Object, withStatus bool) (Annotations, error) {
+	found := Annotations{map[*timeline.Object][]*timeline.Entry{}, map[entryKey]*Write{}, map[*timeline.Object][]time.Time{}}
+	done := map[*timeline.Object]bool{}
+	for _, object := range objects {
+		if done[object] {
+			continue
+		}
+		done[object] = true
+		if err := h.annotate(found, t, object, withStatus); err != nil {
+			return found, err
+		}
+	}
+	return found, nil
+}
+
+func (h *History) annotate(found Annotations, t *timeline.Timeline, object *timeline.Object, withStatus bool) error {
 	tellers := tellersOf(object)
 	var state replay
-	var added []*timeline.Entry
-	replaced := map[timeline.Place]bool{}
 	for _, r := range h.requestsOf(t, object) {
 		sent, answer, err := h.bodiesOf(r)
 		if err != nil {
@@ -50,33 +85,21 @@ func (h *History) Annotate(t *timeline.Timeline, object *timeline.Object, withSt
 		step := state.apply(r, sent, answer)
 		write := &Write{Changes: h.changesOf(step, object.Ref.Kind), Unknown: step.unknown}
 		if write.Unknown == notLogged {
-			h.unlogged[object] = append(h.unlogged[object], r.received)
+			found.unlogged[object] = append(found.unlogged[object], r.received)
 		}
 		isRoutine := r.subresource == "status" && !withStatus
 		switch teller := tellers[r.Place]; {
 		case len(write.Changes) == 0 && (step.after != nil || write.Unknown == ""):
 		case teller != nil && (teller.Signal != timeline.ObjectWritten || len(write.own()) == 0):
 			if !isRoutine || teller.Signal == timeline.ObjectWritten {
-				h.writes[keyOf(teller)] = write
+				found.writes[keyOf(teller)] = write
 			}
 		case len(write.own()) > 0:
 			entry := r.entry(object, write, teller, isRoutine)
-			h.writes[keyOf(entry)], replaced[r.Place], added = write, true, append(added, entry)
+			found.writes[keyOf(entry)], found.added[object] = write, append(found.added[object], entry)
 		}
 	}
-	object.Entries = append(without(object.Entries, replaced), added...)
-	slices.SortStableFunc(object.Entries, timeline.CompareEntries)
 	return nil
-}
-
-// Unlogged counts the writes to an annotated object, within a window, whose bodies were not logged.
-func (h *History) Unlogged(object *timeline.Object, window timeline.Window) (count int) {
-	for _, received := range h.unlogged[object] {
-		if window.Touches(received, received) {
-			count++
-		}
-	}
-	return count
 }
 
 // tellersOf returns, by its line, the entry that tells of a request alone: the plain one for a write,
@@ -111,28 +134,4 @@ func (r *request) entry(object *timeline.Object, write *Write, plain *timeline.E
 		entry.Signal = timeline.ObjectWritten
 	}
 	return &entry
-}
-
-// without leaves out the plain entries of the writes at these places, also from the runs that they were folded into.
-func without(entries []*timeline.Entry, replaced map[timeline.Place]bool) []*timeline.Entry {
-	isReplaced := func(entry *timeline.Entry) bool {
-		return entry.Signal == timeline.ObjectWritten && replaced[entry.Place]
-	}
-	var kept []*timeline.Entry
-	for _, entry := range entries {
-		if !slices.ContainsFunc(entry.Repeats, isReplaced) {
-			if !isReplaced(entry) {
-				kept = append(kept, entry)
-			}
-			continue
-		}
-		rest := slices.DeleteFunc(slices.Clone(entry.Repeats), isReplaced)
-		if len(rest) > 1 {
-			run := *rest[0]
-			run.Repeats, run.Count, run.LastTime = rest, len(rest), rest[len(rest)-1].Time
-			rest = []*timeline.Entry{&run}
-		}
-		kept = append(kept, rest...)
-	}
-	return kept
 }

@@ -27,8 +27,6 @@ type History struct {
 	mutex    sync.Mutex
 	requests map[timeline.Ref][]*request // by nameOf
 	lastRead map[readKey]*request
-	writes   map[entryKey]*Write
-	unlogged map[*timeline.Object][]time.Time
 }
 
 // request is a successful one, with its bodies in the spool.
@@ -51,8 +49,7 @@ type readKey struct {
 
 // NewHistory returns an empty history, which masks all values that it hands out.
 func NewHistory(scrubber scrub.Scrubber) *History {
-	return &History{scrubber: scrubber, requests: map[timeline.Ref][]*request{}, lastRead: map[readKey]*request{},
-		writes: map[entryKey]*Write{}, unlogged: map[*timeline.Object][]time.Time{}}
+	return &History{scrubber: scrubber, requests: map[timeline.Ref][]*request{}, lastRead: map[readKey]*request{}}
 }
 
 // Close removes what was spooled.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,13 +60,19 @@ func told(t *testing.T, folder string, inFocus bool) string {
 	if err := history.Revisit(t.Context(), bundle, line.Objects); err != nil {
 		t.Fatal(err)
 	}
+	annotations, err := history.Annotate(line, line.Objects, true)
+	if err != nil {
+		t.Fatal(err)
+	}
 	var lines []string
 	for _, object := range line.Objects {
-		if err := history.Annotate(line, object, true); err != nil {
-			t.Fatal(err)
+		if object.First(Changed) != nil {
+			t.Error("the timeline itself was changed")
 		}
-		for _, entry := range object.Entries {
-			if write := history.Of(entry); write != nil {
+		entries := slices.Concat(object.Entries, annotations.Added(object))
+		slices.SortStableFunc(entries, timeline.CompareEntries)
+		for _, entry := range entries {
+			if write := annotations.Of(entry); write != nil {
 				text := cmp.Or(write.Brief(), "?")
 				if others := len(write.Changes) - len(write.own()); others > 0 {
 					text += fmt.Sprintf(" +%d by others", others)

@@ -102,7 +102,9 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 		warnOfLosses(cmd, result.Problems)
 	}
 	document := view.NewAnalysis(result, timelineCommand(cmd, args), f.output.scrubber)
-	document.Page = func() *view.Page { return view.NewPage(document, f.output.pageOptions(cmd, args, bundle, result)) }
+	document.Page = func() *view.Page {
+		return view.NewPage(document, f.output.pageOptions(cmd, args, bundle, result, f.output.changesInIncidents(cmd, bundle, result)))
+	}
 	document.Partial = stop.partial
 	for _, rule := range ruleSet {
 		document.Checks = append(document.Checks, view.Check{Rule: rule.ID, Reported: f.selection.reports(rule.ID)})

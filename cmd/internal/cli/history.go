@@ -11,22 +11,21 @@ import (
 	"github.com/aftwake/aftwake/timeline"
 )
 
-// annotate gives the objects their changes. Others are those that were not in focus, and cost a second pass.
-func annotate(cmd *cobra.Command, history *changes.History, bundle *parsers.Bundle, t *timeline.Timeline, objects, others []*timeline.Object, withStatus bool) {
+// annotate works out the objects' changes. Others are those that were not in focus, and cost a second pass.
+func annotate(cmd *cobra.Command, history *changes.History, bundle *parsers.Bundle, t *timeline.Timeline, objects, others []*timeline.Object, withStatus bool) changes.Annotations {
+	var annotations changes.Annotations
 	err := history.Revisit(cmd.Context(), bundle, others)
-	done := map[*timeline.Object]bool{}
-	for _, object := range slices.Concat(objects, others) {
-		if !done[object] && err == nil {
-			done[object], err = true, history.Annotate(t, object, withStatus)
-		}
+	if err == nil {
+		annotations, err = history.Annotate(t, slices.Concat(objects, others), withStatus)
 	}
 	if err != nil && cmd.Context().Err() == nil {
 		warn(cmd, "some changes are left out: "+err.Error())
 	}
+	return annotations
 }
 
 // changesInIncidents tells what was written to the objects of the first incidents.
-func (f *displayFlags) changesInIncidents(cmd *cobra.Command, bundle *parsers.Bundle, result *analyzer.Report) *changes.History {
+func (f *displayFlags) changesInIncidents(cmd *cobra.Command, bundle *parsers.Bundle, result *analyzer.Report) changes.Annotations {
 	const most = 200
 	var objects []*timeline.Object
 	for _, incident := range result.Incidents {
@@ -36,6 +35,5 @@ func (f *displayFlags) changesInIncidents(cmd *cobra.Command, bundle *parsers.Bu
 	}
 	history := changes.NewHistory(f.scrubber)
 	defer history.Close()
-	annotate(cmd, history, bundle, result.Timeline, nil, objects[:min(len(objects), most)], false)
-	return history
+	return annotate(cmd, history, bundle, result.Timeline, nil, objects[:min(len(objects), most)], false)
 }

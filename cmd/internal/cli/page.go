@@ -11,10 +11,9 @@ import (
 )
 
 // pageOptions gathers what the HTML report is made from. The bundle must still be open.
-func (f *displayFlags) pageOptions(cmd *cobra.Command, args []string, bundle *parsers.Bundle, result *analyzer.Report) view.PageOptions {
-	return view.PageOptions{Report: result, Files: bundle.Files, Scrubber: f.scrubber,
+func (f *displayFlags) pageOptions(cmd *cobra.Command, args []string, bundle *parsers.Bundle, result *analyzer.Report, annotations changes.Annotations) view.PageOptions {
+	return view.PageOptions{Report: result, Files: bundle.Files, Scrubber: f.scrubber, Annotations: annotations,
 		Command: func(name string) string { return commandLine(cmd, name, args) },
-		Changes: func() *changes.History { return f.changesInIncidents(cmd, bundle, result) },
 		Surroundings: func(places []timeline.Place, around int) (map[timeline.Place][]timeline.Line, error) {
 			return bundle.Surroundings(cmd.Context(), places, around)
 		}}
@@ -22,10 +21,9 @@ func (f *displayFlags) pageOptions(cmd *cobra.Command, args []string, bundle *pa
 
 // page builds the HTML report of some stories, with the incidents that their objects had a part in.
 func (f *timelineFlags) page(cmd *cobra.Command, args []string, bundle *parsers.Bundle, result *analyzer.Report,
-	stories []*timeline.Story, window timeline.Window) *view.Page {
+	stories []*timeline.Story, annotations changes.Annotations, window timeline.Window) *view.Page {
 	result = view.Concerning(result, stories)
-	options := f.output.pageOptions(cmd, args, bundle, result)
+	options := f.output.pageOptions(cmd, args, bundle, result, annotations)
 	options.Stories, options.Window = stories, window
-	options.Changes = func() *changes.History { return f.history }
 	return view.NewPage(view.NewAnalysis(result, timelineCommand(cmd, args), f.output.scrubber), options)
 }

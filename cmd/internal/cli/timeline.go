@@ -81,12 +81,12 @@ func (f *timelineFlags) run(cmd *cobra.Command, args []string) error {
 		selection.namespace = f.namespace
 	}
 	result := f.input.config.analyze(cmd, t, selection.keep(window))
-	stories := f.stories(cmd, bundle, t, objects, window)
+	stories, annotations := f.stories(cmd, bundle, t, objects, window)
 	if err := cmd.Context().Err(); err != nil {
 		return err
 	}
-	document := view.NewTimeline(result, stories, f.history, window, f.output.scrubber)
-	document.Page = func() *view.Page { return f.page(cmd, args, bundle, result, stories, window) }
+	document := view.NewTimeline(result, stories, annotations, window, f.output.scrubber)
+	document.Page = func() *view.Page { return f.page(cmd, args, bundle, result, stories, annotations, window) }
 	document.Diff = f.diff
 	if f.wantsState() {
 		state, err := f.history.StateAt(cmd.Context(), bundle, t, objects, cmp.Or(f.at.resolve(t.End, f.output.location()), t.End))
@@ -127,11 +127,11 @@ func exists(path string) bool {
 	return err == nil || path == "-"
 }
 
-// stories tells the objects' stories, or else the cluster's. The rules must have run.
-func (f *timelineFlags) stories(cmd *cobra.Command, bundle *parsers.Bundle, t *timeline.Timeline, objects []*timeline.Object, window timeline.Window) []*timeline.Story {
+// stories tells the objects' stories, or else the cluster's.
+func (f *timelineFlags) stories(cmd *cobra.Command, bundle *parsers.Bundle, t *timeline.Timeline, objects []*timeline.Object, window timeline.Window) ([]*timeline.Story, changes.Annotations) {
 	options := timeline.StoryOptions{All: f.output.all, Related: f.related, Window: window, Namespace: f.namespace}
 	if f.object == "" {
-		return []*timeline.Story{t.Story(options)}
+		return []*timeline.Story{t.Story(options)}, changes.Annotations{}
 	}
 	var relatives []*timeline.Object
 	for _, object := range objects {
@@ -139,7 +139,7 @@ func (f *timelineFlags) stories(cmd *cobra.Command, bundle *parsers.Bundle, t *t
 			relatives = append(relatives, object.Relatives()...)
 		}
 	}
-	annotate(cmd, f.history, bundle, t, objects, relatives, f.diff || f.output.all)
+	annotations := annotate(cmd, f.history, bundle, t, objects, relatives, f.diff || f.output.all)
 	var stories []*timeline.Story
 	for _, object := range objects {
 		if f.output.all {
@@ -148,9 +148,9 @@ func (f *timelineFlags) stories(cmd *cobra.Command, bundle *parsers.Bundle, t *t
 				warn(cmd, "some log lines are left out: "+err.Error())
 			}
 		}
-		stories = append(stories, object.Story(options))
+		stories = append(stories, view.Story(object, options, annotations))
 	}
-	return stories
+	return stories, annotations
 }
 
 // find reads the bundle, which the caller must close, and returns the objects that --object means.

@@ -29,8 +29,8 @@ type Change struct {
 	Unattributed bool   `json:"unattributed,omitempty"` // the request cannot have made it
 }
 
-func newWrite(history *changes.History, entry *timeline.Entry) Write {
-	write := history.Of(entry)
+func newWrite(annotations changes.Annotations, entry *timeline.Entry) Write {
+	write := annotations.Of(entry)
 	if write == nil {
 		return Write{}
 	}

@@ -48,8 +48,7 @@ type PageOptions struct {
 	Window  timeline.Window
 	// Surroundings reads lines again, as [parsers.Bundle.Surroundings] does.
 	Surroundings func(places []timeline.Place, around int) (map[timeline.Place][]timeline.Line, error)
-	// Changes gives some objects their changes, if they have none yet. It may be nil.
-	Changes func() *changes.History
+	Annotations  changes.Annotations
 	// Command returns the command line that runs a command on this bundle.
 	Command func(name string) string
 }
@@ -73,7 +72,6 @@ type pageBuilder struct {
 
 	told      []*timeline.Entry // what the page's entries were made from, the most important first
 	indexes   map[*timeline.Entry]int
-	history   *changes.History
 	shortened int
 	pathKeys  map[string]string
 }
@@ -85,10 +83,7 @@ func NewPage(analysis *Analysis, options PageOptions) *Page {
 
 func newPage(analysis *Analysis, options PageOptions, limits budget) *Page {
 	b := &pageBuilder{PageOptions: options, left: limits, page: &Page{Command: options.Command("timeline") + " --object"},
-		indexes: map[*timeline.Entry]int{}, pathKeys: map[string]string{}, history: &changes.History{}}
-	if options.Changes != nil {
-		b.history = options.Changes()
-	}
+		indexes: map[*timeline.Entry]int{}, pathKeys: map[string]string{}}
 	t := options.Report.Timeline
 	incidents := first(b, options.Report.Incidents, limits.incidents, "lesser incidents", "analyze", "--all")
 	findings := first(b, byImportance(options.Report), limits.findings, "lesser findings", "analyze", "--all")

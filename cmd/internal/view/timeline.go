@@ -67,16 +67,16 @@ type Entry struct {
 }
 
 // NewTimeline builds the document from the stories of the objects that shared one name, or the cluster's.
-func NewTimeline(report *analyzer.Report, stories []*timeline.Story, history *changes.History, window timeline.Window, scrubber scrub.Scrubber) *Timeline {
+func NewTimeline(report *analyzer.Report, stories []*timeline.Story, annotations changes.Annotations, window timeline.Window, scrubber scrub.Scrubber) *Timeline {
 	document := &Timeline{SchemaVersion: SchemaVersion, Object: nameOf(stories[0].Object),
 		Coverage: newCoverage(report.Timeline), Entries: []Entry{}, Spans: []Span{},
 		Problems: each(report.Problems, newProblem)}
 	for life, story := range stories {
 		document.Lives = append(document.Lives, newLife(story, report.Findings))
-		document.Lives[life].UnloggedWrites = history.Unlogged(story.Object, window)
+		document.Lives[life].UnloggedWrites = annotations.Unlogged(story.Object, window)
 		document.Entries = slices.Grow(document.Entries, len(story.Entries))
 		for _, entry := range story.Entries {
-			converted := newEntry(entry, history)
+			converted := newEntry(entry, annotations)
 			converted.Life, converted.Silence = life, seconds(story.Silences[entry])
 			document.Entries = append(document.Entries, converted)
 		}
@@ -119,12 +119,12 @@ func relationsOf(object *timeline.Object) []Relation {
 	return relations
 }
 
-func newEntry(entry *timeline.Entry, history *changes.History) Entry {
+func newEntry(entry *timeline.Entry, annotations changes.Annotations) Entry {
 	converted := Entry{Time: entry.Time.UTC(), Approximate: entry.Approximate, Precision: seconds(entry.Precision),
 		Object: entry.Object.String(), Container: entry.Container, Source: string(entry.Source),
 		Signal: string(entry.Signal), Summary: entry.Summary, Actor: entry.Actor,
 		File: entry.File, Line: entry.Line, Text: entry.Text, Witnesses: each(entry.Witnesses, newEvidence),
-		Write: newWrite(history, entry)}
+		Write: newWrite(annotations, entry)}
 	if entry.Reporter != nil {
 		converted.Reporter = entry.Reporter.String()
 	}

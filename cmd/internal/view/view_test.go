@@ -26,7 +26,7 @@ func TestDocumentsAreScrubbedAndLeaveTheModelAlone(t *testing.T) {
 
 	encoded, err := json.Marshal([]any{
 		NewAnalysis(report, timeline.Ref.String, scrub.Scrubber{}),
-		NewTimeline(report, []*timeline.Story{story}, &changes.History{}, timeline.Window{}, scrub.Scrubber{}),
+		NewTimeline(report, []*timeline.Story{story}, changes.Annotations{}, timeline.Window{}, scrub.Scrubber{}),
 	})
 	if err != nil {
 		t.Fatal(err)
