@@ -7,6 +7,10 @@ import (
 	"testing"
 )
 
+const keyEnd = `2021-11-30T02:10:02.350000000Z I1130 02:10:02.350000       1 tls.go:9] Hunter2=
+2021-11-30T02:10:02.351000000Z I1130 02:10:02.351000       1 tls.go:9] -----END PRIVATE KEY-----
+`
+
 // hostileBundle is the slow drain, with credentials and control characters in lines that get quoted.
 func hostileBundle(t *testing.T) string {
 	t.Helper()
@@ -16,6 +20,7 @@ func hostileBundle(t *testing.T) string {
 	}
 	plant := strings.NewReplacer(
 		"Stopped listening on [::]:8443", "closing postgres://app:Hunter2@db \x1b]0;title\x07 \u009b2J",
+		"2021-11-30T02:10:02.361009544Z I1130", keyEnd+"2021-11-30T02:10:02.361009544Z I1130",
 		"1m30s, retrying", "1m30s, retrying with --token=Hunter2",
 		`name="InFlightRequestsDrained"`, `name="InFlightRequestsDrained" password="Hunter2"`,
 		"0/6 nodes are available:", `0/6 nodes are available: password=Hunter2 \e[2J`,

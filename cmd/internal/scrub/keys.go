@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// The lengths of the lines of a key in PEM or MIME form. A last line that is shorter yet passes for a word.
+// The lengths of the lines of a key in PEM or MIME form. A last line that is shorter yet passes for a word, and
+// takes [lastKeyLines] to find.
 const (
 	minLastKeyLine = 16
 	minKeyLine     = 64

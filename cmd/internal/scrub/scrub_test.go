@@ -1,6 +1,7 @@
 package scrub
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -20,6 +21,7 @@ var planted = []string{
 	`source: data:,%7B%22auths%22%3A%7B%22registry.example%22%3A%7B%22auth%22%3A%22Hunter2%3D%22%7D%7D%7D`,
 	`source: data:,-----BEGIN%20RSA%20PRIVATE%20KEY-----%0AMIIE%2BHunter2%0A-----END`,
 	`I0305 10:00:00.000000 1 main.go:9] MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQCHunter2abcdef`,
+	"10:00:00.1 main.go:9] Hunter2=\n10:00:00.25 main.go:9] -----END PRIVATE KEY-----",
 	`dial postgres://app:Hunter2@db:5432/shop`,
 	`proxy http://me:p@Hunter2@proxy:3128`,
 	`dsn app:Hunter2@tcp(db:3306)/shop`,
@@ -105,6 +107,31 @@ func TestMaskLeavesEvidenceAlone(t *testing.T) {
 	} {
 		if got := (Scrubber{}).Mask(text); got != text {
 			t.Errorf("%s\n became %s", text, got)
+		}
+	}
+}
+
+func TestTheLastLineOfAKeyIsKnownByItsFooter(t *testing.T) {
+	const footer = "-----END RSA PRIVATE KEY-----"
+	for _, test := range []struct{ line, next, want string }{
+		{"Qg==", footer, "[redacted]"},
+		{"Mar  5 10:00:00 a app[7]: done", "Mar  5 10:00:01 a app[7]: " + footer, "Mar  5 10:00:00 a app[7]: [redacted]"},
+		{`{"log":"a+b/\n","stream":"stdout"}`, `{"log":"` + footer + `\n","stream":"stdout"}`, `{"log":"[redacted]\n","stream":"stdout"}`},
+		{`level=info msg="Qg==" n=1`, `level=info msg="` + footer + `" n=2`, `level=info msg="[redacted]" n=1`},
+		{line: "main.go:9] loading done", next: "main.go:9] " + footer},
+		{line: "main.go:9] done", next: "main.go:9] the file lacks " + footer},
+		{line: "main.go:9] done", next: "main.go:9] -----END CERTIFICATE-----"},
+		{line: "main.go:9] options=", next: "main.go:9] next"},
+	} {
+		want := cmp.Or(test.want, test.line)
+		if got := (Scrubber{}).MaskBefore(test.line, test.next); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+		if got := (Scrubber{}).Mask("first\n" + test.line + "\n" + test.next); got != "first\n"+want+"\n"+test.next {
+			t.Errorf("as one text, %s became %s", test.line, got)
+		}
+		if got := (Scrubber{KeepSecrets: true}).MaskBefore(test.line, test.next); got != test.line {
+			t.Errorf("KeepSecrets changed %s", test.line)
 		}
 	}
 }

@@ -56,7 +56,7 @@ var shapes = []shape{
 
 func mask(text string) string {
 	lower := lowerASCII(text)
-	found := slices.Concat(namedValues(text, lower), secretData(text, lower), keyLines(text))
+	found := slices.Concat(namedValues(text, lower), secretData(text, lower), keyLines(text), lastKeyLines(text))
 	for _, shape := range shapes {
 		if slices.ContainsFunc(shape.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 			for _, match := range shape.pattern.FindAllStringSubmatchIndex(text, -1) {

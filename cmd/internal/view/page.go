@@ -91,6 +91,7 @@ func newPage(analysis *Analysis, options PageOptions, limits budget) *Page {
 	b.page.Evidence = newEvidenceChart(t)
 	b.page.Files = each(first(b, options.Files, limits.files, "files' accounts", "sources", "--all"), newFile)
 	b.addLanes(findings)
+	maskKeyEnds(b.page.Entries, options.Scrubber)
 	b.addExcerpts(findings)
 	if len(options.Stories) > 0 {
 		b.page.Opening = &Opening{nameOf(options.Stories[0].Object), options.Window.Since.UTC(), options.Window.Until.UTC()}

@@ -86,6 +86,7 @@ func NewTimeline(report *analyzer.Report, stories []*timeline.Story, annotations
 			document.Spans = append(document.Spans, converted)
 		}
 	}
+	maskKeyEnds(document.Entries, scrubber)
 	return seal(document, scrubber)
 }
 
