@@ -46,7 +46,7 @@ func schemaOf(command string, document any) *jsonschema.Schema {
 		}
 		if bound, has := definition.Properties.Get("bound"); has {
 			if bound.Enum = []any{"atLeast", "atMost"}; name == "SpanStatistic" {
-				bound.Enum = append(bound.Enum, view.MixedBounds)
+				bound.Enum = append(bound.Enum, "mixed")
 			}
 		}
 	}

@@ -16,12 +16,12 @@ import (
 
 // Filter selects the requests that pass all of its parts. The zero value selects every one.
 type Filter struct {
-	User, Subresource, Namespace, Name, ID, Agent, Node Patterns
+	User, Subresource, Namespace, Name, ID, Agent, Node patterns
 
-	Verb       Verbs
-	SourceIP   Addresses
-	Resource   Resources
-	Code       Codes
+	Verb       verbs
+	SourceIP   addresses
+	Resource   resources
+	Code       codes
 	FailedOnly bool
 	SlowerThan time.Duration
 }
@@ -46,24 +46,24 @@ func users(r parsers.Request) []string {
 	return []string{r.User()}
 }
 
-// Patterns is a flag that takes globs, with commas between or by being repeated. A text passes if it
+// patterns is a flag that takes globs, with commas between or by being repeated. A text passes if it
 // matches one of them, and none of those that start with ! or -.
-type Patterns struct{ wanted, unwanted []pattern }
+type patterns struct{ wanted, unwanted []pattern }
 
 type pattern struct {
 	text    string
 	glob    *regexp.Regexp // nil for plain text
-	network netip.Prefix   // valid only among Addresses
+	network netip.Prefix   // valid only among addresses
 }
 
 // Type implements pflag.Value.
-func (*Patterns) Type() string { return "globs" }
+func (*patterns) Type() string { return "globs" }
 
 // String implements pflag.Value.
-func (*Patterns) String() string { return "" }
+func (*patterns) String() string { return "" }
 
 // Set implements pflag.Value.
-func (p *Patterns) Set(list string) error {
+func (p *patterns) Set(list string) error {
 	for text := range strings.SplitSeq(list, ",") {
 		side := &p.wanted
 		if text = strings.TrimSpace(text); strings.HasPrefix(text, "!") || strings.HasPrefix(text, "-") {
@@ -93,18 +93,18 @@ func (p pattern) matches(text string) bool {
 	return text == p.text
 }
 
-func (p *Patterns) unset() bool { return len(p.wanted)+len(p.unwanted) == 0 }
+func (p *patterns) unset() bool { return len(p.wanted)+len(p.unwanted) == 0 }
 
-func (p *Patterns) pass(matches func(pattern) bool) bool {
+func (p *patterns) pass(matches func(pattern) bool) bool {
 	return (len(p.wanted) == 0 || slices.ContainsFunc(p.wanted, matches)) && !slices.ContainsFunc(p.unwanted, matches)
 }
 
 // allow takes a function, so that a field is decoded only if it is filtered on.
-func (p *Patterns) allow(field func() string) bool {
+func (p *patterns) allow(field func() string) bool {
 	return p.allowAny(func() []string { return []string{field()} })
 }
 
-func (p *Patterns) allowAny(field func() []string) bool {
+func (p *patterns) allowAny(field func() []string) bool {
 	if p.unset() {
 		return true
 	}
@@ -112,18 +112,18 @@ func (p *Patterns) allowAny(field func() []string) bool {
 	return p.pass(func(one pattern) bool { return slices.ContainsFunc(texts, one.matches) })
 }
 
-// Verbs are patterns in any letter case.
-type Verbs struct{ Patterns }
+// verbs are patterns in any letter case.
+type verbs struct{ patterns }
 
 // Set implements pflag.Value.
-func (v *Verbs) Set(list string) error { return v.Patterns.Set(strings.ToLower(list)) }
+func (v *verbs) Set(list string) error { return v.patterns.Set(strings.ToLower(list)) }
 
-// Addresses are patterns, or networks such as 10.128.0.0/14.
-type Addresses struct{ Patterns }
+// addresses are patterns, or networks such as 10.128.0.0/14.
+type addresses struct{ patterns }
 
 // Set implements pflag.Value.
-func (a *Addresses) Set(list string) error {
-	err := a.Patterns.Set(list)
+func (a *addresses) Set(list string) error {
+	err := a.patterns.Set(list)
 	for _, side := range [][]pattern{a.wanted, a.unwanted} {
 		for i := range side {
 			if strings.Contains(side[i].text, "/") && err == nil {
@@ -134,27 +134,27 @@ func (a *Addresses) Set(list string) error {
 	return err
 }
 
-// Codes are patterns for HTTP status codes, in which x stands for any digit.
-type Codes struct{ Patterns }
+// codes are patterns for HTTP status codes, in which x stands for any digit.
+type codes struct{ patterns }
 
 var codeSyntax = regexp.MustCompile(`^[!-]?([0-9?]{3}|0|[0-9?]*\*)$`)
 
 // Set implements pflag.Value.
-func (c *Codes) Set(list string) error {
+func (c *codes) Set(list string) error {
 	list = strings.NewReplacer("x", "?", "X", "?", " ", "").Replace(list)
 	for code := range strings.SplitSeq(list, ",") {
 		if !codeSyntax.MatchString(code) {
 			return errors.New("use codes such as 429, 5xx or !404")
 		}
 	}
-	return c.Patterns.Set(list)
+	return c.patterns.Set(list)
 }
 
-// Resources are patterns such as pods, deploy, deployments.apps and pods/eviction. One that names no
+// resources are patterns such as pods, deploy, deployments.apps and pods/eviction. One that names no
 // subresource takes in all of them.
-type Resources struct{ Patterns }
+type resources struct{ patterns }
 
-func (p *Resources) allow(r parsers.Request) bool {
+func (p *resources) allow(r parsers.Request) bool {
 	if p.unset() {
 		return true
 	}

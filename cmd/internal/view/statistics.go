@@ -32,13 +32,13 @@ type Sample struct {
 	Bound  string  `json:"bound,omitempty"` // if some are bounds: atLeast, atMost, or mixed
 }
 
-// MixedBounds marks a sample that has both lower and upper bounds in it.
-const MixedBounds = "mixed"
+// mixedBounds marks a sample that has both lower and upper bounds in it.
+const mixedBounds = "mixed"
 
 // joinBounds returns the bound of a sample once a figure with another bound has joined it.
 func joinBounds(a, b string) string {
 	if a != "" && b != "" && a != b {
-		return MixedBounds
+		return mixedBounds
 	}
 	return cmp.Or(a, b)
 }
@@ -136,7 +136,7 @@ func (s Sample) Figure(value float64) string {
 	switch {
 	case s.Count == 0:
 		return ""
-	case s.Bound == MixedBounds:
+	case s.Bound == mixedBounds:
 		return "~" + Length{Seconds: &value}.Figure()
 	}
 	return Length{Seconds: &value, Bound: s.Bound}.Figure()
