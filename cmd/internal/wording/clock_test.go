@@ -1,0 +1,24 @@
+package wording
+
+import (
+	"testing"
+	"time"
+)
+
+func TestAClockGivesTheDayOnlyWhereThereAreSeveral(t *testing.T) {
+	start := time.Date(2024, time.March, 5, 22, 30, 0, 0, time.UTC)
+	end, before := start.Add(time.Hour), start.AddDate(0, 0, -1)
+	oneDay, overMidnight := NewClock(start, end, false, time.UTC), NewClock(start, end, true, time.FixedZone("CET", 3600))
+	for _, test := range []struct{ got, want string }{
+		{oneDay.Moment(start, true), "~22:30:00"},
+		{oneDay.Including(before).Moment(before, false), "Mar 04 22:30:00"},
+		{oneDay.Stretch(start, end), "2024-03-05 22:30–23:30 UTC"},
+		{oneDay.Stretch(start, start), "2024-03-05 22:30 UTC"},
+		{overMidnight.Moment(end, false), "Mar 06 00:30:00"},
+		{overMidnight.Stretch(start, end), "Mar 05 23:30 – Mar 06 00:30 CET"},
+	} {
+		if test.got != test.want {
+			t.Errorf("got %q, want %q", test.got, test.want)
+		}
+	}
+}
