@@ -1,5 +1,5 @@
-// Package report renders documents, one format to a file. It reads only package view, whose text is
-// already masked and printable, and knows nothing about Kubernetes.
+// Package report renders documents, one format to a file. Its only input is package view, whose text is
+// already masked and printable. It knows nothing about Kubernetes.
 package report
 
 import (

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"go/build"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -10,15 +11,17 @@ import (
 	"github.com/aftwake/aftwake/cmd/internal/view"
 )
 
-// A renderer that could reach the model could print text that was never masked.
+// A renderer that could reach the model could print text that was never masked. Packages scrub and
+// wording only work on the text that they are given, and are held to the same rule.
 func TestRenderersReadOnlyDocuments(t *testing.T) {
-	for _, folder := range []string{".", "html"} {
+	allowed := []string{"cmd/internal/view", "cmd/internal/report/html", "cmd/internal/scrub", "cmd/internal/wording"}
+	for _, folder := range []string{".", "html", "../scrub", "../wording"} {
 		pkg, err := build.ImportDir(folder, 0)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for _, path := range pkg.Imports {
-			if strings.HasPrefix(path, "github.com/aftwake/") && !strings.HasSuffix(path, "/view") && !strings.HasSuffix(path, "/report/html") {
+			if name, isOurs := strings.CutPrefix(path, "github.com/aftwake/aftwake/"); isOurs && !slices.Contains(allowed, name) {
 				t.Errorf("%s imports %s", pkg.Name, path)
 			}
 		}
