@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -57,12 +56,13 @@ func (f *outputFlags[Document]) register(cmd *cobra.Command, formats []report.Fo
 
 // write renders the document on standard output.
 func (f *outputFlags[Document]) write(cmd *cobra.Command, document *Document) error {
+	return buffered(cmd, func(w io.Writer) error { return f.render(cmd, w, document) })
+}
+
+func buffered(cmd *cobra.Command, write func(io.Writer) error) error {
 	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
-	err := f.render(cmd, out, document)
-	if flushErr := out.Flush(); flushErr != nil {
-		return fmt.Errorf("cannot write the output: %w", flushErr)
-	}
-	return err
+	err := write(out)
+	return cmp.Or(out.Flush(), err)
 }
 
 func (f *outputFlags[Document]) render(cmd *cobra.Command, w io.Writer, document *Document) error {
@@ -90,7 +90,7 @@ func (f *outputFlags[Document]) isText() bool { return f.jq.program == nil && f.
 
 // terminalWidth returns 0 for what is not a terminal.
 func terminalWidth(w io.Writer) int {
-	file, isFile := w.(*os.File)
+	file, isFile := w.(interface{ Fd() uintptr })
 	if !isFile {
 		return 0
 	}

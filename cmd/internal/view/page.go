@@ -1,15 +1,13 @@
 package view
 
 import (
-	"fmt"
 	"slices"
 	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/cmd/internal/changes"
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
+	"github.com/aftwake/aftwake/cmd/internal/wording"
 	"github.com/aftwake/aftwake/parsers"
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -50,8 +48,7 @@ type PageOptions struct {
 	Window  timeline.Window
 	// Surroundings reads lines again, as [parsers.Bundle.Surroundings] does.
 	Surroundings func(places []timeline.Place, around int) (map[timeline.Place][]timeline.Line, error)
-	// Changes gives some objects their changes, if they have none yet. It may be nil.
-	Changes func() *changes.History
+	Annotations  changes.Annotations
 	// Command returns the command line that runs a command on this bundle.
 	Command func(name string) string
 }
@@ -75,7 +72,6 @@ type pageBuilder struct {
 
 	told      []*timeline.Entry // what the page's entries were made from, the most important first
 	indexes   map[*timeline.Entry]int
-	history   *changes.History
 	shortened int
 	pathKeys  map[string]string
 }
@@ -87,10 +83,7 @@ func NewPage(analysis *Analysis, options PageOptions) *Page {
 
 func newPage(analysis *Analysis, options PageOptions, limits budget) *Page {
 	b := &pageBuilder{PageOptions: options, left: limits, page: &Page{Command: options.Command("timeline") + " --object"},
-		indexes: map[*timeline.Entry]int{}, pathKeys: map[string]string{}, history: &changes.History{}}
-	if options.Changes != nil {
-		b.history = options.Changes()
-	}
+		indexes: map[*timeline.Entry]int{}, pathKeys: map[string]string{}}
 	t := options.Report.Timeline
 	incidents := first(b, options.Report.Incidents, limits.incidents, "lesser incidents", "analyze", "--all")
 	findings := first(b, byImportance(options.Report), limits.findings, "lesser findings", "analyze", "--all")
@@ -98,6 +91,7 @@ func newPage(analysis *Analysis, options PageOptions, limits budget) *Page {
 	b.page.Evidence = newEvidenceChart(t)
 	b.page.Files = each(first(b, options.Files, limits.files, "files' accounts", "sources", "--all"), newFile)
 	b.addLanes(findings)
+	maskKeyEnds(b.page.Entries, options.Scrubber)
 	b.addExcerpts(findings)
 	if len(options.Stories) > 0 {
 		b.page.Opening = &Opening{nameOf(options.Stories[0].Object), options.Window.Since.UTC(), options.Window.Until.UTC()}
@@ -129,7 +123,7 @@ func first[Item any](b *pageBuilder, items []Item, most int, what, command, flag
 func (b *pageBuilder) omit(count int, what, command, flags string) {
 	if count > 0 {
 		b.page.LeftOut = append(b.page.LeftOut,
-			Omission{fmt.Sprintf("%s %s", humanize.Comma(int64(count)), what), b.Command(command) + " " + flags})
+			Omission{wording.Number(count) + " " + what, b.Command(command) + " " + flags})
 	}
 }
 
