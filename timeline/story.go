@@ -22,6 +22,16 @@ type StoryOptions struct {
 	LogLines  map[*Stream][]Line // all lines of the object's logs, to merge in
 	Window    Window
 	Namespace string // the only one that the cluster's story tells of, if set
+
+	// EntriesOf, if set, gives the entries that an object's story is told from, in place of each object's own.
+	EntriesOf func(*Object) []*Entry
+}
+
+func (s StoryOptions) entriesOf(object *Object) []*Entry {
+	if s.EntriesOf == nil {
+		return object.Entries
+	}
+	return s.EntriesOf(object)
 }
 
 // Window is a stretch of time. An end that is zero is open.
@@ -39,12 +49,12 @@ const shortStory = 15
 // Story tells what happened to the object.
 func (o *Object) Story(options StoryOptions) *Story {
 	story := &Story{Object: o, Silences: map[*Entry]time.Duration{}}
-	story.tell(o.Entries, options)
+	story.tell(options.entriesOf(o), options)
 	story.Entries = distinct(append(story.Entries, o.background()...))
 	story.Spans = slices.Concat(o.Spans, o.innerSpans())
 	if options.Related {
 		for _, relative := range o.Relatives() {
-			story.tell(relative.Entries, options)
+			story.tell(options.entriesOf(relative), options)
 			story.Spans = append(story.Spans, relative.Spans...)
 		}
 	}

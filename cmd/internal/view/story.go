@@ -9,17 +9,14 @@ import (
 
 // Story tells an object's story, with an entry for each write that the annotations add to it or to a relative.
 func Story(object *timeline.Object, options timeline.StoryOptions, annotations changes.Annotations) *timeline.Story {
-	// A story reads entries only from its objects, so they hold the annotated ones while it is told.
-	for _, part := range distinct(append(object.Relatives(), object)) {
-		if added := annotations.Added(part); len(added) > 0 {
-			defer func(own []*timeline.Entry) { part.Entries = own }(part.Entries)
-			part.Entries = combined(part.Entries, added)
-		}
-	}
+	options.EntriesOf = func(part *timeline.Object) []*timeline.Entry { return combined(part.Entries, annotations.Added(part)) }
 	return object.Story(options)
 }
 
 func combined(own, added []*timeline.Entry) []*timeline.Entry {
+	if len(added) == 0 {
+		return own
+	}
 	replaced := map[timeline.Place]bool{}
 	for _, entry := range added {
 		replaced[entry.Place] = true
