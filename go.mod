@@ -20,6 +20,7 @@ require (
 )
 
 require (
+	github.com/charlievieth/fastwalk v1.0.14
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0
 	github.com/google/jsonschema-go v0.4.3

@@ -12,7 +12,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
@@ -159,58 +158,6 @@ func (t *Tree) addPipe(ctx context.Context, file stored, pipe io.Reader) (err er
 		t.files = append(t.files, file)
 	}
 	return err
-}
-
-func (t *Tree) addFolder(ctx context.Context, folder stored) error {
-	// The separator at the end makes the walk enter a folder that was given as a link.
-	top := filepath.Clean(folder.disk) + string(filepath.Separator)
-	return filepath.WalkDir(top, func(disk string, entry fs.DirEntry, err error) error {
-		if len(t.files) > t.limits.Files {
-			return t.limits.filesError()
-		}
-		if err == nil && entry.IsDir() && entry.Name() != ".git" {
-			return ctx.Err()
-		}
-		inner, _ := filepath.Rel(top, disk)
-		inner = filepath.ToSlash(inner)
-		name := path.Join(folder.inside, inner)
-		file := stored{inside: name, disk: disk, File: File{Name: name, Path: path.Join(folder.Path, inner), Root: folder.Root}}
-		if err == nil {
-			err = describe(&file, entry, folder.Path)
-		}
-		file.Err = cause(err)
-		t.files = append(t.files, file)
-		if entry != nil && entry.IsDir() {
-			return filepath.SkipDir
-		}
-		return nil
-	})
-}
-
-func describe(file *stored, entry fs.DirEntry, top string) error {
-	switch {
-	case entry.IsDir():
-		file.Reason = "a Git repository"
-	case entry.Type()&fs.ModeSymlink != 0:
-		target, err := os.Readlink(file.disk)
-		if err != nil {
-			return err
-		}
-		if strings.HasPrefix(filepath.ToSlash(target), top+"/") {
-			target, err = filepath.Rel(filepath.FromSlash(path.Dir(file.Path)), target)
-		}
-		file.Link = filepath.ToSlash(target)
-		return err
-	case !entry.Type().IsRegular():
-		file.Reason = notRegular
-	default:
-		info, err := entry.Info()
-		if err != nil {
-			return err
-		}
-		file.Size = info.Size()
-	}
-	return nil
 }
 
 const notRegular = "a pipe, socket or device"

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"syscall"
 )
 
 // Visitor says which files a walk opens, and what is done with them.
@@ -137,7 +138,8 @@ func (w *walk) openStored(file stored) {
 	source.left.Store(file.Size)
 	defer source.advance(file.Size)
 	if file.spool == nil {
-		opened, err := os.Open(file.disk)
+		// The flag spares four system calls a file, with which Go would set it and take it back.
+		opened, err := os.OpenFile(file.disk, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 		if err != nil {
 			w.fail(file.File, err)
 			return

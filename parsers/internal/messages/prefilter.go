@@ -2,7 +2,9 @@ package messages
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
+	"sync"
 )
 
 // The prefilter looks at every third position of a line, so any fixed text of minLiteral bytes holds a
@@ -54,7 +56,7 @@ func (f *prefilter) add(pattern int, literals []string) {
 		return
 	}
 	for _, literal := range literals {
-		start := f.quietWindow(literal)
+		start := quietWindow(literal)
 		for offset := start; offset < start+stride; offset++ {
 			hash := hashGram(loadPadded([]byte(literal[offset:])))
 			slot := &f.first[hash>>(hashBits-slotBits)]
@@ -65,19 +67,28 @@ func (f *prefilter) add(pattern int, literals []string) {
 	}
 }
 
-// quietWindow picks the stretch of a literal that is least likely to stand in other lines: one that spans
-// words, and that other literals do not use.
-func (f *prefilter) quietWindow(literal string) int {
-	best, bestCost := 0, 1<<30
+// gramCounts says by its hash how often a gram stands in the pattern files. Their samples are real lines, so
+// that is a fair guess at how common it is in logs.
+var gramCounts = sync.OnceValue(func() *[1 << hashBits]uint8 {
+	counts := new([1 << hashBits]uint8)
+	for _, name := range patternNames() {
+		text, _ := patternFiles.ReadFile(name)
+		for ; len(text) >= 8; text = text[1:] {
+			count := &counts[hashGram(binary.LittleEndian.Uint64(text))]
+			*count = max(*count+1, *count)
+		}
+	}
+	return counts
+})
+
+// quietWindow picks the stretch of a literal that is least likely to stand in other lines.
+func quietWindow(literal string) int {
+	counts := gramCounts()
+	best, bestCost := 0, math.MaxInt
 	for start := 0; start+minLiteral <= len(literal); start++ {
 		cost := 0
 		for offset := start; offset < start+stride; offset++ {
-			if f.isMarked(hashGram(loadPadded([]byte(literal[offset:])))) {
-				cost += 2
-			}
-			if !slices.ContainsFunc([]byte(literal[offset+1:offset+gramSize-1]), func(c byte) bool { return c < 'a' }) {
-				cost++
-			}
+			cost += int(counts[hashGram(loadPadded([]byte(literal[offset:])))])
 		}
 		if cost < bestCost {
 			best, bestCost = start, cost

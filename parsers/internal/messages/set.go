@@ -16,6 +16,11 @@ import (
 //go:embed patterns/*.yaml
 var patternFiles embed.FS
 
+func patternNames() []string {
+	names, _ := fs.Glob(patternFiles, "patterns/*.yaml")
+	return names
+}
+
 // Set is a compiled list of patterns. It is safe for concurrent use.
 type Set struct {
 	patterns []*pattern
@@ -30,7 +35,7 @@ func Builtin() *Set { return builtin() }
 var builtin = sync.OnceValue(loadBuiltin)
 
 func loadBuiltin() *Set {
-	names, _ := fs.Glob(patternFiles, "patterns/*.yaml")
+	names := patternNames()
 	lists := make([][]*pattern, len(names))
 	var group sync.WaitGroup
 	for i, name := range names {
