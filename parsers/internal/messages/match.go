@@ -176,6 +176,9 @@ func (p *pattern) yield(values *scope) {
 	if actor, complete := p.actor.render(values); complete && actor != "" {
 		entry.Actor = intake.Quote(actor)
 	}
+	if quote, complete := p.quote.render(values); complete && quote != "" {
+		entry.Text = intake.Quote(quote)
+	}
 	values.captures = append(values.captures, timeline.Field{Key: "container", Value: entry.Container})
 	summary, _ := p.summary.render(values)
 	entry.Signal, entry.Source, entry.Summary = p.signal, cmp.Or(p.source, entry.Source), intake.Quote(summary)

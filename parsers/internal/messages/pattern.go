@@ -27,13 +27,14 @@ type pattern struct {
 
 	logs, fatal   bool
 	reasons       []string
+	dumped        []timeline.Signal
 	from, notFrom []string
 	match         []*expression
 	where, unless []keyed[*expression]
 	each          []keyed[*expression]
 	over          []keyed[time.Duration]
 
-	object, uid, container, containerID, actor, summary template
+	object, uid, container, containerID, actor, summary, quote template
 
 	fields     []keyed[template]
 	source     timeline.Source
@@ -86,7 +87,7 @@ func decodePatterns(name string, list *yaml.Node) ([]*pattern, error) {
 				mistakes = append(mistakes, fmt.Errorf("%s:%d: %s: %w", name, pair[0].Line, pair[0].Value, err))
 			}
 		}
-		p.logs = p.logs || p.reasons == nil
+		p.logs = p.logs || p.reasons == nil && p.dumped == nil
 		if err := p.check(); err != nil && len(mistakes) == before {
 			mistakes = append(mistakes, fmt.Errorf("%s: %w", p.place, err))
 		}
@@ -99,7 +100,7 @@ func (p *pattern) check() error {
 	switch {
 	case p.signal == "":
 		return errors.New("a pattern needs a signal")
-	case p.summary == nil:
+	case p.summary == nil && !p.onlyAddsFields():
 		return errors.New("a pattern needs a summary")
 	case p.logs && !p.fatal && len(p.match)+len(p.where)+len(p.each) == 0:
 		return errors.New("a pattern for logs needs match, where or each")
@@ -109,13 +110,19 @@ func (p *pattern) check() error {
 	return nil
 }
 
+func (p *pattern) onlyAddsFields() bool {
+	return !p.logs && p.reasons == nil && slices.Equal(p.dumped, []timeline.Signal{p.signal})
+}
+
 func (p *pattern) set(key string, node *yaml.Node) (err error) {
 	anywhere := func(text string) (*expression, error) { return parseExpression(text, false) }
 	switch key {
 	case "signal":
-		p.signal, err = scalar(node, func(text string) (timeline.Signal, error) { return timeline.Signal(text), nil })
+		p.signal, err = scalar(node, asWritten[timeline.Signal])
 	case "event":
-		p.reasons, err = list(node, func(text string) (string, error) { return text, nil })
+		p.reasons, err = list(node, asWritten[string])
+	case "dump":
+		p.dumped, err = list(node, asWritten[timeline.Signal])
 	case "logs":
 		err = node.Decode(&p.logs)
 	case "fatal":
@@ -146,6 +153,8 @@ func (p *pattern) set(key string, node *yaml.Node) (err error) {
 		p.actor, err = scalar(node, parseTemplate)
 	case "summary":
 		p.summary, err = scalar(node, parseTemplate)
+	case "quote":
+		p.quote, err = scalar(node, parseTemplate)
 	case "fields":
 		p.fields, err = mapping(node, parseTemplate)
 	case "source":
@@ -165,6 +174,8 @@ func (p *pattern) set(key string, node *yaml.Node) (err error) {
 	}
 	return err
 }
+
+func asWritten[T ~string](text string) (T, error) { return T(text), nil }
 
 var logSources = []string{
 	string(timeline.SourceKubelet), string(timeline.SourceRuntime), string(timeline.SourceJournal),

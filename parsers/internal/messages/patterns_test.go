@@ -17,6 +17,7 @@ type sample struct {
 	Line      string
 	Container string // whose line it is
 	Event     string // REASON OBJECT MESSAGE
+	Dump      string // SIGNAL OBJECT MESSAGE
 	Want      map[string]string
 }
 
@@ -28,6 +29,18 @@ func (s sample) read(set *messages.Set, from []string) []*timeline.Entry {
 			Object: timeline.ParseRef(words[1]), Source: timeline.SourceEvent, Host: "n1",
 			Fields: timeline.Fields{{Key: "reason", Value: words[0]}, {Key: "message", Value: words[2]}},
 		})
+	}
+	if s.Dump != "" {
+		words := strings.SplitN(s.Dump, " ", 3)
+		shown := &timeline.Entry{
+			Object: timeline.ParseRef(words[1]), Signal: timeline.Signal(words[0]), Summary: "as dumped", Text: words[2],
+			Fields: timeline.Fields{{Key: "message", Value: words[2]}},
+		}
+		told := set.Dumped(shown)
+		if len(shown.Fields) > 1 {
+			told = append(told, shown)
+		}
+		return told
 	}
 	sheet := &intake.Sheet{Origin: intake.Origin{Namespace: "shop", Pod: "self", Container: cmp.Or(s.Container, "main")}}
 	if len(from) > 0 && from[0] != "container" {
@@ -48,13 +61,14 @@ func only(signal timeline.Signal, entries []*timeline.Entry) []*timeline.Entry {
 func (s sample) check(t *testing.T, entries []*timeline.Entry) {
 	t.Helper()
 	if len(entries) == 0 {
-		t.Errorf("no match for %s%s", s.Line, s.Event)
+		t.Errorf("no match for %s", s.Line+s.Event+s.Dump)
 		return
 	}
 	e := entries[0]
 	known := map[string]string{
 		"object": e.Object.String(), "uid": e.Object.UID, "container": e.Container, "containerID": e.ContainerID,
-		"source": string(e.Source), "actor": e.Actor, "summary": e.Summary, "entries": strconv.Itoa(len(entries)),
+		"source": string(e.Source), "actor": e.Actor, "summary": e.Summary, "quote": e.Text,
+		"entries": strconv.Itoa(len(entries)),
 	}
 	for key, want := range s.Want {
 		got, ok := known[key]
@@ -62,14 +76,14 @@ func (s sample) check(t *testing.T, entries []*timeline.Entry) {
 			got = e.Fields.Get(key)
 		}
 		if got != want {
-			t.Errorf("%s%s\n%s = %q, want %q", s.Line, s.Event, key, got, want)
+			t.Errorf("%s\n%s = %q, want %q", s.Line+s.Event+s.Dump, key, got, want)
 		}
 	}
 	if s.Want["entries"] == "" && len(entries) > 1 {
-		t.Errorf("%s%s yields %d entries", s.Line, s.Event, len(entries))
+		t.Errorf("%s yields %d entries", s.Line+s.Event+s.Dump, len(entries))
 	}
 	if e.Summary == "" || e.Summary != strings.Join(strings.Fields(e.Summary), " ") {
-		t.Errorf("%s%s has a gap in its summary %q", s.Line, s.Event, e.Summary)
+		t.Errorf("%s has a gap in its summary %q", s.Line+s.Event+s.Dump, e.Summary)
 	}
 }
 
@@ -95,7 +109,9 @@ func TestPatternsHoldToTheirExamples(t *testing.T) {
 			}
 			for _, text := range rejects {
 				s := sample{Line: text}
-				if !p.Logs {
+				if !p.Logs && p.Dumps {
+					s = sample{Dump: text}
+				} else if !p.Logs {
 					s = sample{Event: text}
 				}
 				if len(only(p.Signal, s.read(p.Alone, p.From))) > 0 {

@@ -1,5 +1,5 @@
-// Package messages turns the wordings of log lines and events into signals. The wordings are data:
-// see docs/messages.md.
+// Package messages turns the wordings of log lines, events and dumps into signals. The wordings are
+// data: see docs/messages.md.
 package messages
 
 import (
@@ -21,6 +21,7 @@ type Set struct {
 	patterns []*pattern
 	lines    *prefilter       // finds the patterns that a log line may match
 	anyEvent *prefilter       // the same for the patterns of any reason
+	dumps    *prefilter       // the same for the messages in a dump
 	byReason map[string][]int // the patterns that name an event's reason
 }
 
@@ -76,10 +77,13 @@ func readPatterns(name string, text []byte) ([]*pattern, error) {
 }
 
 func newSet(patterns []*pattern) *Set {
-	set := &Set{patterns: patterns, lines: new(prefilter), anyEvent: new(prefilter), byReason: map[string][]int{}}
+	set := &Set{patterns: patterns, lines: new(prefilter), anyEvent: new(prefilter), dumps: new(prefilter), byReason: map[string][]int{}}
 	for i, p := range patterns {
 		if p.logs {
 			set.lines.add(i, p.literals())
+		}
+		if p.dumped != nil {
+			set.dumps.add(i, p.literals())
 		}
 		for _, reason := range p.reasons {
 			if reason == anyReason {
