@@ -76,6 +76,7 @@ type Condition struct {
 	Type, Status, Reason, Message string // Status is "True" where the source has none and presence means true
 	Since                         time.Time
 	Line                          int
+	Fields                        Fields // of the entry made from it, with what patterns read in its message
 }
 
 // Condition returns the condition of that type, or nil. A nil snapshot has none.

@@ -27,6 +27,7 @@ func (o object) readConditions() {
 		o.setTime(&o.state.Conditions[len(o.state.Conditions)-1].Since, since)
 		if entry := o.conditionEntry(condition); !since.IsZero() || o.isNewsWithoutTime(entry.Signal) {
 			o.tell(entry, since, condition.Line)
+			o.state.Conditions[len(o.state.Conditions)-1].Fields = entry.Fields
 		}
 	}
 }

@@ -192,6 +192,9 @@ func (o object) tell(entry *timeline.Entry, at moment, line int) {
 		entry.Actor = o.carrier.Actor // a body also repeats what others did earlier
 	}
 	o.add(entry, at)
+	for _, told := range o.messages.Dumped(entry) {
+		o.add(told, at)
+	}
 }
 
 func (r *Reader) add(entry *timeline.Entry, at moment) {
