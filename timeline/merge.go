@@ -77,7 +77,7 @@ func findFact(facts [][]*Entry, candidates []int, entry *Entry) int {
 }
 
 // subjectKeys are the fields that say what an entry is about, within its object.
-var subjectKeys = []string{"step", "probe", "volume", "image", "condition", "resource", "verb"}
+var subjectKeys = []string{"step", "probe", "volume", "image", "condition", "resource", "verb", "request"}
 
 func contradicts(a, b *Entry) bool {
 	differ := func(x, y string) bool { return x != "" && y != "" && x != y }
