@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +31,6 @@ func (t *Timeline) linkLeases(pods []*Object) {
 	byName := map[string][]*Object{}
 	for _, pod := range pods {
 		byName[pod.Ref.Name] = append(byName[pod.Ref.Name], pod)
-		t.noteLastWords(pod)
 	}
 	for _, lease := range t.Objects {
 		if lease.Ref.Kind != KindLease {
@@ -51,39 +49,13 @@ func (t *Timeline) linkLeases(pods []*Object) {
 	}
 }
 
-var failedRenewal = regexp.MustCompile(`failed to renew lease ([\w.-]+)/([\w.-]+): (.*)`)
-
-// noteLastWords gives a lease an entry for each termination message that tells of its loss.
-func (t *Timeline) noteLastWords(pod *Object) {
-	for _, exit := range pod.With(ContainerExited) {
-		if match := failedRenewal.FindStringSubmatch(exit.Field("message")); match != nil && exit.From(SourceObject) != nil {
-			dumped, lease := exit.From(SourceObject), t.object(Ref{Kind: KindLease, Namespace: match[1], Name: match[2]})
-			lease.insert(&Entry{
-				Place: dumped.Place, Time: exit.Time, Precision: exit.Precision, Object: lease.Ref, Signal: LeaseLost, Source: SourceObject,
-				Summary: "lost by " + pod.Ref.Name + ", which then exited", Text: match[0],
-				Fields: Fields{{"message", match[3]}, {"holder", pod.Ref.Name}},
-			})
-		}
-	}
-}
-
-func (o *Object) insert(entry *Entry) {
-	i, _ := slices.BinarySearchFunc(o.Entries, entry, CompareEntries)
-	o.Entries = slices.Insert(o.Entries, i, entry)
-}
-
-var failedWebhook = regexp.MustCompile(`failed calling (?:admission )?webhook "([^"]+)": (?:failed to call webhook: )?(.*)`)
-
 // linkWebhooks links each object to the webhooks that a line says its requests met. For a request that
 // timed out it adds, as inferred, those whose rules match.
 func (t *Timeline) linkWebhooks() {
 	var configurations []*Snapshot
 	for _, object := range t.Objects {
-		if object.State != nil {
-			t.noteWebhookConditions(object)
-			if len(object.State.Webhooks) > 0 {
-				configurations = append(configurations, object.State)
-			}
+		if object.State != nil && len(object.State.Webhooks) > 0 {
+			configurations = append(configurations, object.State)
 		}
 	}
 	for _, object := range t.Objects {
@@ -120,22 +92,6 @@ func (t *Timeline) linkTimeout(object *Object, timeout *Entry, configurations []
 				link(object, Calls, t.object(Ref{Kind: KindWebhook, Name: webhook.Name}), true)
 			}
 		}
-	}
-}
-
-// noteWebhookConditions gives a webhook an entry for each condition that tells of its failure.
-func (t *Timeline) noteWebhookConditions(object *Object) {
-	for _, condition := range object.State.Conditions {
-		match := failedWebhook.FindStringSubmatch(condition.Message)
-		if match == nil {
-			continue
-		}
-		webhook := t.object(Ref{Kind: KindWebhook, Name: match[1]})
-		webhook.insert(&Entry{
-			Place: Place{object.State.File, condition.Line}, Time: condition.Since, Object: webhook.Ref,
-			Signal: WebhookFailed, Source: SourceObject, Summary: "fails, and stops a request for " + object.Ref.String(),
-			Text: condition.Message, Fields: Fields{{"message", match[2]}, {"request", object.Ref.String()}},
-		})
 	}
 }
 

@@ -19,7 +19,7 @@ const RequestAborted Signal = "request.aborted"
 // Signals about a lease, from the log of a pod that wants it, which is the entry's reporter.
 const (
 	LeaseAcquired Signal = "lease.acquired" // holder, from an event
-	LeaseLost     Signal = "lease.lost"     // its leader gave up renewing it: message
+	LeaseLost     Signal = "lease.lost"     // its leader gave up renewing it: message; holder, from a termination message
 	LeaseLeft     Signal = "lease.left"     // the event "stopped leading", which an orderly shutdown writes too: holder
 	// LeadershipEnded is about the pod, which says that it lost an election and names no lease.
 	LeadershipEnded Signal = "leadership.ended"

@@ -52,7 +52,7 @@ func explainWebhook(t *timeline.Timeline, webhook *timeline.Object, calls bout) 
 	f := calls.finding(webhook)
 	f.Start, _ = waitOf(calls[0])
 	_, f.End = waitOf(calls.final())
-	f.Ongoing = calls.goesOn(t, 5*time.Minute) || slices.ContainsFunc(calls, func(call *timeline.Entry) bool { return call.From(timeline.SourceObject) != nil })
+	f.Ongoing = calls.goesOn(t, 5*time.Minute) || slices.ContainsFunc(calls, func(call *timeline.Entry) bool { return stillShown(t, call) })
 	for _, request := range calls.values("request") {
 		if lives := t.Named(timeline.ParseRef(request)); len(lives) > 0 {
 			f.Related = append(f.Related, lives[len(lives)-1])
@@ -94,6 +94,18 @@ func explainWebhook(t *timeline.Timeline, webhook *timeline.Object, calls bout) 
 		f.Severity = analyzer.Warning
 	}
 	return f
+}
+
+// stillShown reports whether a condition tells of the call, and the latest state of its object has not moved on.
+func stillShown(t *timeline.Timeline, call *timeline.Entry) bool {
+	shown := call.From(timeline.SourceObject)
+	if shown == nil {
+		return false
+	}
+	stopped := t.At(timeline.ParseRef(shown.Field("request")), shown.Time)
+	return stopped != nil && stopped.State != nil && slices.ContainsFunc(stopped.State.Conditions, func(condition timeline.Condition) bool {
+		return strings.Contains(condition.Message, call.Object.Name)
+	})
 }
 
 func lastMessage(entries []*timeline.Entry) string {

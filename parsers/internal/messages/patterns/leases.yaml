@@ -51,6 +51,23 @@
     - {line: '"Failed to renew lease" lock="shop/lock" err="context deadline exceeded"', want: {message: context deadline exceeded}}
   rejects: ['installer said: failed to renew lease shop/lock: timed out waiting for the condition']
 
+# A termination message may be the end of the container's log.
+- signal: lease.lost
+  dump: container.exited
+  match:
+    - '.*?(?P<said>failed to renew lease (?P<lock>[\w.-]+/[\w.-]+): (?P<why>[^\n]*))'
+    - '.*?(?P<said>"Failed to renew lease" lock="(?P<lock>[\w.-]+/[\w.-]+)" err="(?P<why>[^\n]*)")'
+  object: lease/{lock}
+  fields: {message: '{why:unquote}', holder: '{@name}'}
+  quote: '{said}'
+  summary: lost by {holder}, which then exited
+  samples:
+    - dump: "container.exited pod/shop/a retrying\nI0511 09:48:26.385331 1 leaderelection.go:283] failed to renew lease shop/lock: timed out\nexiting"
+      want: {object: lease/shop/lock, holder: a, message: timed out, quote: 'failed to renew lease shop/lock: timed out'}
+    - dump: 'container.exited pod/shop/a "Failed to renew lease" lock="shop/lock" err="context deadline exceeded"'
+      want: {object: lease/shop/lock, message: context deadline exceeded}
+  rejects: ['object.condition clusteroperator/a installer said: failed to renew lease shop/lock: timed out']
+
 - signal: leadership.ended
   where: {text: '^(?:[\w ]{1,40}: ){0,2}(?:[Ll]eaderelection lost|leader election lost)$'}
   once: true

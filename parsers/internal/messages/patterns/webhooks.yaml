@@ -41,6 +41,17 @@
       want: {object: webhook/a.example.com, request: replicaset/shop/a}
 
 - signal: webhook.failed
+  dump: [object.condition, pod.unschedulable]
+  where: {message: *call}
+  object: webhook/{hook}
+  fields: {message: '{why}', took: '{limit}', request: '{@object}'}
+  summary: fails, and stops a request for {@object}
+  samples:
+    - dump: 'object.condition replicaset/shop/a Internal error occurred: failed calling webhook "a.example.com": failed to call webhook: no endpoints available'
+      want: {object: webhook/a.example.com, request: replicaset/shop/a, message: no endpoints available}
+  rejects: ['object.condition replicaset/shop/a admission webhook "a.example.com" denied the request: no owner label']
+
+- signal: webhook.failed
   event: '*'
   logs: true
   where: {text: 'conversion webhook for (?P<group>[^/\s]+)/\S+, Kind=(?P<converted>\w+) failed: (?P<why>[^\n]*)'}
