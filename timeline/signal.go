@@ -9,6 +9,9 @@ package timeline
 type Signal string
 
 // Signals about any object.
+//
+// A condition that counts etcd's members has member (the first that is unhealthy), available, members and
+// headcount (the words that say so). That of a degraded pool has nodes, with blanks between.
 const (
 	ObjectCreated   Signal = "object.created"   // owner, agent
 	ObjectDeleting  Signal = "object.deleting"  // deletion was asked for: grace, agent, owner (when its controller says so)

@@ -31,7 +31,7 @@ const (
 	EtcdLeaderElected Signal = "etcd.leader-elected" // leader, term, previous
 	EtcdLeaderMoving  Signal = "etcd.leader-moving"  // a leader hands over on purpose
 	EtcdNoLeader      Signal = "etcd.no-leader"      // a member lost its leader, or a client was told that there is none
-	EtcdRequestFailed Signal = "etcd.request-failed" // what a client of etcd was told: message
+	EtcdRequestFailed Signal = "etcd.request-failed" // what a client of etcd was told: message, timeout ("true")
 	// EtcdMemberUnhealthy has member (its name), or peer (its ID); and available and members, where they are counted.
 	EtcdMemberUnhealthy Signal = "etcd.member-unhealthy"
 	EtcdAlarm           Signal = "etcd.alarm" // it takes no more writes: alarm (NOSPACE, CORRUPT)

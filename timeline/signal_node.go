@@ -4,7 +4,7 @@ package timeline
 const (
 	NodeNamed          Signal = "node.named" // a program says which node it runs on
 	NodeReady          Signal = "node.ready"
-	NodeNotReady       Signal = "node.not-ready" // status (False, Unknown), reason, message
+	NodeNotReady       Signal = "node.not-ready" // status (False, Unknown), reason, message; runtime ("true" when it is blamed), stalled
 	NodeCordoned       Signal = "node.cordoned"  // also kubectl's "already cordoned", with already set to "true"
 	NodeUncordoned     Signal = "node.uncordoned"
 	NodeUpdateStarted  Signal = "node.update-started"  // from, to

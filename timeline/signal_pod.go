@@ -10,7 +10,7 @@ const (
 	PodStopping      Signal = "pod.stopping"  // its kubelet saw the deletion, or a static pod's file go: origin
 	PodDisrupted     Signal = "pod.disrupted" // preempted, or marked for deletion for a taint or a lost node: reason, message
 	PodNodeLost      Signal = "pod.node-lost" // the node controller says that its node is not ready
-	PodEvicted       Signal = "pod.evicted"   // by its kubelet: resource, message
+	PodEvicted       Signal = "pod.evicted"   // by its kubelet: resource (or the node's conditions, with blanks between), message
 	PodFailed        Signal = "pod.failed"    // phase Failed: reason, message
 	PodSucceeded     Signal = "pod.succeeded"
 	PodMirrored      Signal = "pod.mirrored" // a change to the API's copy of a static pod, which starts and stops nothing

@@ -112,11 +112,11 @@ func reportEtcdTimeouts(p *analyzer.Pass) {
 		if slices.ContainsFunc(p.Timeline.With(timeline.EtcdSlow), func(m *timeline.Object) bool { return len(m.Between(start, end, timeline.EtcdSlow)) > 0 }) {
 			continue
 		}
-		worst := spell[max(slices.IndexFunc(spell, func(failure *timeline.Entry) bool { return failure.Field("message") == etcdTimedOut }), 0)]
+		worst := spell[max(slices.IndexFunc(spell, etcdTimedOut), 0)]
 		f := spell.finding(p.Timeline.ObjectOf(worst))
 		f.Evidence = append(f.Evidence, worst)
 		said := quoted(worst.Field("message"))
-		if occurrences(spell) > 2 && !p.Timeline.Updating(f.Start) && worst.Field("message") == etcdTimedOut {
+		if occurrences(spell) > 2 && !p.Timeline.Updating(f.Start) && etcdTimedOut(worst) {
 			f.Severity = analyzer.Warning
 		}
 		f.Summary, f.Brief = fmt.Sprintf("etcd failed requests: %s was told %s", f.Object.Ref, said), "etcd failed requests with "+said
@@ -126,7 +126,7 @@ func reportEtcdTimeouts(p *analyzer.Pass) {
 	}
 }
 
-const etcdTimedOut = "etcdserver: request timed out"
+func etcdTimedOut(failure *timeline.Entry) bool { return failure.Field("timeout") != "" }
 
 // everyEntry returns all objects' entries with the signal, oldest first.
 func everyEntry(t *timeline.Timeline, signal timeline.Signal) (entries []*timeline.Entry) {
@@ -153,7 +153,7 @@ func etcdHeldUp(etcd *analyzer.Finding, start, end time.Time) bool {
 		return etcd.Facts["quorum"] == quorumLost || etcd.Facts["quorum"] == quorumProbablyLost
 	}
 	if etcd.Length == nil {
-		return slices.ContainsFunc(etcd.Evidence, func(entry *timeline.Entry) bool { return entry.Field("message") == etcdTimedOut })
+		return slices.ContainsFunc(etcd.Evidence, etcdTimedOut)
 	}
 	enough := min(harmfulStall*4/5, end.Sub(start)/2)
 	return slices.ContainsFunc(etcd.Object.Between(start, etcd.End, timeline.EtcdSlow), func(wait *timeline.Entry) bool {

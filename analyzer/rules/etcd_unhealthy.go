@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -141,8 +140,6 @@ func tellMember(f *analyzer.Finding, member string, available, members int) {
 	}
 }
 
-var memberCount = regexp.MustCompile(`(\d+) of (\d+) members are available, (?:[^\n]*?, )??([\w.-]+) is unhealthy`)
-
 // reportMemberConditions reads the dump of OpenShift's etcd operator, where no log tells the same.
 func reportMemberConditions(p *analyzer.Pass) {
 	t := p.Timeline
@@ -151,22 +148,22 @@ func reportMemberConditions(p *analyzer.Pass) {
 			continue
 		}
 		for _, condition := range operator.State.Conditions {
-			match := memberCount.FindStringSubmatch(condition.Message)
-			if match == nil || slices.ContainsFunc(memberAbsences(t), func(a absence) bool { return a.member == match[3] && a.reports.goesOn(t, 2*time.Minute) }) {
+			member := condition.Fields.Get("member")
+			if member == "" || slices.ContainsFunc(memberAbsences(t), func(a absence) bool { return a.member == member && a.reports.goesOn(t, 2*time.Minute) }) {
 				continue
 			}
-			cited := analyzer.CiteState(operator, match[0])
+			cited := analyzer.CiteState(operator, condition.Fields.Get("headcount"))
 			cited.Line = condition.Line
 			f := analyzer.Finding{
 				Object: operator, Severity: analyzer.Warning, Ongoing: true, Start: t.SeenAt(operator.State), Facts: analyzer.Facts{},
 				Evidence: []*timeline.Entry{cited},
 			}
-			if pod := memberPod(t, match[3], t.End); pod != nil {
+			if pod := memberPod(t, member, t.End); pod != nil {
 				f.Object = pod
 			}
-			available, _ := strconv.Atoi(match[1])
-			members, _ := strconv.Atoi(match[2])
-			tellMember(&f, match[3], available, members)
+			available, _ := strconv.Atoi(condition.Fields.Get("available"))
+			members, _ := strconv.Atoi(condition.Fields.Get("members"))
+			tellMember(&f, member, available, members)
 			p.Report(f)
 			return
 		}

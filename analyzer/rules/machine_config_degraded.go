@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -75,7 +74,6 @@ var (
 		errorLike(`"rendered-\S+" not found`, "a rendered config is missing", "Restore that MachineConfig, or point the node's currentConfig annotation at one that exists."),
 		errorLike(`rpm-ostree|failed to update OS`, "the OS image cannot be applied", "Read the machine-config-daemon's log, and the rpm-ostreed journal, on that node."),
 	}
-	reportingNode = regexp.MustCompile(`Node (\S+) is reporting`)
 )
 
 // degradation is a spell in which a pool or a node could not apply its config.
@@ -93,8 +91,8 @@ func degradedPool(t *timeline.Timeline, pool *timeline.Object) *degradation {
 	for _, conditionType := range []string{"NodeDegraded", "RenderDegraded", "Degraded"} {
 		if condition := pool.State.Condition(conditionType); condition != nil && condition.Status == "True" && (len(d.reports) == 0 || conditionType != "Degraded") {
 			d.reports = append(d.reports, citeCondition(pool, condition))
-			for _, match := range reportingNode.FindAllStringSubmatch(condition.Message, -1) {
-				d.named, d.nodes = append(d.named, match[1]), append(d.nodes, t.Named(timeline.NodeRef(match[1]))...)
+			for node := range strings.FieldsSeq(condition.Fields.Get("nodes")) {
+				d.named, d.nodes = append(d.named, node), append(d.nodes, t.Named(timeline.NodeRef(node))...)
 			}
 		}
 	}

@@ -3,8 +3,8 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -39,19 +39,19 @@ const pressureGap = 30 * time.Minute
 // shortage is a resource that a node can run out of.
 type shortage struct {
 	resource, name, condition, advice string
-	eviction                          *regexp.Regexp
+	starved                           []string // the kubelet's names for the resource
 }
 
 var shortages = []shortage{
 	{"memory", "memory", "MemoryPressure",
 		"Set memory requests that match what its pods use, and limits on those that grow.",
-		regexp.MustCompile(`low on resource: memory|had condition: \[[^\]]*MemoryPressure`)},
+		[]string{"memory"}},
 	{"disk", "disk space", "DiskPressure",
 		"Find what fills its disk (images, logs, emptyDir volumes), and set ephemeral-storage limits.",
-		regexp.MustCompile(`low on resource: (?:ephemeral-storage|inodes|nodefs|imagefs)|had condition: \[[^\]]*DiskPressure`)},
+		[]string{"ephemeral-storage", "inodes", "nodefs", "imagefs"}},
 	{"pid", "process IDs", "PIDPressure",
 		"Find the pod that leaks processes, and set the kubelet's podPidsLimit.",
-		regexp.MustCompile(`low on resource: pids|had condition: \[[^\]]*PIDPressure`)},
+		[]string{"pids"}},
 }
 
 func (s shortage) shownBy(entry *timeline.Entry) bool {
@@ -61,7 +61,12 @@ func (s shortage) shownBy(entry *timeline.Entry) bool {
 	case timeline.ContainerOOM:
 		return s.resource == "memory"
 	}
-	return entry.Field("condition") == s.condition || s.eviction.MatchString(entry.Field("message"))
+	return entry.Field("condition") == s.condition || s.isAmong(entry.Field("resource"))
+}
+
+// isAmong reports whether the shortage is one of the resources or conditions that an eviction names.
+func (s shortage) isAmong(named string) bool {
+	return slices.ContainsFunc(strings.Fields(named), func(name string) bool { return name == s.condition || slices.Contains(s.starved, name) })
 }
 
 // pressureSigns returns what may show a shortage on the node: its own words, and the fate of its pods.
@@ -161,6 +166,6 @@ func evictedFor(pods []*timeline.Object, short shortage, f *analyzer.Finding) []
 		}
 		at, message := signs[0].Time, anyField(signs, "message")
 		during := at.IsZero() || f.Start.IsZero() || !at.Before(f.Start.Add(-blip)) && !at.After(f.End.Add(noticeDelay))
-		return !during || !short.eviction.MatchString(message) && (message != "" || signs[0].Signal != timeline.PodEvicted)
+		return !during || !short.isAmong(anyField(signs, "resource")) && (message != "" || signs[0].Signal != timeline.PodEvicted)
 	})
 }

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
@@ -22,7 +21,7 @@ var plegUnhealthy = analyzer.Rule{
 	Run: func(p *analyzer.Pass) {
 		for _, node := range p.Timeline.OfKind(timeline.KindNode) {
 			signs := slices.DeleteFunc(node.With(timeline.RuntimeUnhealthy, timeline.NodeNotReady), func(entry *timeline.Entry) bool {
-				return entry.Signal == timeline.NodeNotReady && !blamesRuntime.MatchString(entry.Field("message"))
+				return entry.Signal == timeline.NodeNotReady && entry.Field("runtime") == ""
 			})
 			for _, run := range bouts(signs, harmfulWait) {
 				p.Report(explainRuntime(p.Timeline, node, run))
@@ -31,16 +30,10 @@ var plegUnhealthy = analyzer.Rule{
 	},
 }
 
-// blamesRuntime finds the runtime in the message of a node's Ready condition, and how long PLEG had stalled.
-var blamesRuntime = regexp.MustCompile(`pleg was last seen active (\S+) ago|container runtime is down`)
-
 // stalledFor returns how long PLEG had been inactive at the entry, or 0 when it blames the runtime itself.
 func stalledFor(entry *timeline.Entry) time.Duration {
 	const never = 365 * 24 * time.Hour // old kubelets count from the zero time as they start
-	stalled, ok := entry.Duration("stalled")
-	if match := blamesRuntime.FindStringSubmatch(entry.Field("message")); !ok && match != nil {
-		stalled, _ = time.ParseDuration(match[1])
-	}
+	stalled, _ := entry.Duration("stalled")
 	if stalled > never {
 		return 0
 	}
@@ -55,7 +48,7 @@ func explainRuntime(t *timeline.Timeline, node *timeline.Object, signs bout) ana
 		Advice: fmt.Sprintf("Read the runtime's journal on %s, and check its disk and load; restarting the runtime usually frees it.", node.Ref.Name),
 	}
 	ready := node.State.Condition("Ready")
-	if f.Ongoing = isCollected(node) && ready != nil && blamesRuntime.MatchString(ready.Message) && !f.End.Before(ready.Since); f.Ongoing {
+	if f.Ongoing = isCollected(node) && ready != nil && ready.Fields.Get("runtime") != "" && !f.End.Before(ready.Since); f.Ongoing {
 		f.Severity, f.End = analyzer.Error, t.SeenAt(node.State)
 	}
 	var text prose

@@ -40,11 +40,11 @@ func (s *Set) Dumped(shown *timeline.Entry) (told []*timeline.Entry) {
 	return told
 }
 
-// joinFields puts a comma between the values that the matches of "each" give to one field.
+// joinFields puts a blank between the values that the matches of "each" give to one field.
 func joinFields(fields, more timeline.Fields) timeline.Fields {
 	for _, field := range more {
 		if earlier := fields.Get(field.Key); earlier != "" {
-			field.Value = earlier + "," + field.Value
+			field.Value = earlier + " " + field.Value
 		}
 		fields = fields.With(field.Key, field.Value)
 	}

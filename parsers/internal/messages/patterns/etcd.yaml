@@ -47,12 +47,12 @@
   samples: [{line: 'watch ended with: etcdserver: no leader'}, {line: '{"level":"warn","msg":"serving /health false; no leader"}'}]
 
 - signal: etcd.request-failed
-  where: {text: '(?P<said>etcdserver: (?:request timed out|leader changed|too many requests))'}
+  where: {text: '(?P<said>etcdserver: (?:(?P<late>request timed out)|leader changed|too many requests))'}
   unless: {text: *hearsay}
   foldWithin: 20s
-  fields: {message: '{said}'}
+  fields: {message: '{said}', timeout: '{late:true}'}
   summary: is told “{said}”
-  samples: [{line: 'apiserver received an error: rpc error: etcdserver: request timed out', want: {message: 'etcdserver: request timed out'}}]
+  samples: [{line: 'apiserver received an error: rpc error: etcdserver: request timed out', want: {message: 'etcdserver: request timed out', timeout: 'true'}}]
 
 - signal: etcd.alarm
   where: {text: 'mvcc: database space exceeded'}
@@ -100,6 +100,16 @@
     - event: 'OperatorStatusChanged deployment/a/b Degraded message changed from "" to "EtcdMembersDegraded: 2 of 3 members are available, n1 is unhealthy"'
       want: {member: n1, available: 2}
   rejects: ['OperatorStatusChanged deployment/a/b Degraded message changed from "EtcdMembersDegraded: 2 of 3 members are available, n1 is unhealthy" to "none"']
+
+# A condition keeps its time when only its message changes, so it does not date the member's absence.
+- signal: object.condition
+  dump: object.condition
+  where: {message: '(?P<said>(?P<available>\d+) of (?P<members>\d+) members are available, (?:[^\n]*?, )??(?P<member>[\w.-]+) is unhealthy)'}
+  fields: {member: '{member}', available: '{available}', members: '{members}', headcount: '{said}'}
+  samples:
+    - dump: 'object.condition clusteroperator/etcd EtcdMembersDegraded: 2 of 3 members are available, n1 is unhealthy'
+      want: {member: n1, available: 2, members: 3}
+  rejects: ['object.condition clusteroperator/etcd EtcdMembersAvailable: 2 of 3 members are available, n1 has not started']
 
 - signal: etcd.member-unhealthy
   event: UnhealthyEtcdMember

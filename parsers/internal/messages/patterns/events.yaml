@@ -69,13 +69,20 @@
 
 - signal: pod.evicted
   event: Evicted
-  match: '(?:The node was low on resource: (?P<resource>[\w-]+))?'
-  unless: {message: ^Evicted pod}
-  fields: {resource: '{resource}'}
-  summary: 'evicted by its kubelet[ for lack of {resource}]'
+  dump: pod.evicted
+  where: {message: 'low on resource: (?P<lacking>[\w-]+)|had condition: \[?(?P<conditions>\w+(?: \w+Pressure)*)'}
+  fields: {resource: '{lacking|conditions}'}
+  summary: 'evicted by its kubelet[ for lack of {lacking}]'
   samples:
     - {event: 'Evicted pod/shop/a The node was low on resource: ephemeral-storage. Threshold quantity: 1Gi', want: {resource: ephemeral-storage}}
-    - {event: 'Evicted pod/shop/a The node had condition: [DiskPressure].'}
+    - {event: 'Evicted pod/shop/a The node had condition: [DiskPressure].', want: {resource: DiskPressure}}
+    - {dump: 'pod.evicted pod/shop/a Pod was rejected: The node had condition: [DiskPressure PIDPressure].', want: {resource: DiskPressure PIDPressure}}
+
+- signal: pod.evicted
+  event: Evicted
+  unless: {message: ^Evicted pod}
+  summary: evicted by its kubelet
+  samples: [{event: 'Evicted pod/shop/a Usage of EmptyDir volume "tmp" exceeds the limit "1Gi".', want: {resource: ''}}]
   rejects: ['Evicted pod/shop/a Evicted pod: Underutilized']
 
 - signal: container.created

@@ -343,15 +343,28 @@
 
 - signal: node.not-ready
   match: 'Node became not ready(?:: (?P<condition>.*))?'
-  where: {condition: '^(?:.*?(?i:reason)"?:"?(?P<reason>\w+)"?.*?(?i:message)"?:"?(?P<cause>.*?)"?\}$)?'}
+  where:
+    condition: '^(?:.*?(?i:reason)"?:"?(?P<reason>\w+)"?.*?(?i:message)"?:"?(?P<cause>.*?)"?\}$)?'
+    cause: '(?P<blamed>pleg was last seen active (?P<stalled>\S+) ago|container runtime is down)|$'
   object: node/{node}
   source: kubelet
-  fields: {status: 'False', reason: '{reason}', message: '{cause}'}
+  fields: {status: 'False', reason: '{reason}', message: '{cause}', runtime: '{blamed:true}', stalled: '{stalled}'}
   summary: its kubelet reports NotReady
   samples:
     - {line: 'Node became not ready: {Type:Ready Status:False Reason:KubeletNotReady Message:PLEG is not healthy}', want: {object: node, message: PLEG is not healthy}}
     - line: '"Node became not ready" node="n1" condition={"type":"Ready","status":"False","reason":"KubeletNotReady","message":"runtime is down"}'
-      want: {object: node/n1, reason: KubeletNotReady, message: runtime is down}
+      want: {object: node/n1, reason: KubeletNotReady, message: runtime is down, runtime: ''}
+    - line: 'Node became not ready: {Type:Ready Status:False Reason:KubeletNotReady Message:PLEG is not healthy: pleg was last seen active 3m5s ago; threshold is 3m0s}'
+      want: {runtime: 'true', stalled: 3m5s}
+
+- signal: node.not-ready
+  dump: node.not-ready
+  where: {message: 'pleg was last seen active (?P<stalled>\S+) ago|container runtime is down'}
+  fields: {runtime: 'true', stalled: '{stalled}'}
+  samples:
+    - {dump: 'node.not-ready node/n1 PLEG is not healthy: pleg was last seen active 3m5s ago; threshold is 3m0s', want: {runtime: 'true', stalled: 3m5s}}
+    - {dump: node.not-ready node/n1 container runtime is down, want: {runtime: 'true', stalled: ''}}
+  rejects: ['node.not-ready node/n1 PLEG is not healthy: pleg has yet to be successful']
 
 - signal: node.ready
   match: ['Recording (?P<event>\w+) event message for node %{node}', 'Recording event message for node$']

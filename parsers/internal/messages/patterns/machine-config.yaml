@@ -160,3 +160,12 @@
   fields: {timeout: '{late:true}', limit: '{limit}'}
   summary: drain attempt fails
   samples: [{event: 'DrainFailed node/n1 Drain failed: global timeout reached: 1m30s', want: {limit: 1m30s}}]
+
+- signal: object.condition
+  dump: object.condition
+  where: {'@kind': ^machineconfigpool$}
+  each: {message: 'Node %{node} is reporting'}
+  fields: {nodes: '{node}'}
+  samples:
+    - dump: 'object.condition machineconfigpool/worker Node n1 is reporting: "content mismatch", Node n2 is reporting: "failed to drain node"'
+      want: {nodes: n1 n2}
