@@ -137,8 +137,6 @@ func (o object) readWait(wait *Value, container *timeline.ContainerState) {
 	o.tell(entry, moment{}, wait.At("reason").Line)
 }
 
-var shortResource = regexp.MustCompile(`low on resource: ([\w-]+)|had condition: \[?(\w+)`)
-
 // readOutcome notes a final phase, which has no time of its own: it takes that of the last exit.
 func (o object) readOutcome() {
 	pod, phase := o.state.Pod, o.state.Phase
@@ -153,11 +151,7 @@ func (o object) readOutcome() {
 	}
 	fields := fieldsOf("reason", pod.Reason, "message", pod.Message)
 	if pod.Reason == "Evicted" {
-		evicted := &timeline.Entry{Signal: timeline.PodEvicted, Summary: "evicted by its kubelet", Text: text, Fields: fields}
-		if match := shortResource.FindStringSubmatch(pod.Message); match != nil {
-			evicted.Fields = fields.With("resource", match[1]+match[2])
-		}
-		o.tell(evicted, at, line)
+		o.tell(&timeline.Entry{Signal: timeline.PodEvicted, Summary: "evicted by its kubelet", Text: text, Fields: fields}, at, line)
 	}
 	o.tell(&timeline.Entry{Signal: timeline.PodFailed, Summary: "failed" + inBrackets(pod.Reason), Text: text, Fields: fields}, at, line)
 }
