@@ -17,6 +17,7 @@ type counter struct {
 	pending  []byte // read from the source, and not handed out
 	offset   int64  // of what is handed out next
 	read     int64  // from the source
+	last     byte   // of those
 	rowStart int64
 	ends     []int64 // of the lines that have not been passed
 	passed   int
@@ -40,7 +41,7 @@ func (c *counter) peek(size int) []byte {
 		for line := range bytes.Lines(fresh) {
 			c.read += int64(len(line))
 			c.sheet.Lines = c.passed + len(c.ends) + 1
-			if line[len(line)-1] == '\n' {
+			if c.last = line[len(line)-1]; c.last == '\n' {
 				c.ends = append(c.ends, c.read)
 			}
 		}

@@ -53,6 +53,7 @@ func splitCSV(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error 
 		counted.skipLine()
 	}
 	table.FieldsPerRecord = -1
+	header := counted.offset
 	names, err := table.Read()
 	for err == nil {
 		var cells []string
@@ -63,6 +64,9 @@ func splitCSV(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error 
 			sheet.Lose(title+bad.StartLine, "row is cut short or not valid CSV: %v", bad.Err)
 			err = nil
 		} else if err == nil {
+			if cut := header+table.InputOffset() == counted.read && counted.last != '\n' && counted.last != '"'; cut {
+				cells[len(cells)-1] = string(intake.WithoutLastFigure([]byte(cells[len(cells)-1])))
+			}
 			line, _ := table.FieldPos(0)
 			if !yield(tableRow(title+line, names, cells)) {
 				return nil

@@ -39,7 +39,7 @@ func splitText(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error
 	var current *row // it is held back until the lines that continue it are known
 	lines := sheet.ReadLines(text)
 	for lines.Next() {
-		line := lines.Bytes()
+		line := lines.Certain()
 		next := stampedRow(lines.Number(), line, common)
 		_, labels, isLabels := bytes.Cut(line, commonLabels)
 		switch {

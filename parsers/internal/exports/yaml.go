@@ -40,7 +40,7 @@ func splitYAML(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error
 	}
 	lines := sheet.ReadLines(text)
 	for lines.Next() {
-		line := lines.Bytes()
+		line := lines.Certain()
 		switch {
 		case string(bytes.TrimRight(line, " ")) == "---" || bytes.HasPrefix(line, []byte("```")):
 			if !flush() {

@@ -24,6 +24,7 @@ type LineReader struct {
 	line   []byte
 	number int
 	cut    bool
+	holed  bool
 	err    error
 }
 
@@ -39,8 +40,8 @@ func (r *LineReader) Bytes() []byte { return r.line }
 // Number returns the current line's number, counted from 1.
 func (r *LineReader) Number() int { return r.number }
 
-// Cut reports whether the text ended within the current line.
-func (r *LineReader) Cut() bool { return r.cut }
+// Cut reports whether the text ended, or a hole began, within the current line.
+func (r *LineReader) Cut() bool { return r.cut || r.holed }
 
 // Err returns what stopped the reader short of the text's end.
 func (r *LineReader) Err() error {
@@ -53,7 +54,7 @@ func (r *LineReader) Err() error {
 // Next moves to the next line, and reports whether there is one.
 func (r *LineReader) Next() bool {
 	if len(r.queued) > 0 {
-		r.line, r.queued = splitAtHole(r.queued)
+		r.line, r.queued, r.holed = splitAtHole(r.queued)
 		return true
 	}
 	for {
@@ -71,9 +72,9 @@ func (r *LineReader) Next() bool {
 		for len(line) > 0 && line[len(line)-1] == '\r' {
 			line = line[:len(line)-1]
 		}
-		r.line = line
+		r.line, r.holed = line, false
 		if r.hasNUL {
-			r.line, r.queued = splitAtHole(line)
+			r.line, r.queued, r.holed = splitAtHole(line)
 		}
 		return true
 	}
@@ -123,10 +124,10 @@ func (r *LineReader) release() {
 // hole is what a crash leaves where blocks were never written. The next writer's line follows it at once.
 var hole = make([]byte, 8)
 
-func splitAtHole(line []byte) (before, after []byte) {
-	before, after, _ = bytes.Cut(bytes.TrimLeft(line, "\x00"), hole)
+func splitAtHole(line []byte) (before, after []byte, found bool) {
+	before, after, found = bytes.Cut(bytes.TrimLeft(line, "\x00"), hole)
 	if bytes.IndexByte(before, 0) >= 0 {
 		before = bytes.ReplaceAll(before, hole[:1], nil)
 	}
-	return before, bytes.TrimLeft(after, "\x00")
+	return before, bytes.TrimLeft(after, "\x00"), found
 }

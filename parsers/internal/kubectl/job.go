@@ -48,7 +48,7 @@ func isJobLog(head []byte) bool {
 func eachLine(sheet *intake.Sheet, text io.Reader, take func(number int, line []byte, printed time.Time)) error {
 	lines, inJob := sheet.ReadLines(text), false
 	for lines.Next() {
-		line, printed := plain(lines.Bytes()), time.Time{}
+		line, printed := plain(certain(lines)), time.Time{}
 		if inJob || lines.Number() == 1 {
 			line, printed = cutJobStamp(line)
 			inJob = inJob || !printed.IsZero()

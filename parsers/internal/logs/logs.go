@@ -80,7 +80,7 @@ func saysSomething(text []byte, set *messages.Set) bool {
 func (r *Reader) readAll(text io.Reader) error {
 	lines := r.sheet.ReadLines(text)
 	for !r.stopped && lines.Next() {
-		r.take(r.bare(Record{Line: lines.Number(), Text: lines.Bytes()}))
+		r.take(r.bare(Record{Line: lines.Number(), Text: lines.Certain()}))
 	}
 	r.Close()
 	return lines.Err()

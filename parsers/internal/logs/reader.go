@@ -93,7 +93,7 @@ func (r *Reader) Close() {
 	for _, w := range r.created {
 		for i := range w.partial {
 			if part := &w.partial[i]; part.text != nil {
-				r.readPayload(w, part.line, part.outer, part.text)
+				r.readPayload(w, part.line, part.outer, intake.WithoutLastFigure(part.text))
 			}
 		}
 		r.closeBlock(w)

@@ -139,6 +139,9 @@ func (w *writer) join(f *frame, line int) (first int, outer stamp, text []byte, 
 	if !f.partial {
 		*pending = part{}
 	}
+	if len(f.text) == 0 { // a cut may have left nothing of the last piece
+		joined.text = intake.WithoutLastFigure(joined.text)
+	}
 	return joined.line, joined.outer, joined.text, !f.partial
 }
 
