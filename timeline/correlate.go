@@ -30,6 +30,7 @@ func Correlate(evidence Evidence) *Timeline {
 	t.index()
 	t.deriveSpans()
 	inParallel(t.Objects, func(object *Object) { object.Entries = foldRepeats(object.Entries) })
+	inParallel(t.Objects, (*Object).indexEntries)
 	return t
 }
 

@@ -38,6 +38,7 @@ type Object struct {
 
 	outgoing []*Link   // a workload's one link to its owner would be lost among those from its pods
 	podModel *Snapshot // of a workload: the state of one of its pods
+	index    *entryIndex
 }
 
 // Related returns the objects that this one has the relation to.
@@ -88,7 +89,7 @@ func (o *Object) target(relation Relation) *Object {
 // With returns the entries that have one of the signals.
 func (o *Object) With(signals ...Signal) []*Entry {
 	var found []*Entry
-	for _, entry := range o.Entries {
+	for _, entry := range o.candidates(signals, allPostings) {
 		if slices.Contains(signals, entry.Signal) {
 			found = append(found, entry)
 		}
@@ -97,11 +98,13 @@ func (o *Object) With(signals ...Signal) []*Entry {
 }
 
 // First returns the first entry that has one of the signals, or nil.
-func (o *Object) First(signals ...Signal) *Entry { return firstWith(o.Entries, signals) }
+func (o *Object) First(signals ...Signal) *Entry {
+	return firstWith(o.candidates(signals, firstPosting), signals)
+}
 
 // Last returns the last entry that has one of the signals, or nil.
 func (o *Object) Last(signals ...Signal) *Entry {
-	for _, entry := range slices.Backward(o.Entries) {
+	for _, entry := range slices.Backward(o.candidates(signals, lastPosting)) {
 		if slices.Contains(signals, entry.Signal) {
 			return entry
 		}
@@ -111,9 +114,13 @@ func (o *Object) Last(signals ...Signal) *Entry {
 
 // Between returns the entries with one of the signals that happened, at least once, from start to end.
 func (o *Object) Between(start, end time.Time, signals ...Signal) []*Entry {
-	return slices.DeleteFunc(o.With(signals...), func(entry *Entry) bool {
-		return entry.Time.After(end) || entry.Last().Before(start)
-	})
+	var found []*Entry
+	for _, entry := range o.candidates(signals, postingsBetween(start, end)) {
+		if slices.Contains(signals, entry.Signal) && !entry.Time.After(end) && !entry.Last().Before(start) {
+			found = append(found, entry)
+		}
+	}
+	return found
 }
 
 // In returns the object's spans of one of the phases.
