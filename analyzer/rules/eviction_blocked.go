@@ -148,6 +148,10 @@ func concludeBlockedEviction(t *timeline.Timeline, f *analyzer.Finding) {
 	}
 	text := prose{f.Explanation}
 	budget := f.Object.Link(timeline.GuardedBy)
+	var unready []*timeline.Object
+	if budget != nil && f.Ongoing && len(f.Causes) == 0 && !allowsNoneWhenHealthy(budget.To) {
+		unready = unreadyPods(budget.To)
+	}
 	switch peer := startingPeer(t, f); {
 	case len(f.Causes) > 0:
 		peer := f.Causes[0].Object
@@ -165,8 +169,7 @@ func concludeBlockedEviction(t *timeline.Timeline, f *analyzer.Finding) {
 		text.say("As collected, the budget needs %d of its %s healthy, so it allows no eviction even when all are.",
 			state.Desired, counted(state.Expected, "pod"))
 		f.Advice = "Add a replica or relax the budget, or move the pod by its operator's own procedure: waiting will not help."
-	case budget != nil && f.Ongoing && len(unreadyPods(budget.To)) > 0:
-		unready := unreadyPods(budget.To)
+	case len(unready) > 0:
 		f.Related = append(f.Related, unready...)
 		f.Evidence = append(f.Evidence, analyzer.CiteState(unready[0], "not ready"))
 		text.say("At collection, the budget was short of %s, which was not ready.", listed(names(unready)))

@@ -145,11 +145,12 @@ func cutOff(object *timeline.Object, spell bout) analyzer.Finding {
 }
 
 // webhooksMet are the webhooks that the request is known or configured to call. With no configuration
-// in the input, any webhook whose trace names that kind will do.
+// in the input, any webhook whose trace of that time names that kind will do.
 func webhooksMet(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
 	met := effect.Object.Related(timeline.Calls)
 	for _, webhook := range t.With(timeline.WebhookSlow) {
-		if slices.ContainsFunc(webhook.With(timeline.WebhookSlow), func(call *timeline.Entry) bool {
+		traced := webhook.Between(effect.Start.Add(-time.Minute), effect.End.Add(time.Minute), timeline.WebhookSlow)
+		if slices.ContainsFunc(traced, func(call *timeline.Entry) bool {
 			return call.Field("resource") != "" && timeline.KindOf(call.Field("resource")) == effect.Object.Ref.Kind
 		}) {
 			met = append(met, webhook)
