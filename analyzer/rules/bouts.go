@@ -26,11 +26,12 @@ func bouts(entries []*timeline.Entry, pause time.Duration) (found []bout) {
 	return found
 }
 
-func (b bout) final() *timeline.Entry {
-	return slices.MaxFunc(b, func(x, y *timeline.Entry) int { return x.Last().Compare(y.Last()) })
+// lastOf returns the entry that occurred last.
+func lastOf(entries []*timeline.Entry) *timeline.Entry {
+	return slices.MaxFunc(entries, func(x, y *timeline.Entry) int { return x.Last().Compare(y.Last()) })
 }
 
-func (b bout) length() time.Duration { return b.final().Last().Sub(b[0].Time) }
+func (b bout) length() time.Duration { return lastOf(b).Last().Sub(b[0].Time) }
 
 // longest returns the entry with the greatest field took, or nil if none has one.
 func (b bout) longest() (worst *timeline.Entry, took time.Duration) {
@@ -45,7 +46,7 @@ func (b bout) longest() (worst *timeline.Entry, took time.Duration) {
 // finding begins a finding that covers the bout, cites its ends, and has its longest wait as its length.
 func (b bout) finding(object *timeline.Object) analyzer.Finding {
 	f := analyzer.Finding{
-		Object: object, Start: b[0].Time, End: b.final().Last(), Facts: analyzer.Facts{}, Evidence: []*timeline.Entry{b[0], b.final()},
+		Object: object, Start: b[0].Time, End: lastOf(b).Last(), Facts: analyzer.Facts{}, Evidence: []*timeline.Entry{b[0], lastOf(b)},
 	}
 	if worst, took := b.longest(); worst != nil {
 		f.Length, f.Evidence = &analyzer.Length{Value: took}, append(f.Evidence, worst)
@@ -55,7 +56,7 @@ func (b bout) finding(object *timeline.Object) analyzer.Finding {
 
 // goesOn reports whether the bout, having lasted a while, reaches to about the end of the evidence.
 func (b bout) goesOn(t *timeline.Timeline, pause time.Duration) bool {
-	return b.length() > time.Minute && t.End.Sub(b.final().Last()) < pause
+	return b.length() > time.Minute && t.End.Sub(lastOf(b).Last()) < pause
 }
 
 // values returns the different values of a field, sorted.
@@ -81,9 +82,3 @@ func waitOf(entry *timeline.Entry) (start, end time.Time) {
 	}
 	return entry.Time.Add(-took), entry.Last()
 }
-
-// lastOf returns the entry that occurred last.
-func lastOf(entries []*timeline.Entry) *timeline.Entry { return bout(entries).final() }
-
-// fieldValues returns the different values of a field, sorted.
-func fieldValues(entries []*timeline.Entry, key string) []string { return bout(entries).values(key) }

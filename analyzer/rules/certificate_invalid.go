@@ -81,7 +81,7 @@ func skewExplains(effect, skew *analyzer.Finding) bool {
 
 func explainCertificate(t *timeline.Timeline, object *timeline.Object, spell bout) analyzer.Finding {
 	f := spell.finding(object)
-	last := spell.final()
+	last := lastOf(spell)
 	problem, limit := last.Field("problem"), last.Field("limit")
 	var why string
 	switch side := last.Field("side"); {

@@ -66,7 +66,7 @@ func skewedStretches(node *timeline.Object, limit time.Duration) bout {
 
 func explainSkew(node *timeline.Object, off bout) analyzer.Finding {
 	worst := slices.MaxFunc(off, func(a, b *timeline.Entry) int { return cmp.Compare(offsetOf(a).Abs(), offsetOf(b).Abs()) })
-	offset, last := offsetOf(worst), off.final()
+	offset, last := offsetOf(worst), lastOf(off)
 	f := analyzer.Finding{
 		Object: node, Severity: analyzer.Warning, Start: off[0].Time, End: last.Last(), Length: &analyzer.Length{Value: offset.Abs()},
 		Ongoing: last == lastOf(node.With(timeline.NodeClockOffset)), Evidence: []*timeline.Entry{off[0], worst},
@@ -105,7 +105,7 @@ func driftOf(entry *timeline.Entry) time.Duration {
 
 // explainDrift is about a member that differs from several peers, and so is the odd one out.
 func explainDrift(member *timeline.Object, drifts bout) analyzer.Finding {
-	node, last := member.Node(), drifts.final()
+	node, last := member.Node(), lastOf(drifts)
 	length := &analyzer.Length{Value: driftOf(last)}
 	return analyzer.Finding{
 		Object: node, Severity: analyzer.Warning, Length: length, Evidence: []*timeline.Entry{drifts[0], last}, Related: []*timeline.Object{member},

@@ -107,7 +107,7 @@ func hasRecovered(t *timeline.Timeline, pod *timeline.Object, container string, 
 		return state.Ready || hasEnded(pod)
 	}
 	since := ofContainer(pod.Between(backOff.Last(), t.End, timeline.ContainerStarted, timeline.ContainerExited, timeline.PodReady), container)
-	return len(since) > 0 && since.final().Signal != timeline.ContainerExited
+	return len(since) > 0 && lastOf(since).Signal != timeline.ContainerExited
 }
 
 // restartsOf returns the count in the pod's own state, or 0.

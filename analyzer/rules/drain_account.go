@@ -161,8 +161,5 @@ func limitOf(attempt *timeline.Span) string {
 	if limit := limit(attempt); limit > 0 {
 		return " after " + figure(limit)
 	}
-	if length := analyzer.LengthOf(attempt); length != nil {
-		return " after " + length.InWords()
-	}
-	return ""
+	return lengthAfter(" after", analyzer.LengthOf(attempt))
 }

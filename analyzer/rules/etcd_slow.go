@@ -108,7 +108,7 @@ func reportElections(p *analyzer.Pass) {
 // reportEtcdTimeouts tells what etcd's clients saw, where no member's own log shows it.
 func reportEtcdTimeouts(p *analyzer.Pass) {
 	for _, spell := range bouts(everyEntry(p.Timeline, timeline.EtcdRequestFailed), etcdPause) {
-		start, end := spell[0].Time.Add(-etcdPause), spell.final().Last().Add(etcdPause)
+		start, end := spell[0].Time.Add(-etcdPause), lastOf(spell).Last().Add(etcdPause)
 		if slices.ContainsFunc(p.Timeline.With(timeline.EtcdSlow), func(m *timeline.Object) bool { return len(m.Between(start, end, timeline.EtcdSlow)) > 0 }) {
 			continue
 		}

@@ -67,7 +67,7 @@ func memberAbsences(t *timeline.Timeline) (absences []absence) {
 		}
 		for _, member := range slices.Sorted(maps.Keys(reports)) {
 			for _, run := range bouts(reports[member], memberCheckPause) {
-				if !slices.ContainsFunc(named, func(other absence) bool { return other.overlaps(run[0].Time.Add(-time.Minute), run.final().Last()) }) {
+				if !slices.ContainsFunc(named, func(other absence) bool { return other.overlaps(run[0].Time.Add(-time.Minute), lastOf(run).Last()) }) {
 					absences = append(absences, absence{member, run})
 				}
 			}
@@ -77,7 +77,7 @@ func memberAbsences(t *timeline.Timeline) (absences []absence) {
 }
 
 func (a absence) overlaps(start, end time.Time) bool {
-	return !a.reports[0].Time.After(end) && !a.reports.final().Last().Before(start)
+	return !a.reports[0].Time.After(end) && !lastOf(a.reports).Last().Before(start)
 }
 
 // headcount returns the report that counts the fewest members available, and its figures.
@@ -118,11 +118,7 @@ func (a absence) explain(t *timeline.Timeline) analyzer.Finding {
 }
 
 func tellMember(f *analyzer.Finding, member string, available, members int) {
-	verb := "was"
-	if f.Ongoing {
-		verb = "is"
-	}
-	f.Brief = fmt.Sprintf("etcd member %s %s unhealthy", member, verb)
+	f.Brief = fmt.Sprintf("etcd member %s %s unhealthy", member, isOrWas(f))
 	f.Summary, f.Advice, f.Facts["member"] = f.Brief, memberAdvice, analyzer.Text(member)
 	switch {
 	case members == 0:

@@ -88,13 +88,6 @@ func blockedEviction(t *timeline.Timeline, wait *timeline.Span, refusals []*time
 	return f
 }
 
-func times(n int) string {
-	if n == 1 {
-		return "once"
-	}
-	return fmt.Sprintf("%d times", n)
-}
-
 func explainOverlap(f analyzer.Finding, budgets []string) analyzer.Finding {
 	which := ""
 	if len(budgets) > 1 {

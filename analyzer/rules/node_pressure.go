@@ -113,7 +113,7 @@ func (s shortage) relief(node *timeline.Object, after time.Time) *timeline.Entry
 }
 
 func explainPressure(t *timeline.Timeline, node *timeline.Object, short shortage, signs bout) analyzer.Finding {
-	last := signs.final()
+	last := lastOf(signs)
 	f := analyzer.Finding{
 		Object: node, Severity: analyzer.Warning, Start: signs[0].Time, End: last.Last(), Evidence: []*timeline.Entry{signs[0], last},
 		Facts: analyzer.Facts{"resource": analyzer.Text(short.resource)}, Likeness: "short of " + short.name, Advice: short.advice,
@@ -136,10 +136,7 @@ func explainPressure(t *timeline.Timeline, node *timeline.Object, short shortage
 	if kills := bout(having(signs, timeline.ContainerOOM)); len(kills) > 0 {
 		text.say("The kernel ran out, and killed %s.", cmp.Or(listed(kills.values("process")), "a process"))
 	}
-	verb := "was"
-	if f.Ongoing {
-		verb = "is"
-	}
+	verb := isOrWas(&f)
 	f.Summary, f.Brief = fmt.Sprintf("%s %s short of %s", node.Ref, verb, short.name), fmt.Sprintf("%s %s short of %s", node.Ref.Name, verb, short.name)
 	f.Explanation = text.String()
 	return f

@@ -55,7 +55,7 @@ func removalSigns(node *timeline.Object) []*timeline.Entry {
 // wasSpared reports whether a removal was only announced, and the node was still in service long after.
 func wasSpared(t *timeline.Timeline, node *timeline.Object, signs bout) bool {
 	return len(having(signs, timeline.NodeRemoving)) == len(signs) && anyField(signs, "how") == "scaled-down" &&
-		isCollected(node) && !isRecent(t, signs.final())
+		isCollected(node) && !isRecent(t, lastOf(signs))
 }
 
 // drainBefore returns the end of a drain that came shortly before the time, or nil.
@@ -69,7 +69,7 @@ func drainBefore(node *timeline.Object, at time.Time) *timeline.Entry {
 }
 
 func explainRemoval(node *timeline.Object, signs bout) analyzer.Finding {
-	first, last := signs[0], signs.final()
+	first, last := signs[0], lastOf(signs)
 	f := analyzer.Finding{Object: node, Severity: analyzer.Warning, Start: first.Time, End: last.Last(), Evidence: []*timeline.Entry{first, last}}
 	hows, drained := signs.values("how"), drainBefore(node, last.Last())
 	var text prose

@@ -47,7 +47,7 @@ func memoryKills(pod *timeline.Object) []*timeline.Entry {
 }
 
 func explainMemoryKill(pod *timeline.Object, kills bout) analyzer.Finding {
-	last := kills.final()
+	last := lastOf(kills)
 	f := analyzer.Finding{
 		Object: pod, Severity: analyzer.Warning, Facts: analyzer.Facts{},
 		Related: []*timeline.Object{pod.Node()}, Evidence: append(withWitnesses(last), kills[0]),

@@ -41,7 +41,7 @@ func stalledFor(entry *timeline.Entry) time.Duration {
 }
 
 func explainRuntime(t *timeline.Timeline, node *timeline.Object, signs bout) analyzer.Finding {
-	first, last := signs[0], signs.final()
+	first, last := signs[0], lastOf(signs)
 	f := analyzer.Finding{
 		Object: node, Severity: analyzer.Warning, Start: first.Time, End: last.Last(), Evidence: []*timeline.Entry{first, last}, Facts: analyzer.Facts{},
 		Summary: fmt.Sprintf("The container runtime of %s was down", node.Ref), Brief: "the container runtime of " + node.Ref.Name + " was down",

@@ -100,13 +100,13 @@ func explainPending(t *timeline.Timeline, f analyzer.Finding, pending *timeline.
 	if len(pod.Referrers(timeline.ReplacedBy)) > 0 {
 		who = "replacement " + who
 	}
-	f.Summary = fmt.Sprintf("%s waited%s for a node", pod.Ref, lengthBefore(f.Length))
+	f.Summary = fmt.Sprintf("%s waited%s for a node", pod.Ref, lengthAfter("", f.Length))
 	f.Brief = who + " had no node to run on"
 	// Without a dump, a scheduler that has long stopped complaining says nothing of now.
 	f.Ongoing = pending.Open && (pending.End.Witness == nil || isRecent(t, pending.End.Witness) || t.End.Sub(f.End) < seriesPause && !t.Updating(f.Start))
 	switch {
 	case f.Ongoing:
-		f.Summary = fmt.Sprintf("%s has been waiting%s for a node", pod.Ref, lengthBefore(f.Length))
+		f.Summary = fmt.Sprintf("%s has been waiting%s for a node", pod.Ref, lengthAfter("", f.Length))
 		f.Brief = who + " has no node to run on"
 		f.Severity = analyzer.Warning
 		if f.Length.Over(3 * harmfulWait) {
@@ -141,13 +141,6 @@ func explainPending(t *timeline.Timeline, f analyzer.Finding, pending *timeline.
 	}
 	f.Explanation = text.String()
 	return f
-}
-
-func lengthBefore(length *analyzer.Length) string {
-	if length == nil {
-		return ""
-	}
-	return " " + length.InWords()
 }
 
 // rollouts remembers its answer for each workload.

@@ -40,7 +40,7 @@ var probeErrors = diagnoses{
 }
 
 func explainProbeKill(t *timeline.Timeline, pod *timeline.Object, restarts bout) analyzer.Finding {
-	first, last := restarts[0], restarts.final()
+	first, last := restarts[0], lastOf(restarts)
 	probe := cmp.Or(listed(restarts.values("probe")), "liveness")
 	f := analyzer.Finding{
 		Object: pod, Container: first.Container, Severity: analyzer.Warning, Start: first.Time, End: last.Last(),

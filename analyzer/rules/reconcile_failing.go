@@ -159,7 +159,7 @@ func withoutName(message, name string) string {
 // shows reports whether a condition of that type is among those that fail.
 func (e *failing) shows(conditionType string) bool {
 	return slices.ContainsFunc(e.conditions, func(c *timeline.Condition) bool { return c.Type == conditionType }) ||
-		len(e.conditions) == 0 && slices.Contains(fieldValues(e.failures, "condition"), conditionType)
+		len(e.conditions) == 0 && slices.Contains(bout(e.failures).values("condition"), conditionType)
 }
 
 // state words the episode, to follow the object's name.

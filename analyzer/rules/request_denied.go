@@ -70,8 +70,8 @@ func lastingRefusals(t *timeline.Timeline, user *timeline.Object, limit time.Dur
 // fellQuiet reports whether the client's log went on without the error. Only an audit log shows the success itself.
 func fellQuiet(t *timeline.Timeline, run bout) bool {
 	audited := slices.ContainsFunc(run, func(refusal *timeline.Entry) bool { return refusal.From(timeline.SourceAudit) != nil })
-	log := t.StreamOf(run.final())
-	return !audited && log != nil && log.Last.Time.Sub(run.final().Last()) > denialPause
+	log := t.StreamOf(lastOf(run))
+	return !audited && log != nil && log.Last.Time.Sub(lastOf(run).Last()) > denialPause
 }
 
 func explainDenial(t *timeline.Timeline, user *timeline.Object, refusals bout) analyzer.Finding {

@@ -103,7 +103,7 @@ func explainTimeout(t *timeline.Timeline, object *timeline.Object, spell bout) a
 	worst, _ := spell.longest()
 	worst = cmp.Or(worst, spell[0])
 	f.Start, _ = waitOf(spell[0])
-	_, f.End = waitOf(spell.final())
+	_, f.End = waitOf(lastOf(spell))
 	if !t.Updating(f.Start) {
 		f.Severity = analyzer.Warning
 	}
@@ -117,9 +117,7 @@ func explainTimeout(t *timeline.Timeline, object *timeline.Object, spell bout) a
 		request += " " + listed(named)
 	}
 	f.Summary, f.Brief, f.Likeness = capitalized(request)+" timed out", request+" timed out", "unanswered at their time limit"
-	if f.Length != nil {
-		f.Summary += " after " + f.Length.InWords()
-	}
+	f.Summary += lengthAfter(" after", f.Length)
 	var text prose
 	if worst.Source == timeline.SourceAudit {
 		f.Facts["user"] = analyzer.Text(worst.Actor)

@@ -123,7 +123,7 @@ func createdAfter(workload *timeline.Object, since time.Time) *timeline.Entry {
 // isShortOfPods reports whether the workload still cannot create pods. Its controller waits up to 17 minutes between tries.
 func isShortOfPods(t *timeline.Timeline, workload *timeline.Object, refusals bout) bool {
 	const longestRetry = 20 * time.Minute
-	last := refusals.final()
+	last := lastOf(refusals)
 	switch {
 	case slices.ContainsFunc(refusals, func(entry *timeline.Entry) bool { return entry.Signal == timeline.ObjectState && isCollected(workload) }):
 		return true
@@ -150,7 +150,7 @@ func explainRollout(t *timeline.Timeline, workload *timeline.Object, refusals bo
 	}
 	if short || overdue == nil {
 		kind, telling := creationErrors.of(refusals)
-		f.Start, f.End, f.Ongoing = refusals[0].Time, refusals.final().Last(), short
+		f.Start, f.End, f.Ongoing = refusals[0].Time, lastOf(refusals).Last(), short
 		f.Evidence, f.Facts["error"] = append(f.Evidence, refusals[0], telling), analyzer.Text(errorOf(telling))
 		f.Summary = fmt.Sprintf("%s %s create pods%s", workload.Ref, could(&f), kind.because())
 		f.Brief = fmt.Sprintf("%s %s create pods%s", workload.Ref.Name, could(&f), kind.because())

@@ -79,7 +79,7 @@ func (s step) setbacks(pod *timeline.Object, failures bout) []setback {
 
 func (s step) follow(pod *timeline.Object, failures bout) setback {
 	b := setback{pod: pod, failures: failures}
-	last := failures.final()
+	last := lastOf(failures)
 	for _, entry := range pod.Entries {
 		switch {
 		case last.Time.IsZero() || entry.Time.Before(last.Last().Add(-entry.Precision)):
@@ -101,7 +101,7 @@ func (s step) follow(pod *timeline.Object, failures bout) setback {
 
 // finding begins the finding, with its length and severity.
 func (b setback) finding(t *timeline.Timeline, s step) analyzer.Finding {
-	first, last := b.failures[0], b.failures.final()
+	first, last := b.failures[0], lastOf(b.failures)
 	span := &timeline.Span{
 		Object: b.pod, Bound: timeline.AtLeast,
 		Start: timeline.Edge{Time: first.Time, Witness: first}, End: timeline.Edge{Time: last.Last(), Witness: last},

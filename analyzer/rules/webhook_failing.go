@@ -51,7 +51,7 @@ const webhookPause = 20 * time.Minute
 func explainWebhook(t *timeline.Timeline, webhook *timeline.Object, calls bout) analyzer.Finding {
 	f := calls.finding(webhook)
 	f.Start, _ = waitOf(calls[0])
-	_, f.End = waitOf(calls.final())
+	_, f.End = waitOf(lastOf(calls))
 	f.Ongoing = calls.goesOn(t, 5*time.Minute) || slices.ContainsFunc(calls, func(call *timeline.Entry) bool { return stillShown(t, call) })
 	for _, request := range calls.values("request") {
 		if lives := t.Named(timeline.ParseRef(request)); len(lives) > 0 {

@@ -26,12 +26,30 @@ func seconds(length time.Duration) analyzer.Number {
 	return analyzer.Number(length.Round(time.Millisecond).Seconds())
 }
 
-// lasting writes " for 70s", or nothing when the length is not known.
-func lasting(length *analyzer.Length) string {
+// lengthAfter writes " 70s" after the words, or nothing at all when the length is not known.
+func lengthAfter(words string, length *analyzer.Length) string {
 	if length == nil {
 		return ""
 	}
-	return " for " + length.InWords()
+	return words + " " + length.InWords()
+}
+
+// lasting writes " for 70s", or nothing.
+func lasting(length *analyzer.Length) string { return lengthAfter(" for", length) }
+
+func isOrWas(f *analyzer.Finding) string {
+	if f.Ongoing {
+		return "is"
+	}
+	return "was"
+}
+
+// times writes "once" or "7 times".
+func times(n int) string {
+	if n == 1 {
+		return "once"
+	}
+	return counted(n, "time")
 }
 
 // counted writes "1 attempt" or "7 attempts".
