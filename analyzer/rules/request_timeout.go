@@ -39,7 +39,7 @@ var requestTimeout = analyzer.Rule{
 				return hungUp(timeout) || timeout.Source != timeline.SourceAudit && audited.holds(timeout)
 			})
 			for _, spell := range bouts(timeouts, timeoutPause(timeouts)) {
-				p.Report(explainTimeout(p.Timeline, object, spell))
+				p.Report(explainTimeout(object, spell))
 			}
 		}
 		for _, object := range p.Timeline.With(timeline.RequestAborted) {
@@ -98,15 +98,13 @@ func hungUp(timeout *timeline.Entry) bool {
 
 var apiVerbs = map[string]string{"post": "create", "put": "update"}
 
-func explainTimeout(t *timeline.Timeline, object *timeline.Object, spell bout) analyzer.Finding {
+func explainTimeout(object *timeline.Object, spell bout) analyzer.Finding {
 	f := spell.finding(object)
 	worst, _ := spell.longest()
 	worst = cmp.Or(worst, spell[0])
 	f.Start, _ = waitOf(spell[0])
 	_, f.End = waitOf(lastOf(spell))
-	if !t.Updating(f.Start) {
-		f.Severity = analyzer.Warning
-	}
+	f.Severity = analyzer.Warning
 	for _, span := range object.In(timeline.PhaseRequest) {
 		if span.Start.Witness.Place == worst.Place {
 			f.Spans = append(f.Spans, span)
