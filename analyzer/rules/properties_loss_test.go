@@ -3,6 +3,7 @@ package rules_test
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -85,5 +86,22 @@ func TestPropertyLosingEvidenceNeverGivesAWrongFigure(t *testing.T) {
 				r.Fatalf("without %s, or with its first %d bytes: %q", b[i].Name, at, wrong)
 			}
 		})
+	})
+}
+
+var gracePeriod = regexp.MustCompile(`gracePeriod=\d\d`)
+
+// Cuts at random seldom land within the one figure that decides what is overdue.
+func TestPropertyACutWithinAGracePeriodGivesNoWrongFigure(t *testing.T) {
+	forEachBundle(t, func(t *testing.T, b bundle) {
+		const enough = 5 // of a file's lines
+		whole := b.findings(t)
+		for i, file := range b {
+			for _, at := range gracePeriod.FindAllIndex(file.Data, enough) {
+				if wrong := falsehoods(b.cut(i, at[1]-1).findings(t), whole); wrong != nil {
+					t.Errorf("with the first %d bytes of %s: %q", at[1]-1, file.Name, wrong)
+				}
+			}
+		}
 	})
 }
