@@ -54,8 +54,8 @@ func (f *fingerprint) of(value reflect.Value) (sum uint64) {
 		}
 		add(uint64(value.Pointer()))
 	case reflect.Struct:
-		for i := range value.NumField() {
-			add(f.of(value.Field(i)))
+		for _, field := range value.Fields() {
+			add(f.of(field))
 		}
 	case reflect.Slice:
 		add(uint64(value.Len()))

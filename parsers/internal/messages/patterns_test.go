@@ -54,6 +54,17 @@ func (s sample) read(set *messages.Set, from []string) []*timeline.Entry {
 	return sheet.Entries
 }
 
+// rejected reads a pattern's reject in the form of its own input.
+func rejected(p messages.Examples, text string) sample {
+	switch {
+	case p.Logs:
+		return sample{Line: text}
+	case p.Dumps:
+		return sample{Dump: text}
+	}
+	return sample{Event: text}
+}
+
 func only(signal timeline.Signal, entries []*timeline.Entry) []*timeline.Entry {
 	return slices.DeleteFunc(entries, func(e *timeline.Entry) bool { return e.Signal != signal })
 }
@@ -108,13 +119,7 @@ func TestPatternsHoldToTheirExamples(t *testing.T) {
 				t.Fatal("rejects are not a list of texts")
 			}
 			for _, text := range rejects {
-				s := sample{Line: text}
-				if !p.Logs && p.Dumps {
-					s = sample{Dump: text}
-				} else if !p.Logs {
-					s = sample{Event: text}
-				}
-				if len(only(p.Signal, s.read(p.Alone, p.From))) > 0 {
+				if len(only(p.Signal, rejected(p, text).read(p.Alone, p.From))) > 0 {
 					t.Errorf("matches %s", text)
 				}
 			}
