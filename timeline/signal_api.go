@@ -19,7 +19,7 @@ const RequestAborted Signal = "request.aborted"
 // Signals about a lease, from the log of a pod that wants it, which is the entry's reporter.
 const (
 	LeaseAcquired Signal = "lease.acquired" // holder, from an event
-	LeaseLost     Signal = "lease.lost"     // its leader gave up renewing it: message
+	LeaseLost     Signal = "lease.lost"     // its leader gave up renewing it: message; holder, from a termination message
 	LeaseLeft     Signal = "lease.left"     // the event "stopped leading", which an orderly shutdown writes too: holder
 	// LeadershipEnded is about the pod, which says that it lost an election and names no lease.
 	LeadershipEnded Signal = "leadership.ended"
@@ -31,7 +31,7 @@ const (
 	EtcdLeaderElected Signal = "etcd.leader-elected" // leader, term, previous
 	EtcdLeaderMoving  Signal = "etcd.leader-moving"  // a leader hands over on purpose
 	EtcdNoLeader      Signal = "etcd.no-leader"      // a member lost its leader, or a client was told that there is none
-	EtcdRequestFailed Signal = "etcd.request-failed" // what a client of etcd was told: message
+	EtcdRequestFailed Signal = "etcd.request-failed" // what a client of etcd was told: message, timeout ("true")
 	// EtcdMemberUnhealthy has member (its name), or peer (its ID); and available and members, where they are counted.
 	EtcdMemberUnhealthy Signal = "etcd.member-unhealthy"
 	EtcdAlarm           Signal = "etcd.alarm" // it takes no more writes: alarm (NOSPACE, CORRUPT)

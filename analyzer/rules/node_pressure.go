@@ -3,8 +3,8 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -39,19 +39,19 @@ const pressureGap = 30 * time.Minute
 // shortage is a resource that a node can run out of.
 type shortage struct {
 	resource, name, condition, advice string
-	eviction                          *regexp.Regexp
+	starved                           []string // the kubelet's names for the resource
 }
 
 var shortages = []shortage{
 	{"memory", "memory", "MemoryPressure",
 		"Set memory requests that match what its pods use, and limits on those that grow.",
-		regexp.MustCompile(`low on resource: memory|had condition: \[[^\]]*MemoryPressure`)},
+		[]string{"memory"}},
 	{"disk", "disk space", "DiskPressure",
 		"Find what fills its disk (images, logs, emptyDir volumes), and set ephemeral-storage limits.",
-		regexp.MustCompile(`low on resource: (?:ephemeral-storage|inodes|nodefs|imagefs)|had condition: \[[^\]]*DiskPressure`)},
+		[]string{"ephemeral-storage", "inodes", "nodefs", "imagefs"}},
 	{"pid", "process IDs", "PIDPressure",
 		"Find the pod that leaks processes, and set the kubelet's podPidsLimit.",
-		regexp.MustCompile(`low on resource: pids|had condition: \[[^\]]*PIDPressure`)},
+		[]string{"pids"}},
 }
 
 func (s shortage) shownBy(entry *timeline.Entry) bool {
@@ -61,7 +61,12 @@ func (s shortage) shownBy(entry *timeline.Entry) bool {
 	case timeline.ContainerOOM:
 		return s.resource == "memory"
 	}
-	return entry.Field("condition") == s.condition || s.eviction.MatchString(entry.Field("message"))
+	return entry.Field("condition") == s.condition || s.isAmong(entry.Field("resource"))
+}
+
+// isAmong reports whether the shortage is one of the resources or conditions that an eviction names.
+func (s shortage) isAmong(named string) bool {
+	return slices.ContainsFunc(strings.Fields(named), func(name string) bool { return name == s.condition || slices.Contains(s.starved, name) })
 }
 
 // pressureSigns returns what may show a shortage on the node: its own words, and the fate of its pods.
@@ -108,7 +113,7 @@ func (s shortage) relief(node *timeline.Object, after time.Time) *timeline.Entry
 }
 
 func explainPressure(t *timeline.Timeline, node *timeline.Object, short shortage, signs bout) analyzer.Finding {
-	last := signs.final()
+	last := lastOf(signs)
 	f := analyzer.Finding{
 		Object: node, Severity: analyzer.Warning, Start: signs[0].Time, End: last.Last(), Evidence: []*timeline.Entry{signs[0], last},
 		Facts: analyzer.Facts{"resource": analyzer.Text(short.resource)}, Likeness: "short of " + short.name, Advice: short.advice,
@@ -131,10 +136,7 @@ func explainPressure(t *timeline.Timeline, node *timeline.Object, short shortage
 	if kills := bout(having(signs, timeline.ContainerOOM)); len(kills) > 0 {
 		text.say("The kernel ran out, and killed %s.", cmp.Or(listed(kills.values("process")), "a process"))
 	}
-	verb := "was"
-	if f.Ongoing {
-		verb = "is"
-	}
+	verb := isOrWas(&f)
 	f.Summary, f.Brief = fmt.Sprintf("%s %s short of %s", node.Ref, verb, short.name), fmt.Sprintf("%s %s short of %s", node.Ref.Name, verb, short.name)
 	f.Explanation = text.String()
 	return f
@@ -161,6 +163,6 @@ func evictedFor(pods []*timeline.Object, short shortage, f *analyzer.Finding) []
 		}
 		at, message := signs[0].Time, anyField(signs, "message")
 		during := at.IsZero() || f.Start.IsZero() || !at.Before(f.Start.Add(-blip)) && !at.After(f.End.Add(noticeDelay))
-		return !during || !short.eviction.MatchString(message) && (message != "" || signs[0].Signal != timeline.PodEvicted)
+		return !during || !short.isAmong(anyField(signs, "resource")) && (message != "" || signs[0].Signal != timeline.PodEvicted)
 	})
 }

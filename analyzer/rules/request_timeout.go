@@ -39,7 +39,7 @@ var requestTimeout = analyzer.Rule{
 				return hungUp(timeout) || timeout.Source != timeline.SourceAudit && audited.holds(timeout)
 			})
 			for _, spell := range bouts(timeouts, timeoutPause(timeouts)) {
-				p.Report(explainTimeout(p.Timeline, object, spell))
+				p.Report(explainTimeout(object, spell))
 			}
 		}
 		for _, object := range p.Timeline.With(timeline.RequestAborted) {
@@ -98,15 +98,13 @@ func hungUp(timeout *timeline.Entry) bool {
 
 var apiVerbs = map[string]string{"post": "create", "put": "update"}
 
-func explainTimeout(t *timeline.Timeline, object *timeline.Object, spell bout) analyzer.Finding {
+func explainTimeout(object *timeline.Object, spell bout) analyzer.Finding {
 	f := spell.finding(object)
 	worst, _ := spell.longest()
 	worst = cmp.Or(worst, spell[0])
 	f.Start, _ = waitOf(spell[0])
-	_, f.End = waitOf(spell.final())
-	if !t.Updating(f.Start) {
-		f.Severity = analyzer.Warning
-	}
+	_, f.End = waitOf(lastOf(spell))
+	f.Severity = analyzer.Warning
 	for _, span := range object.In(timeline.PhaseRequest) {
 		if span.Start.Witness.Place == worst.Place {
 			f.Spans = append(f.Spans, span)
@@ -117,9 +115,7 @@ func explainTimeout(t *timeline.Timeline, object *timeline.Object, spell bout) a
 		request += " " + listed(named)
 	}
 	f.Summary, f.Brief, f.Likeness = capitalized(request)+" timed out", request+" timed out", "unanswered at their time limit"
-	if f.Length != nil {
-		f.Summary += " after " + f.Length.InWords()
-	}
+	f.Summary += lengthAfter(" after", f.Length)
 	var text prose
 	if worst.Source == timeline.SourceAudit {
 		f.Facts["user"] = analyzer.Text(worst.Actor)
@@ -145,11 +141,12 @@ func cutOff(object *timeline.Object, spell bout) analyzer.Finding {
 }
 
 // webhooksMet are the webhooks that the request is known or configured to call. With no configuration
-// in the input, any webhook whose trace names that kind will do.
+// in the input, any webhook whose trace of that time names that kind will do.
 func webhooksMet(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
 	met := effect.Object.Related(timeline.Calls)
 	for _, webhook := range t.With(timeline.WebhookSlow) {
-		if slices.ContainsFunc(webhook.With(timeline.WebhookSlow), func(call *timeline.Entry) bool {
+		traced := webhook.Between(effect.Start.Add(-time.Minute), effect.End.Add(time.Minute), timeline.WebhookSlow)
+		if slices.ContainsFunc(traced, func(call *timeline.Entry) bool {
 			return call.Field("resource") != "" && timeline.KindOf(call.Field("resource")) == effect.Object.Ref.Kind
 		}) {
 			met = append(met, webhook)
