@@ -19,9 +19,6 @@ const (
 	highBits = 0x8080808080808080
 )
 
-// differs sets the high bit of each byte of word that is not c. The word must be ASCII.
-func differs(word uint64, c byte) uint64 { return (word ^ lowBits*uint64(c)) + ^uint64(highBits) }
-
 func skipSpace(text []byte, i int) int {
 	for i < len(text) && text[i] <= ' ' {
 		i++
@@ -35,8 +32,8 @@ func findSpecial(text []byte, i int) int {
 	for ; i <= len(text)-8; i += 8 {
 		word := binary.LittleEndian.Uint64(text[i : i+8])
 		// A borrow can mark bytes wrongly, but only after the first true mark.
-		if marks := (((word ^ lowBits*'"') - lowBits) | ((word ^ lowBits*'\\') - lowBits) | word) & highBits; marks != 0 {
-			return i + bits.TrailingZeros64(marks)>>3
+		if found := (((word ^ lowBits*'"') - lowBits) | ((word ^ lowBits*'\\') - lowBits) | word) & highBits; found != 0 {
+			return i + bits.TrailingZeros64(found)>>3
 		}
 	}
 	return i
@@ -84,47 +81,36 @@ func skipValue(text []byte, i int) int {
 	return incomplete
 }
 
-// skipNested returns the offset after the object or array that opens at i.
+// skipNested returns the offset after the object or array that opens at i. It stops only at brackets and
+// escapes. Of the quotes between them it needs no more than whether they are odd in number.
 func skipNested(text []byte, i int) int {
-	var depth, quoted uint64 // quoted is 1 inside a string
-	for i < len(text) {
-		i, depth, quoted = skipWords(text, i, depth, quoted)
-		for stop := min(i+8, len(text)); i < stop; i++ {
-			switch c := text[i]; {
-			case c == '"':
-				quoted ^= 1
-			case c == '\\':
-				i++
-			case quoted == 1:
-			case c|0x20 == '{':
-				depth++
-			case c|0x20 == '}':
-				if depth--; depth == 0 {
-					return i + 1
-				}
+	var quotes uint64 // has an odd number of high bits within a string
+	for depth := 0; i < len(text); i++ {
+		for ; i < len(text)-8; i += 8 {
+			word := binary.LittleEndian.Uint64(text[i : i+8])
+			// The high bit is set for a quote, in all bytes before the first that is not ASCII.
+			isQuote := highBits - (word ^ lowBits*'"')
+			// With the bit of letter case set, brackets and backslashes lie above z.
+			if stops := (((word | lowBits*0x20) + lowBits*(0x7f-'z')) | word) & highBits; stops != 0 {
+				quotes ^= isQuote & ((stops ^ (stops - 1)) >> 1)
+				i += bits.TrailingZeros64(stops) >> 3
+				break
+			}
+			quotes ^= isQuote
+		}
+		switch c := text[i]; {
+		case c == '"':
+			quotes ^= 0x80
+		case c == '\\':
+			i++
+		case bits.OnesCount64(quotes&highBits)&1 == 1:
+		case c|0x20 == '{':
+			depth++
+		case c|0x20 == '}':
+			if depth--; depth == 0 {
+				return i + 1
 			}
 		}
 	}
 	return incomplete
-}
-
-// skipWords is skipNested eight bytes at a time, up to a word that has an escape, is not ASCII, or may
-// hold the end. Multiplying by lowBits puts into each byte the sum of the bytes up to it.
-func skipWords(text []byte, i int, depth, quoted uint64) (int, uint64, uint64) {
-	for ; i <= len(text)-8; i += 8 {
-		word := binary.LittleEndian.Uint64(text[i : i+8])
-		if (word|^differs(word, '\\'))&highBits != 0 {
-			break
-		}
-		quotes := (^differs(word, '"')>>7&lowBits + quoted) * lowBits // odd inside a string
-		outside := lowBits &^ quotes
-		word |= lowBits * 0x20 // makes square brackets curly
-		closed := (outside &^ (differs(word, '}') >> 7)) * lowBits >> 56
-		if closed >= max(depth, 1) {
-			break
-		}
-		depth += (outside&^(differs(word, '{')>>7))*lowBits>>56 - closed
-		quoted = quotes >> 56 & 1
-	}
-	return i, depth, quoted
 }
