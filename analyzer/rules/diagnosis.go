@@ -2,6 +2,7 @@ package rules
 
 import (
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,10 +14,33 @@ import (
 type diagnosis struct {
 	name, advice string
 	wording      *regexp.Regexp
+	openings     []string // in lower case; a match starts with one of them
 }
 
 func errorLike(wording, name, advice string) diagnosis {
-	return diagnosis{name, advice, regexp.MustCompile(`(?is)` + wording)}
+	compiled := regexp.MustCompile(`(?is)` + wording)
+	tree, _ := syntax.Parse(wording, syntax.Perl)
+	return diagnosis{name, advice, compiled, openingsOf(tree)}
+}
+
+// openingsOf lets most messages be ruled out by a search for fixed text, which is far quicker than the expression.
+func openingsOf(re *syntax.Regexp) (openings []string) {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return []string{strings.ToLower(string(re.Rune))}
+	case syntax.OpAlternate:
+		for _, way := range re.Sub {
+			openings = append(openings, openingsOf(way)...)
+		}
+		return openings
+	case syntax.OpConcat:
+		if re.Sub[0].Op == syntax.OpWordBoundary {
+			return openingsOf(re.Sub[1])
+		}
+		return openingsOf(re.Sub[0])
+	default:
+		return []string{""}
+	}
 }
 
 // diagnoses are tried in order, so the most particular comes first.
@@ -104,5 +128,9 @@ func (d diagnoses) matching(message string) diagnosis {
 }
 
 func (d diagnoses) index(message string) int {
-	return slices.IndexFunc(d, func(kind diagnosis) bool { return kind.wording.MatchString(message) })
+	lower := strings.ToLower(message)
+	return slices.IndexFunc(d, func(kind diagnosis) bool {
+		return slices.ContainsFunc(kind.openings, func(opening string) bool { return strings.Contains(lower, opening) }) &&
+			kind.wording.MatchString(message)
+	})
 }

@@ -27,14 +27,14 @@ type analysis struct {
 	bodies    *objects.Reader
 	found     *intake.Sheet // where bodies writes
 
-	noted    int // how many notes the record at hand has gone into
-	coverage []*coverage
-	received map[uint64]int64 // the second at which each request that was not routine came in
-	open     map[key]*note    // the bursts that can still grow
-	strings  map[string]string
-	kinds    map[string]string
-	focused  map[key]bool
-	scratch  []byte
+	noted     int // how many notes the record at hand has gone into
+	coverage  []*coverage
+	received  map[uint64]int64 // the second at which each request that was not routine came in
+	open      map[key]*note    // the bursts that can still grow
+	strings   map[string]string
+	kinds     map[string]string
+	unfocused *[1 << unfocusedBits]key // some objects that are not in focus, each in the place that its key gives
+	scratch   []byte
 
 	unauthenticated bool          // some client was refused with 401
 	refusals        map[key]*note // that have not ended, by access
@@ -53,7 +53,7 @@ func newAnalysis(collector *Collector, sheet *intake.Sheet) *analysis {
 		found: found, bodies: objects.NewReader(found, collector.messages),
 		collector: collector, digest: &digest{sheet: sheet, successes: map[key]*successes{}},
 		received: map[uint64]int64{}, open: map[key]*note{},
-		strings: map[string]string{}, kinds: map[string]string{}, focused: map[key]bool{},
+		strings: map[string]string{}, kinds: map[string]string{},
 		refusals: map[key]*note{}, told: map[key]bool{}, states: map[key]string{}, snapshots: map[key]int{}, deleting: map[key]struct{}{},
 		clocks: map[key]*clock{}, writers: map[key]*turns{}, calls: map[string]webhookCall{},
 	}
@@ -142,19 +142,6 @@ func (a *analysis) close() {
 	a.collector.mutex.Lock()
 	defer a.collector.mutex.Unlock()
 	a.collector.digests[a.sheet] = append(a.collector.digests[a.sheet], a.digest)
-}
-
-func (a *analysis) inFocus() bool {
-	if a.collector.focus == nil || len(a.Name) == 0 {
-		return false
-	}
-	object := a.joinedKey(a.Group, a.Resource, a.Namespace, a.Name, a.UID)
-	focused, known := a.focused[object]
-	if !known {
-		focused = a.collector.focus(a.target())
-		a.focused[object] = focused
-	}
-	return focused
 }
 
 func (a *analysis) noteRoutine() {

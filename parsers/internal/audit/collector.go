@@ -31,6 +31,8 @@ type Collector struct {
 // tap takes the records of one file.
 type tap interface {
 	take(*Record)
+	// detach copies what it keeps of the records so far, whose text is about to be overwritten.
+	detach()
 	close()
 }
 
@@ -85,7 +87,7 @@ func (c *Collector) read(sheet *intake.Sheet, text io.Reader) error {
 	defer reader.Close()
 
 	events := newSplitter(text, initialBuffer)
-	events.limits = sheet.Limits
+	events.limits, events.overwrites = sheet.Limits, reader.tap.detach
 	damaged, lastDamaged := 0, 0
 	events.damaged = func(line int, why error) {
 		if damaged, lastDamaged = damaged+1, line; damaged <= maxReported {
@@ -123,6 +125,7 @@ func (r *Reader) Read(line int, host string, event []byte) bool {
 	}
 	r.scanner.Line, r.scanner.Host = line, host
 	r.take(&r.scanner.Record)
+	r.tap.detach()
 	return true
 }
 

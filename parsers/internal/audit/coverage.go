@@ -22,19 +22,36 @@ type coverage struct {
 	silences    []timeline.Silence
 }
 
-// mark is a line whose text is overwritten in place, since nearly every line is the last for a moment.
+// mark is a line. Nearly every line is the last for a moment, so it is only pointed at until its text is needed.
 type mark struct {
 	place timeline.Place
 	time  time.Time
-	text  []byte
+	event []byte
+	own   []byte // room for a copy of the event
 }
 
 func (m *mark) set(file string, record *Record) {
-	m.place, m.time, m.text = timeline.Place{File: file, Line: record.Line}, record.Staged, record.appendText(m.text[:0])
+	m.place, m.time, m.event = timeline.Place{File: file, Line: record.Line}, record.Staged, record.JSON
+}
+
+func (m *mark) detach() {
+	if len(m.own) == 0 || &m.event[0] != &m.own[0] {
+		m.own = append(m.own[:0], m.event...)
+		m.event = m.own
+	}
 }
 
 func (m *mark) line() timeline.Line {
-	return timeline.Line{Place: m.place, Time: m.time, Text: intake.Quote(m.text)}
+	var again scanner
+	again.scan(m.event)
+	return timeline.Line{Place: m.place, Time: m.time, Text: intake.Quote(again.appendText(nil))}
+}
+
+func (a *analysis) detach() {
+	for _, covered := range a.coverage {
+		covered.first.detach()
+		covered.last.detach()
+	}
 }
 
 func (a *analysis) cover() {

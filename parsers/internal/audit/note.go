@@ -111,18 +111,20 @@ func (n *note) outlasts(took time.Duration) bool {
 }
 
 // target returns the object that the request names.
-func (a *analysis) target() timeline.Ref {
+func (a *analysis) target() timeline.Ref { return a.targetIn(a.intern) }
+
+func (a *analysis) targetIn(keep func([]byte) string) timeline.Ref {
 	kind, known := a.kinds[string(a.Resource)]
 	if !known {
 		kind = timeline.KindOf(string(a.Resource))
 		a.kinds[string(a.Resource)] = kind
 	}
-	object := timeline.Ref{Kind: kind, Group: a.intern(a.Group), Name: a.intern(a.Name), UID: a.intern(a.UID)}
+	object := timeline.Ref{Kind: kind, Group: keep(a.Group), Name: keep(a.Name), UID: keep(a.UID)}
 	if object.Group != "" && (kind == timeline.KindNode || kind == timeline.KindPod) {
 		object.Kind = objects.NewRef(object.Group+"/", kind).Kind
 	}
 	if !a.isCore("namespaces") {
-		object.Namespace = a.intern(a.Namespace)
+		object.Namespace = keep(a.Namespace)
 	}
 	return object
 }

@@ -97,6 +97,8 @@ func (f *fileRows[T]) take(record *Record) {
 	}
 }
 
+func (*fileRows[T]) detach() {}
+
 func (f *fileRows[T]) close() {
 	f.endRun()
 	if f.stream.Lines > 0 {

@@ -10,7 +10,9 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
-const initialBuffer = 256 << 10 // small enough to stay in the processor's cache
+// initialBuffer leaves room in the processor's cache for the maps that each line is looked up in, and is still
+// large enough that reads bypass the buffer in front of it.
+const initialBuffer = intake.HeadSize + 16<<10
 
 var (
 	errCut       = errors.New("cut short")
@@ -39,10 +41,11 @@ type splitter struct {
 	prefixText []byte
 	prefixHost string
 	damaged    func(line int, why error)
+	overwrites func() // is called before the text of earlier records goes
 }
 
 func newSplitter(source io.Reader, bufferSize int) *splitter {
-	return &splitter{source: source, buffer: make([]byte, bufferSize), line: 1}
+	return &splitter{source: source, buffer: make([]byte, bufferSize), line: 1, overwrites: func() {}}
 }
 
 // next scans the next event into the record.
@@ -182,10 +185,11 @@ func (s *splitter) fill() bool {
 	if len(s.rest) > len(s.buffer)/2 {
 		s.buffer = make([]byte, 2*len(s.buffer))
 	}
+	s.overwrites()
 	kept := copy(s.buffer, s.rest)
-	// Not io.ReadFull: it would make a source that was cut short look like one that ended.
+	// A good part of the room is enough. To insist on the rest would take small reads, which cost a copy.
 	filled := kept
-	for filled < len(s.buffer) && s.err == nil {
+	for filled <= kept+(len(s.buffer)-kept)/4 && s.err == nil {
 		var n int
 		n, s.err = s.source.Read(s.buffer[filled:])
 		filled += n
