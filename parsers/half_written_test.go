@@ -1,8 +1,11 @@
 package parsers
 
 import (
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/aftwake/aftwake/timeline"
 )
 
 func TestACutNeverShortensAFigure(t *testing.T) {
@@ -48,6 +51,20 @@ func TestAPasteKeepsItsLastCount(t *testing.T) {
 	dump := "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: api\n  namespace: shop\nstatus:\n  observedGeneration: 12"
 	if got := readPaths(t, Options{Stdin: strings.NewReader(dump)}, "-").Evidence.Snapshots[0].Observed; got != 12 {
 		t.Errorf("observed generation %d", got)
+	}
+}
+
+func TestAFigureThatIsNotUsedIsNamed(t *testing.T) {
+	const (
+		killing = `I0305 10:00:01.000000       1 kubelet.go:1] "Killing container with a grace period" pod="shop/api-1" gracePeriod=30`
+		routine = "I0305 10:00:02.000000       1 server.go:1] listening on port 8080"
+	)
+	for text, want := range map[string]int{killing: 1, killing + "\n": 0, killing + "\n" + routine: 0} {
+		problems := readPaths(t, Options{Stdin: strings.NewReader(text), Year: 2024}, "-").Evidence.Problems
+		named := slices.DeleteFunc(problems, func(p timeline.Problem) bool { return !strings.Contains(p.Message, "no line break") })
+		if len(named) != want || want == 1 && (named[0].Line != 1 || !strings.Contains(named[0].Message, `"30"`)) {
+			t.Errorf("a text that ends in %q gives %v", text[len(text)-10:], named)
+		}
 	}
 }
 

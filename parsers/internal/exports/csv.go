@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
@@ -64,10 +65,12 @@ func splitCSV(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error 
 			sheet.Lose(title+bad.StartLine, "row is cut short or not valid CSV: %v", bad.Err)
 			err = nil
 		} else if err == nil {
-			if cut := header+table.InputOffset() == counted.read && counted.last != '\n' && counted.last != '"'; cut {
-				cells[len(cells)-1] = string(intake.WithoutLastFigure([]byte(cells[len(cells)-1])))
-			}
 			line, _ := table.FieldPos(0)
+			// A cell that is only a figure is a status code or a time, which is none if it is cut short.
+			cut := header+table.InputOffset() == counted.read && counted.last != '\n' && counted.last != '"'
+			if last := &cells[len(cells)-1]; cut && strings.Contains(*last, " ") {
+				*last = string(sheet.DoubtLastFigure(title+line, []byte(*last)))
+			}
 			if !yield(tableRow(title+line, names, cells)) {
 				return nil
 			}

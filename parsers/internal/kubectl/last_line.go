@@ -15,7 +15,7 @@ var (
 // certain returns the current line without a last figure that may be cut short. A paste often lacks only
 // its last line break, and there a missing count would read as zero.
 func certain(lines *intake.LineReader) []byte {
-	if line := lines.Bytes(); !lines.Cut() || usualEnd.Match(line) && !neverEnd.Match(line) {
+	if line := lines.Bytes(); !lines.Cut() || len(intake.WithoutLastFigure(line)) == len(line) || usualEnd.Match(line) && !neverEnd.Match(line) {
 		return line
 	}
 	return lines.Certain()

@@ -80,10 +80,19 @@ func saysSomething(text []byte, set *messages.Set) bool {
 func (r *Reader) readAll(text io.Reader) error {
 	lines := r.sheet.ReadLines(text)
 	for !r.stopped && lines.Next() {
-		r.take(r.bare(Record{Line: lines.Number(), Text: lines.Certain()}))
+		text := lines.Bytes()
+		if lines.Cut() && r.mayTakeFrom(text) {
+			text = lines.Certain()
+		}
+		r.take(r.bare(Record{Line: lines.Number(), Text: text}))
 	}
 	r.Close()
 	return lines.Err()
+}
+
+// mayTakeFrom tells whether a line may give an entry. A runtime's line may be only the last piece of one that does.
+func (r *Reader) mayTakeFrom(text []byte) bool {
+	return r.set != nil && (bytes.Contains(text, []byte("stderr F ")) || bytes.Contains(text, []byte("stdout F ")) || len(r.set.Candidates(text, "", nil)) > 0)
 }
 
 // Lines yields every line of a log, oldest first, as an entry of [timeline.LogLine], and what its time

@@ -84,9 +84,9 @@ var writerValues = map[string]func(*Line) string{
 }
 
 func (s *scope) get(name string) string {
-	for i := len(s.captures) - 1; i >= 0; i-- {
-		if s.captures[i].Key == name {
-			return s.captures[i].Value
+	for _, capture := range slices.Backward(s.captures) {
+		if capture.Key == name {
+			return capture.Value
 		}
 	}
 	switch {

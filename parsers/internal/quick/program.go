@@ -20,8 +20,8 @@ type step struct {
 	syntax.Inst
 	first asciiSet   // what the text can go on with, if it is to match from here
 	run   *[256]bool // the ASCII that it takes, if it is the greedy repeat of one character, which is the step at Out
-	word  string     // the fixed ASCII text that it and the steps after it take,
-	after uint32     // and the step that follows that
+	word  string     // the fixed ASCII text that it and the steps after it take, if any
+	after uint32     // the step that follows its word or character
 }
 
 const longestWord = 64
@@ -56,7 +56,7 @@ func compile(expression string) *program {
 	p.steps = make([]step, len(compiled.Inst))
 	for i, inst := range compiled.Inst {
 		body := compiled.Inst[inst.Out]
-		p.steps[i] = step{Inst: inst, first: anyASCII}
+		p.steps[i] = step{Inst: inst, first: anyASCII, after: inst.Out}
 		if inst.Op == syntax.InstAlt && body.Op >= syntax.InstRune && int(body.Out) == i {
 			p.steps[i].run = takenBy(&body).table()
 		}
@@ -64,7 +64,7 @@ func compile(expression string) *program {
 	// A step's successor comes later in the program, so words are spelled from their ends.
 	for i := len(p.steps) - 1; i >= 0; i-- {
 		if s := &p.steps[i]; s.Op == syntax.InstRune1 && s.Rune[0] < utf8.RuneSelf {
-			s.word, s.after = string(s.Rune[0]), s.Out
+			s.word = string(s.Rune[0])
 			if next := &p.steps[s.Out]; next.word != "" && len(next.word) < longestWord {
 				s.word, s.after = s.word+next.word, next.after
 			}

@@ -46,7 +46,7 @@ const Room = 24
 
 // FindInto is Find with room for its result, which spares an allocation.
 func (re *Regexp) FindInto(room []int, text string) []int {
-	if spans, settled := re.program().find(room, text); settled {
+	if spans, settled := re.program().find(room, text, 0); settled {
 		return spans
 	}
 	return re.standard().FindStringSubmatchIndex(text)
@@ -68,10 +68,17 @@ func (re *Regexp) Group(name, text string, spans []int) string {
 	return ""
 }
 
-// FindAll is [regexp.Regexp.FindAllStringSubmatchIndex]. It is quick only where there is no match.
-func (re *Regexp) FindAll(text string, limit int) [][]int {
-	if !re.MatchString(text) {
-		return nil
+// FindAll is [regexp.Regexp.FindAllStringSubmatchIndex].
+func (re *Regexp) FindAll(text string, limit int) (all [][]int) {
+	for from := 0; len(all) != limit; {
+		spans, settled := re.program().find(nil, text, from)
+		if !settled || spans != nil && spans[0] == spans[1] { // empty matches have rules of their own
+			return re.standard().FindAllStringSubmatchIndex(text, limit)
+		}
+		if spans == nil {
+			break
+		}
+		all, from = append(all, spans), spans[1]
 	}
-	return re.standard().FindAllStringSubmatchIndex(text, limit)
+	return all
 }

@@ -50,7 +50,7 @@ func TestHandsOverWhatWouldBeSlow(t *testing.T) {
 		`(a*)*b`:  "aab",
 		`(a|b)*z`: strings.Repeat("a", maxDepth) + "z",
 	} {
-		if _, settled := compile(expression).find(nil, text); settled {
+		if _, settled := compile(expression).find(nil, text, 0); settled {
 			t.Errorf("%q was not handed over", expression)
 		}
 		checkAgrees(t, expression, text)

@@ -20,13 +20,13 @@ type search struct {
 }
 
 // find is settled unless the search was given up.
-func (p *program) find(room []int, text string) (spans []int, settled bool) {
+func (p *program) find(room []int, text string, from int) (spans []int, settled bool) {
 	spans = room[:0]
 	for range 2 * len(p.names) {
 		spans = append(spans, -1)
 	}
 	s := search{steps: p.steps, text: text, spans: spans, budget: stepsPerByte * (len(text) + len(p.steps))}
-	for at := p.nextStart(text, 0); at <= len(text) && s.budget >= 0; {
+	for at := p.nextStart(text, from); at <= len(text) && s.budget >= 0; {
 		if s.mayMatch(p.start, at) && s.matches(p.start, at, 0) {
 			s.spans[0] = at
 			return spans, true
@@ -93,21 +93,29 @@ func (s *search) matches(next uint32, at, depth int) bool {
 				return false
 			}
 		default:
-			if step.word != "" {
-				if !strings.HasPrefix(s.text[at:], step.word) {
-					return false
-				}
-				next, at = step.after, at+len(step.word)
-				continue
-			}
-			c, width := utf8.DecodeRuneInString(s.text[at:])
-			if width == 0 || c < utf8.RuneSelf && !step.first.has(byte(c)) || c >= utf8.RuneSelf && !step.MatchRune(c) {
+			width := step.takes(s.text[at:])
+			if width == 0 {
 				return false
 			}
-			at += width
+			next, at = step.after, at+width
 		}
 	}
 	return false
+}
+
+// takes returns how many bytes of the text's start a step for a word or a character takes; 0 if it fails.
+func (s *step) takes(text string) int {
+	if s.word != "" {
+		if !strings.HasPrefix(text, s.word) {
+			return 0
+		}
+		return len(s.word)
+	}
+	c, width := utf8.DecodeRuneInString(text)
+	if c < utf8.RuneSelf && !s.first.has(byte(c)) || c >= utf8.RuneSelf && !s.MatchRune(c) {
+		return 0
+	}
+	return width
 }
 
 // repeats takes all of a run such as [^"]* in one loop, and then gives back as little as it must.
