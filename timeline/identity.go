@@ -33,21 +33,23 @@ func identify(evidence *Evidence) {
 		stream.Host = hosts.node(stream.Host)
 		known.learn(stream.Pod, stream.Container, stream.ContainerID)
 	}
-	for _, entry := range evidence.Entries {
+	inParallel(evidence.Entries, func(entry *Entry) {
 		entry.Host = hosts.node(entry.Host)
 		if isNode(entry.Object) {
 			entry.Object = NodeRef(hosts.node(entry.Object.Name))
 		}
+	})
+	for _, entry := range evidence.Entries {
 		known.learnEntry(entry)
 	}
 	known.nameLogs(evidence)
 
-	evicting := evictedNamespaces{}
+	inParallel(evidence.Entries, known.completeEntry)
+	evicting, completed := evictedNamespaces{}, map[*Ref]bool{}
 	for _, entry := range evidence.Entries {
-		if entry.Reporter != nil {
-			*entry.Reporter = known.complete(*entry.Reporter)
+		if entry.Reporter != nil && !completed[entry.Reporter] { // the entries of one log share it
+			*entry.Reporter, completed[entry.Reporter] = known.complete(*entry.Reporter), true
 		}
-		known.completeEntry(entry)
 		if entry.Source == SourceDrain && entry.Object.Kind == KindPod {
 			evicting.complete(entry)
 		}

@@ -18,9 +18,12 @@ func learnHostNames(evidence *Evidence) hostNames {
 	ambiguous := map[string]bool{}
 	learn := func(name string) {
 		short, _, dotted := strings.Cut(name, ".")
-		if known, ok := names[short]; dotted && ok && known != name {
+		if !dotted {
+			return
+		}
+		if known, ok := names[short]; ok && known != name {
 			ambiguous[short] = true
-		} else if dotted {
+		} else if !ok {
 			names[short] = name
 		}
 	}

@@ -14,30 +14,37 @@ import (
 type diagnosis struct {
 	name, advice string
 	wording      *regexp.Regexp
-	openings     []string // in lower case; a match starts with one of them
+	hints        []string // in lower case; a match holds one of them
 }
 
 func errorLike(wording, name, advice string) diagnosis {
 	compiled := regexp.MustCompile(`(?is)` + wording)
 	tree, _ := syntax.Parse(wording, syntax.Perl)
-	return diagnosis{name, advice, compiled, openingsOf(tree)}
+	return diagnosis{name, advice, compiled, hintsOf(tree)}
 }
 
-// openingsOf lets most messages be ruled out by a search for fixed text, which is far quicker than the expression.
-func openingsOf(re *syntax.Regexp) (openings []string) {
+// hintsOf lets most messages be ruled out by a search for fixed text, which is far quicker than the expression.
+func hintsOf(re *syntax.Regexp) (hints []string) {
 	switch re.Op {
 	case syntax.OpLiteral:
 		return []string{strings.ToLower(string(re.Rune))}
 	case syntax.OpAlternate:
 		for _, way := range re.Sub {
-			openings = append(openings, openingsOf(way)...)
+			hints = append(hints, hintsOf(way)...)
 		}
-		return openings
+		return hints
 	case syntax.OpConcat:
-		if re.Sub[0].Op == syntax.OpWordBoundary {
-			return openingsOf(re.Sub[1])
+		// Of the parts that a match holds in turn, the one whose shortest text is longest rules out most.
+		shortest := func(texts []string) int {
+			return len(slices.MinFunc(texts, func(a, b string) int { return len(a) - len(b) }))
 		}
-		return openingsOf(re.Sub[0])
+		hints = []string{""}
+		for _, part := range re.Sub {
+			if texts := hintsOf(part); shortest(texts) > shortest(hints) {
+				hints = texts
+			}
+		}
+		return hints
 	default:
 		return []string{""}
 	}
@@ -54,8 +61,15 @@ func (d diagnoses) of(entries []*timeline.Entry) (diagnosis, *timeline.Entry) {
 		entries = slices.Concat(entries[:sample], entries[len(entries)-sample:])
 	}
 	counts, lasts := make([]int, len(d)), make([]*timeline.Entry, len(d))
+	kinds := map[string]int{} // retries repeat their errors
 	for _, entry := range entries {
-		if i := d.index(errorOf(entry)); i >= 0 {
+		message := errorOf(entry)
+		i, known := kinds[message]
+		if !known {
+			i = d.index(message)
+			kinds[message] = i
+		}
+		if i >= 0 {
 			counts[i], lasts[i] = counts[i]+entry.Times(), entry
 		}
 	}
@@ -130,7 +144,7 @@ func (d diagnoses) matching(message string) diagnosis {
 func (d diagnoses) index(message string) int {
 	lower := strings.ToLower(message)
 	return slices.IndexFunc(d, func(kind diagnosis) bool {
-		return slices.ContainsFunc(kind.openings, func(opening string) bool { return strings.Contains(lower, opening) }) &&
+		return slices.ContainsFunc(kind.hints, func(hint string) bool { return strings.Contains(lower, hint) }) &&
 			kind.wording.MatchString(message)
 	})
 }

@@ -128,7 +128,7 @@ func Sealed[Row any](rows iter.Seq[Row], scrubber scrub.Scrubber) iter.Seq[Row] 
 			if len(s.done) > mostNames {
 				clear(s.done)
 			}
-			if s.visit(reflect.ValueOf(&row), 0); !yield(row) {
+			if rewriter(s.scrub).visit(reflect.ValueOf(&row), 0); !yield(row) {
 				return
 			}
 		}

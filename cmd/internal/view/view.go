@@ -5,10 +5,14 @@
 package view
 
 import (
+	"maps"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"time"
+
+	"github.com/sourcegraph/conc/iter"
 
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
 )
@@ -17,9 +21,18 @@ import (
 const SchemaVersion = 1
 
 // seal scrubs the document in place. A field's max tag gives the length that its strings are cut to.
-// The document must share no slice or map with the model.
+// The document must share no slice or map with the model. Its distinct strings are scrubbed on all cores.
 func seal[Document any](document *Document, scrubber scrub.Scrubber) *Document {
-	sealer{scrubber, map[sealed]string{}}.visit(reflect.ValueOf(document), 0)
+	done := map[sealed]string{}
+	rewriter(func(text string, limit int) string {
+		done[sealed{text, limit}] = ""
+		return text
+	}).visit(reflect.ValueOf(document), 0)
+	texts := slices.Collect(maps.Keys(done))
+	for i, scrubbed := range iter.Map(texts, func(s *sealed) string { return scrubber.Line(s.text, s.limit) }) {
+		done[texts[i]] = scrubbed
+	}
+	rewriter(sealer{scrubber, done}.scrub).visit(reflect.ValueOf(document), 0)
 	return document
 }
 
@@ -42,10 +55,13 @@ func (s sealer) scrub(text string, limit int) string {
 	return scrubbed
 }
 
-func (s sealer) visit(value reflect.Value, limit int) {
+// rewriter gives the text that is to stand for a string.
+type rewriter func(text string, limit int) string
+
+func (s rewriter) visit(value reflect.Value, limit int) {
 	switch value.Kind() {
 	case reflect.String:
-		value.SetString(s.scrub(value.String(), limit))
+		value.SetString(s(value.String(), limit))
 	case reflect.Pointer:
 		s.visit(value.Elem(), limit)
 	case reflect.Slice:
@@ -75,7 +91,7 @@ func (s sealer) visit(value reflect.Value, limit int) {
 }
 
 // scrubbedCopy serves for what a map or an interface holds, which cannot be changed in place.
-func (s sealer) scrubbedCopy(value reflect.Value, limit int) reflect.Value {
+func (s rewriter) scrubbedCopy(value reflect.Value, limit int) reflect.Value {
 	copied := reflect.New(value.Type()).Elem()
 	copied.Set(value)
 	s.visit(copied, limit)

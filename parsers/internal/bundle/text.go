@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/text/encoding/unicode"
@@ -17,9 +18,11 @@ import (
 // Text is a file's content, decompressed and in UTF-8. It is valid until the visit ends.
 type Text struct {
 	content *bufio.Reader
-	digest  xxh3.Hasher
+	digest  *xxh3.Hasher
 	err     error
 }
+
+var digests = sync.Pool{New: func() any { return xxh3.New() }}
 
 // returnsToNewlines is for a text whose lines end in a lone CR.
 var returnsToNewlines = runes.Map(func(r rune) rune {
@@ -49,7 +52,10 @@ func (w *walk) openText(file File, content *bufio.Reader) {
 		defer release()
 		content = mended
 	}
-	w.visit(file, &Text{content: content})
+	digest, _ := digests.Get().(*xxh3.Hasher)
+	defer digests.Put(digest)
+	digest.Reset()
+	w.visit(file, &Text{content: content, digest: digest})
 }
 
 // Head returns the start of the text. It is valid until the first Read.

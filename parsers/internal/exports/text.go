@@ -5,6 +5,7 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
@@ -25,11 +26,15 @@ var (
 
 var commonLabels = []byte("Common labels: ")
 
+func isDated(line []byte) bool {
+	return len(line) > len(time.DateOnly) && line[4] == '-' && line[7] == '-'
+}
+
 // likelyText does not take a time and a tab alone, which is how zap's console lines start too.
 func likelyText(head []byte) bool {
 	return slices.ContainsFunc(firstLines(head), func(line []byte) bool {
 		return bytes.Contains(line[:min(len(line), 40)], commonLabels) || bytes.HasPrefix(line, []byte("Line limit: ")) ||
-			logcliLine.Match(line) || tailLine.Match(line) || bytes.IndexByte(line, '\t') == 13 && grafanaLine.Match(line)
+			isDated(line) && (logcliLine.Match(line) || tailLine.Match(line)) || bytes.IndexByte(line, '\t') == 13 && grafanaLine.Match(line)
 	})
 }
 

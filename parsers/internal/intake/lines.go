@@ -14,18 +14,19 @@ var lineBuffers = sync.Pool{New: func() any { return new([lineBufferSize]byte) }
 // LineReader splits text into lines without copying them. It drops line ends and NUL bytes, and skips
 // and reports a line that is over the limit.
 type LineReader struct {
-	sheet  *Sheet
-	text   io.Reader
-	pooled *[lineBufferSize]byte
-	buffer []byte
-	rest   []byte // read, and not yet returned
-	hasNUL bool   // rest may hold one
-	queued []byte // what follows a hole in the current line
-	line   []byte
-	number int
-	cut    bool
-	holed  bool
-	err    error
+	sheet     *Sheet
+	text      io.Reader
+	pooled    *[lineBufferSize]byte
+	buffer    []byte
+	rest      []byte    // read, and not yet returned
+	hasNUL    bool      // rest may hold one
+	plainness plainness // of rest
+	queued    []byte    // what follows a hole in the current line
+	line      []byte
+	number    int
+	cut       bool
+	holed     bool
+	err       error
 }
 
 // ReadLines returns a reader of text's lines, which keeps the sheet's count of them.
@@ -110,7 +111,7 @@ func (r *LineReader) fill() {
 	}
 	var n int
 	n, r.err = r.text.Read(r.buffer[kept:])
-	r.rest = r.buffer[:kept+n]
+	r.rest, r.plainness = r.buffer[:kept+n], unchecked
 	r.hasNUL = r.hasNUL && kept > 0 || bytes.IndexByte(r.rest[kept:], 0) >= 0
 }
 

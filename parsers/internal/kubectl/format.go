@@ -21,7 +21,7 @@ func Format(set *messages.Set) intake.Format {
 		Read: func(sheet *intake.Sheet, text io.Reader) error {
 			s := newSession(sheet, set)
 			defer s.endCommand()
-			return eachLine(sheet, text, s.read)
+			return eachLine(sheet, text, s.read, s.readAhead)
 		},
 	}
 }

@@ -45,7 +45,8 @@ func isJobLog(head []byte) bool {
 }
 
 // eachLine gives each line as kubectl printed it, and when it did if a job's log says so.
-func eachLine(sheet *intake.Sheet, text io.Reader, take func(number int, line []byte, printed time.Time)) error {
+// After each, takeAhead may take more at once.
+func eachLine(sheet *intake.Sheet, text io.Reader, take func(number int, line []byte, printed time.Time), takeAhead func(*intake.LineReader)) error {
 	lines, inJob := sheet.ReadLines(text), false
 	for lines.Next() {
 		line, printed := plain(certain(lines)), time.Time{}
@@ -53,7 +54,9 @@ func eachLine(sheet *intake.Sheet, text io.Reader, take func(number int, line []
 			line, printed = cutJobStamp(line)
 			inJob = inJob || !printed.IsZero()
 		}
-		take(lines.Number(), line, printed)
+		if take(lines.Number(), line, printed); !inJob && takeAhead != nil {
+			takeAhead(lines)
+		}
 	}
 	return lines.Err()
 }

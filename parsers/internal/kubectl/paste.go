@@ -21,7 +21,7 @@ func PasteFormat(set *messages.Set, guests []intake.Format) intake.Format {
 			p := &paste{session: newSession(sheet, set), guests: guests}
 			defer p.endCommand()
 			defer p.endOutput()
-			return eachLine(sheet, text, p.add)
+			return eachLine(sheet, text, p.add, nil)
 		},
 	}
 }

@@ -57,6 +57,15 @@ func (s *session) read(number int, line []byte, printed time.Time) {
 	}
 }
 
+// readAhead takes the indented lines of a dump, which cannot begin or end a part.
+func (s *session) readAhead(lines *intake.LineReader) {
+	if s.inDump && s.margin == 0 && s.unfinished == nil {
+		size, taken := s.objects.Continue(lines.Number()+1, lines.Ahead(), isEllipsis)
+		lines.Skip(size, taken)
+		s.sheet.Understood += taken
+	}
+}
+
 var (
 	logsMarker       = regexp.MustCompile(`^==== (START|END) logs for container (\S+) of pod ([^\s/]+)/(\S+) ====`)
 	descriptionStart = regexp.MustCompile(`^Name:\s+\S+$`)

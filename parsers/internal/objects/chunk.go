@@ -1,6 +1,9 @@
 package objects
 
 import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"sync"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
@@ -42,6 +45,26 @@ func (c *chunk) add(number int, text []byte, indent int, limits intake.Limits) {
 	c.lines = append(c.lines, chunkLine{number, start, start + len(text), indent})
 }
 
+// addDeeper appends the whole lines at the start of text that are indented by more than outer, as far as the limits allow.
+func (c *chunk) addDeeper(number int, text []byte, outer int, isOdd func(line []byte) bool) (size, lines int) {
+	if len(c.lines) == 0 || c.tooLarge != nil {
+		return 0, 0
+	}
+	text = text[:min(len(text), max(c.limits.MaxDocument()-len(c.text), 0))]
+	for room := c.limits.MaxValues() - len(c.lines); lines < room; lines++ {
+		rest := text[size:]
+		indent, end := indentOf(rest), bytes.IndexByte(rest, '\n')
+		if indent <= outer || end <= indent || isOdd(rest[:end]) {
+			break
+		}
+		start := len(c.text) + size
+		c.lines = append(c.lines, chunkLine{number + lines, start, start + end, indent})
+		size += end + 1
+	}
+	c.text = append(c.text, text[:size]...)
+	return size, lines
+}
+
 func (c *chunk) reset() { c.text, c.lines, c.tooLarge = c.text[:0], c.lines[:0], nil }
 
 // spareChunks hands one file's buffers on to the next. To grow them anew for each costs more than to decode.
@@ -58,10 +81,14 @@ func (c *chunk) release() {
 func (c *chunk) number(index int) int { return c.lines[min(max(index, 0), len(c.lines)-1)].number }
 
 func indentOf(line []byte) int {
-	for i, c := range line {
-		if c != ' ' {
-			return i
+	at := 0
+	for ; at+8 <= len(line); at += 8 {
+		if others := binary.LittleEndian.Uint64(line[at:]) ^ 0x2020202020202020; others != 0 {
+			return at + bits.TrailingZeros64(others)/8
 		}
 	}
-	return len(line)
+	for at < len(line) && line[at] == ' ' {
+		at++
+	}
+	return at
 }

@@ -62,6 +62,19 @@ func (r *Reader) yamlLine(number int, line []byte, indent int) bool {
 	return true
 }
 
+// Continue takes the lines at the start of text that only go on with the YAML item or key that is open, up to
+// one that is odd. They are nearly all lines of a dump, and cost a third as much this way as through [Reader.Line].
+func (r *Reader) Continue(number int, text []byte, isOdd func(line []byte) bool) (size, lines int) {
+	y := &r.yaml
+	switch {
+	case !y.open || y.stray > 0 || r.json.depth > 0 || y.inList && y.itemIndent < 0:
+		return 0, 0
+	case y.inList:
+		return r.item.addDeeper(number, text, max(y.indent, y.itemIndent), isOdd)
+	}
+	return r.document.addDeeper(number, text, y.indent, isOdd)
+}
+
 // yamlKey takes a line with one of the document's own keys.
 func (r *Reader) yamlKey(number int, line []byte, indent int) {
 	y := &r.yaml

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"unsafe"
 )
 
 // Regexp is a regular expression that is compiled when first used. It is safe for concurrent use.
@@ -28,8 +29,10 @@ func New(expression string) *Regexp {
 // Names is [regexp.Regexp.SubexpNames].
 func (re *Regexp) Names() []string { return re.program().names }
 
-// Match is [regexp.Regexp.Match]. It copies the text, which should be short.
-func (re *Regexp) Match(text []byte) bool { return re.MatchString(string(text)) }
+// Match is [regexp.Regexp.Match].
+func (re *Regexp) Match(text []byte) bool {
+	return re.MatchString(unsafe.String(unsafe.SliceData(text), len(text))) // a search keeps nothing of its text
+}
 
 // MatchString is [regexp.Regexp.MatchString].
 func (re *Regexp) MatchString(text string) bool {
