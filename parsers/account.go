@@ -60,6 +60,11 @@ func explainLinks(readings []*reading) {
 
 // skipCopies keeps one of the files that have the same text, unless their paths give them to different writers.
 func skipCopies(readings []*reading, notes *bundle.Notes) {
+	texts := make(map[uint64]int, len(readings))
+	for _, r := range readings {
+		texts[r.sum]++
+	}
+	readings = slices.DeleteFunc(slices.Clone(readings), func(r *reading) bool { return texts[r.sum] == 1 })
 	// The one whose path says most is kept, and then the one whose collector left a note.
 	worth := make(map[*reading]int, len(readings))
 	for _, r := range readings {
@@ -67,7 +72,6 @@ func skipCopies(readings []*reading, notes *bundle.Notes) {
 			worth[r]++
 		}
 	}
-	readings = slices.Clone(readings)
 	slices.SortStableFunc(readings, func(a, b *reading) int { return worth[b] - worth[a] })
 	type key struct {
 		sum uint64

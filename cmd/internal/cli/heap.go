@@ -1,14 +1,26 @@
 package cli
 
-import "os"
+import (
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
 
-// headroom makes the garbage collector wait, since it runs when the heap has doubled and a run starts
-// with none. That spares most of its cycles. The bytes are never touched, so they take no memory.
-var headroom []byte
-
-// reserveHeadroom leaves the collector alone if the user has tuned it.
-func reserveHeadroom() {
-	if headroom == nil && os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		headroom = make([]byte, 64<<20)
+// keepHeadroom lets the heap grow by a fixed amount more than it would before it is collected. The collector
+// runs when the heap has doubled and a run starts with none, so that spares most of its cycles.
+// It leaves the collector alone if the user has tuned it.
+func keepHeadroom() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	const headroom, leastHeap = 64 << 20, 4 << 20 // the runtime takes any smaller heap for one of that size
+	live, percent := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, 0
+	for tick := time.Tick(20 * time.Millisecond); ; <-tick {
+		metrics.Read(live)
+		if wanted := int(100 + 100*headroom/max(live[0].Value.Uint64(), leastHeap)); wanted != percent {
+			percent = wanted
+			debug.SetGCPercent(percent)
+		}
 	}
 }

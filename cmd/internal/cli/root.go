@@ -34,7 +34,7 @@ var errFailOn = errors.New("--fail-on")
 
 // Main runs the program with the process's arguments and streams, and returns its exit code.
 func Main() int {
-	reserveHeadroom()
+	go keepHeadroom()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once

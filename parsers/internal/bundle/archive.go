@@ -106,6 +106,9 @@ func (m tarMember) Read(p []byte) (int, error) {
 // maxHeld is the largest member of a tar archive that is held in memory, so that the archive can move on.
 const maxHeld = 8 << 20
 
+// minShared is the smallest member that is worth handing to a worker.
+const minShared = 512
+
 func (a *archive) openTarMember(header *tar.Header, content io.Reader) {
 	member := a.member(header.Name, header.Size)
 	// The holes of a sparse file cost nothing to store, and as much as any byte to read.
@@ -124,7 +127,7 @@ func (a *archive) openTarMember(header *tar.Header, content io.Reader) {
 	case !header.FileInfo().Mode().IsRegular():
 		member.Reason = notRegular
 		a.walk.visit(member.File, nil)
-	case header.Size > maxHeld || !a.shares():
+	case header.Size > maxHeld || header.Size < minShared || !a.shares():
 		a.walk.open(member)
 	default:
 		held := make([]byte, header.Size)

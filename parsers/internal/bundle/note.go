@@ -29,17 +29,21 @@ func (n *Notes) Add(note Note) {
 	if n.own == nil {
 		n.own = map[string]Note{}
 	}
-	n.own[note.Folder], n.inherit = note.or(n.own[note.Folder]), nil
+	folder := note.Folder
+	if folder == "/" || folder == "." {
+		folder = ""
+	}
+	n.own[folder], n.inherit = note.or(n.own[folder]), nil
 }
 
 // For returns what the nearest notes say about a path, and what the names of the folders around it do.
 func (n *Notes) For(file string) Note {
-	folder := path.Dir(file)
+	folder := file[:max(strings.LastIndexByte(file, '/'), 0)] // not path.Dir, which would clean it again
 	note, known := n.inherit[folder]
 	if known {
 		return note
 	}
-	if note = note.or(n.own[folder]).or(nameNote(folder)); folder != file {
+	if note = note.or(n.own[folder]).or(nameNote(folder)); folder != "" {
 		note = note.or(n.For(folder))
 	}
 	if n.inherit == nil {

@@ -141,8 +141,11 @@ func (d *blockDecoder) scalar(key string, rest []byte, wanted *shape, indent int
 	d.parts.open = append(d.parts.open, value)
 }
 
-// simpleScalar reads a plain or quoted scalar that has no escapes, comments or anchors.
+// simpleScalar reads a plain, quoted or literal scalar that has no escapes, comments or anchors.
 func (d *blockDecoder) simpleScalar(rest []byte, start, end int) (string, bool) {
+	if string(rest) == "|" || string(rest) == "|-" {
+		return d.literal(len(rest) == 1, start+1, end)
+	}
 	quote := rest[0]
 	if strings.IndexByte("|>[{&*!%@`~?", quote) >= 0 && !bytes.HasPrefix(rest, []byte(mask)) {
 		return "", false
@@ -159,6 +162,26 @@ func (d *blockDecoder) simpleScalar(rest []byte, start, end int) (string, bool) 
 		return text, !strings.ContainsAny(text, `\"`)
 	}
 	return strings.ReplaceAll(text, "''", "'"), strings.Count(text, "'") == 2*strings.Count(text, "''")
+}
+
+// literal reads the lines of a block scalar that neither begins nor ends with a blank one.
+func (d *blockDecoder) literal(keepsBreak bool, start, end int) (string, bool) {
+	if start == end || len(d.content(start)) == 0 || d.content(start)[0] == '\t' || len(d.content(end-1)) == 0 {
+		return "", false
+	}
+	var text strings.Builder
+	text.Grow(d.lines[end-1].end - d.lines[start].start)
+	indent := d.lines[start].indent
+	for _, line := range d.lines[start:end] {
+		if line.indent < indent && line.start+line.indent < line.end {
+			return "", false
+		}
+		text.Write(d.text[min(line.start+indent, line.end) : line.end+1])
+	}
+	if keepsBreak {
+		return text.String(), true
+	}
+	return text.String()[:text.Len()-1], true
 }
 
 // fold joins a scalar's lines: a line break is a space, unless blank lines follow it.

@@ -33,6 +33,7 @@ func TestBlockDecoderTakesWhatToolsWrite(t *testing.T) {
 		"message: one\n  two\n\n  three\nreason: x # why\n",
 		"message: \"tab\\there \\\n  \\ and on\"\ntype: ~\n",
 		"message: |+\n  kept\n\n  # no comment\n\nreason: >-\n  folded\n  text\n",
+		"message: |\n  one\n\n   two \n  # three\n\nreason: |-\n    x\n     \n    y\n# why\ntype: a\n",
 		"data:\n  other: |\n    kind: Pod\n    - x\nkind: ConfigMap\n",
 		"metadata:\n  labels:\n    \"1\": 'it''s'\n    ip: ***HIDDEN***\n  finalizers: []\n  managedFields:\n  - ? long\n    : {}\n  name: a\n",
 	} {
