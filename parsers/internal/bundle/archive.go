@@ -157,7 +157,7 @@ func (w *walk) unzip(l layer) error {
 	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return damage("zip archive", err)
 	}
-	index.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
+	index.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor(w.limits.zstdOptions()...))
 	a := &archive{walk: w, layer: l, names: map[string]int{}}
 	for _, entry := range index.File {
 		name := zipName(entry.Name)

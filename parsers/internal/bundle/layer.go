@@ -2,17 +2,11 @@ package bundle
 
 import (
 	"bufio"
-	"bytes"
-	"compress/bzip2"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"sync"
-
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
@@ -62,7 +56,7 @@ func (w *walk) open(l layer) {
 	var enter func(layer) error
 	switch codec := codecOf(head); {
 	case codec != nil:
-		enter = func(l layer) error { return w.decompress(l, codec) }
+		enter = func(l layer) error { return w.decompress(l, content, codec) }
 	case isZip(head):
 		enter = w.unzip
 	case isTar(head):
@@ -78,44 +72,8 @@ func (w *walk) open(l layer) {
 	}
 }
 
-type codec struct {
-	name  string
-	magic []string
-	open  func(io.Reader) (io.ReadCloser, error)
-}
-
-var codecs = []codec{
-	{"gzip", []string{"\x1f\x8b\x08"}, func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
-	// pzstd starts with a frame that is to be skipped.
-	{"zstd", []string{"\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18"}, func(r io.Reader) (io.ReadCloser, error) {
-		decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return nil, err
-		}
-		return decoder.IOReadCloser(), nil
-	}},
-	{"xz", []string{"\xfd7zXZ\x00"}, func(r io.Reader) (io.ReadCloser, error) {
-		decoder, err := xz.NewReader(r)
-		return io.NopCloser(decoder), err
-	}},
-	{"bzip2", []string{"BZh91AY&SY", "BZh11AY&SY"}, func(r io.Reader) (io.ReadCloser, error) {
-		return io.NopCloser(bzip2.NewReader(r)), nil
-	}},
-}
-
-func codecOf(head []byte) *codec {
-	for i, candidate := range codecs {
-		for _, magic := range candidate.magic {
-			if bytes.HasPrefix(head, []byte(magic)) {
-				return &codecs[i]
-			}
-		}
-	}
-	return nil
-}
-
-func (w *walk) decompress(l layer, codec *codec) error {
-	decoder, err := codec.open(l.content)
+func (w *walk) decompress(l layer, content *bufio.Reader, codec *codec) error {
+	decoder, err := codec.open(content, w.limits)
 	if err != nil {
 		return damage(codec.name+" stream", err)
 	}
@@ -157,7 +115,7 @@ func (i *inflater) Read(p []byte) (n int, err error) {
 	if i.walk.inflated.Add(int64(n)) > i.walk.limits.Bytes {
 		i.walk.stop(i.walk.limits.bytesError())
 	}
-	return n, damage(i.what, err)
+	return n, damage(i.what, i.walk.limits.nameWindow(err))
 }
 
 // damageError is a fault in a wrapping.
@@ -175,7 +133,11 @@ func (d *damageError) Error() string {
 
 // damage names the wrapping that an error comes from. The outermost one that failed keeps the blame.
 func damage(what string, err error) error {
-	if _, named := errors.AsType[*damageError](err); named || err == nil || errors.Is(err, io.EOF) || Interrupted(err) {
+	if err == nil || errors.Is(err, io.EOF) || Interrupted(err) {
+		return err
+	}
+	_, named := errors.AsType[*damageError](err)
+	if _, isLimit := errors.AsType[*intake.LimitError](err); named || isLimit {
 		return err
 	}
 	return &damageError{what, err}

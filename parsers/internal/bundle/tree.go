@@ -22,10 +22,14 @@ type Limits struct {
 	Nesting int   // layers of archive and compression around one file
 	Files   int   // in all folders and archives
 	Bytes   int64 // decompressed or spooled, in all
+	Window  int64 // that a zstd or xz stream may ask to be held in memory
 }
 
 func (l Limits) nestingError() error {
 	return &intake.LimitError{Name: "nesting", Max: int64(l.Nesting)}
+}
+func (l Limits) windowError() error {
+	return &intake.LimitError{Name: "window-bytes", Max: l.Window}
 }
 func (l Limits) filesError() error { return &intake.LimitError{Name: "files", Max: int64(l.Files)} }
 func (l Limits) bytesError() error { return &intake.LimitError{Name: "total-bytes", Max: l.Bytes} }

@@ -2,6 +2,7 @@ package exports
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -56,9 +57,9 @@ func splitJSON(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error
 		if errors.Is(err, errEnough) {
 			return nil
 		}
-		if _, bad := errors.AsType[*jsontext.SyntacticError](err); bad && s.text.Err() == nil {
+		if why := s.explain(err); why != nil {
 			if failures++; failures <= maxReported {
-				sheet.Lose(s.line(), "record is cut short or not valid JSON")
+				sheet.Lose(s.line(), "record is %v", why)
 			}
 		}
 		// The rest of this line is text or damage, and a later one may start anew.
@@ -69,6 +70,16 @@ func splitJSON(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error
 		}
 	}
 	return s.text.Err()
+}
+
+var errBadRecord = errors.New("cut short or not valid JSON")
+
+// explain returns what is wrong with a record, or nil if nothing is but the text around it.
+func (s *splitter) explain(err error) error {
+	if _, bad := errors.AsType[*jsontext.SyntacticError](err); bad && s.text.Err() == nil {
+		return cmp.Or(s.text.sheet.Limits.NameDepth(err), errBadRecord)
+	}
+	return nil
 }
 
 // skipToJSON passes titles, prompts and damage.
@@ -148,6 +159,12 @@ func (s *splitter) object(outer map[string]field, key string) error {
 		return (&splitter{decoder: newDecoder(text), text: text, yield: s.take}).value(r.fields, "values")
 	}
 	r.whole = append(bytes.TrimSuffix(r.whole, []byte{','}), '}')
+	if err := s.text.sheet.Limits.CheckJSON(r.whole); err != nil {
+		s.text.sheet.Lose(firstLine, "record is %v", err)
+		s.rows++ // so that its envelope is not taken for a row
+		s.text.endRow()
+		return nil
+	}
 	r.spread = s.line() > firstLine || s.decoder.StackDepth() > 0
 	if r.has("_index") && !r.has(payloadKeys...) {
 		r.liftFields()

@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"slices"
 
-	"gopkg.in/yaml.v3"
-
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
@@ -28,13 +26,9 @@ func splitYAML(sheet *intake.Sheet, text io.Reader, yield func(*row) bool) error
 		if len(document) == 0 {
 			return true
 		}
-		if err := sheet.Limits.CheckYAML(document); err != nil {
-			sheet.Lose(start, "entry skipped: %v", err)
-			return true
-		}
-		r, err := yamlRow(start, document)
+		r, err := yamlRow(start, document, sheet.Limits)
 		if err != nil {
-			sheet.Lose(start, "entry is not valid YAML: %v", err)
+			sheet.Lose(start, "the entry that starts here cannot be read: %v", err)
 		}
 		return err != nil || yield(r)
 	}
@@ -67,9 +61,13 @@ func startsEntry(line []byte) bool {
 
 var payloadLine = regexp.MustCompile(`(?m)^(?:textPayload| {2,4}(?:MESSAGE|message|methodName)):`)
 
-func yamlRow(line int, document []byte) (*row, error) {
+func yamlRow(line int, document []byte, limits intake.Limits) (*row, error) {
+	root, err := limits.ParseYAML(document) // it starts with a key, so it is not empty
+	if err != nil {
+		return nil, err
+	}
 	var entry map[string]any
-	if err := yaml.Unmarshal(document, &entry); err != nil {
+	if err := root.Decode(&entry); err != nil {
 		return nil, err
 	}
 	whole, err := json.Marshal(entry)

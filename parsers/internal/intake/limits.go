@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 )
@@ -11,6 +10,8 @@ type Limits struct {
 	Line     int // bytes in one line
 	Document int // bytes in one YAML or JSON document, or one item of a list
 	Values   int // keys and values in one YAML document or item; lines, in JSON
+	Depth    int // levels of nesting in one document
+	Aliased  int // values that the aliases of one YAML document add to it
 }
 
 // The defaults, well above what real bundles hold.
@@ -18,7 +19,12 @@ const (
 	DefaultLineLimit     = 32 << 20
 	DefaultDocumentLimit = 128 << 20
 	DefaultValueLimit    = 1_000_000
+	defaultDepthLimit    = 1_000
+	defaultAliasLimit    = 10_000
 )
+
+// DeepestLimit is the nesting at which the JSON and YAML libraries give up.
+const DeepestLimit = 10_000
 
 // MaxLine returns the longest line that is read.
 func (l Limits) MaxLine() int { return cmp.Or(l.Line, DefaultLineLimit) }
@@ -29,18 +35,10 @@ func (l Limits) MaxDocument() int { return cmp.Or(l.Document, DefaultDocumentLim
 // MaxValues returns the most values that a document may hold.
 func (l Limits) MaxValues() int { return cmp.Or(l.Values, DefaultValueLimit) }
 
-// CheckYAML refuses a text of too many values, since a YAML library spends a hundred times their size on
-// them. It counts the signs that can begin one, also within strings.
-func (l Limits) CheckYAML(text []byte) error {
-	values := 0
-	for _, sign := range []string{",", ":", "[", "{", "?", "- ", "-\t", "\n", "\r"} {
-		values += bytes.Count(text, []byte(sign))
-	}
-	if values > l.MaxValues() {
-		return l.ValuesError()
-	}
-	return nil
-}
+func (l Limits) maxDepth() int   { return cmp.Or(l.Depth, defaultDepthLimit) }
+func (l Limits) maxAliased() int { return cmp.Or(l.Aliased, defaultAliasLimit) }
+
+func (l Limits) depthError() error { return &LimitError{"document-depth", int64(l.maxDepth())} }
 
 // ValuesError returns the error for a document of too many values.
 func (l Limits) ValuesError() error { return &LimitError{"document-values", int64(l.MaxValues())} }

@@ -73,6 +73,9 @@ func (r *Reader) Flush() {
 
 // Body notes one object, event, list or status patch, in JSON. All that it yields cites the carrier's line.
 func (r *Reader) Body(json []byte, carrier Carrier) error {
+	if err := r.sheet.Limits.CheckJSON(json); err != nil {
+		return err
+	}
 	r.body.reuse()
 	value, err := decodeJSON(json, &r.body, func(int) int { return carrier.Line })
 	if err == nil {

@@ -90,7 +90,12 @@ func (r *Reader) endJSON() {
 	r.json = jsonSplitter{}
 }
 
-func decodeJSONChunk(c *chunk) (Value, error) { return decodeJSON(c.text, &c.parts, c.number) }
+func decodeJSONChunk(c *chunk) (Value, error) {
+	if err := c.limits.CheckJSON(c.text); err != nil {
+		return Value{}, err
+	}
+	return decodeJSON(c.text, &c.parts, c.number)
+}
 
 func isItemsKey(before []byte) bool {
 	const longest = 32

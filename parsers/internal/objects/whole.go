@@ -34,10 +34,11 @@ func asJSON(text []byte, limits intake.Limits) []byte {
 	if json.Valid(text) {
 		return bytes.Clone(text)
 	}
-	if limits.CheckYAML(text) != nil {
+	text = bytes.ReplaceAll(text, []byte(mask), []byte(plainMask))
+	if _, err := limits.ParseYAML(text); err != nil {
 		return nil
 	}
-	converted, err := yaml.YAMLToJSON(bytes.ReplaceAll(text, []byte(mask), []byte(plainMask)))
+	converted, err := yaml.YAMLToJSON(text)
 	if err != nil {
 		return nil
 	}

@@ -3,8 +3,6 @@ package objects
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"regexp"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -16,8 +14,6 @@ const (
 	plainMask = "___HIDDEN___"
 )
 
-var errAliases = errors.New("its aliases expand to far more than its own size")
-
 // decodeYAML takes the quick way where the chunk is written as Kubernetes' tools write it.
 func decodeYAML(c *chunk) (Value, error) {
 	if value, ok := decodeBlockYAML(c); ok {
@@ -26,41 +22,21 @@ func decodeYAML(c *chunk) (Value, error) {
 	return c.decodeAnyYAML(c.text, objectShape, c.number)
 }
 
-// yamlErrorPrefix goes, because its line is not the file's.
-var yamlErrorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
-
 func (c *chunk) decodeAnyYAML(text []byte, wanted *shape, number func(index int) int) (Value, error) {
-	if err := c.limits.CheckYAML(text); err != nil {
+	root, err := c.limits.ParseYAML(bytes.ReplaceAll(text, []byte(mask), []byte(plainMask)))
+	if root == nil || err != nil {
 		return Value{}, err
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(bytes.ReplaceAll(text, []byte(mask), []byte(plainMask)), &document); err != nil {
-		return Value{}, errors.New(yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
-	}
-	if len(document.Content) == 0 {
-		return Value{}, nil
-	}
-	const slack = 1000
-	walk := nodeWalk{number: number, budget: len(text) + slack}
-	value, _ := walk.value(document.Content[0], wanted)
-	if walk.budget < 0 {
-		return Value{}, errAliases
-	}
+	value, _ := (&nodeWalk{number}).value(root, wanted)
 	return value, nil
 }
 
-// nodeWalk keeps the wanted parts of yaml.v3's tree. The shape bounds its depth, and the budget its steps.
-type nodeWalk struct {
-	number func(index int) int
-	budget int
-}
+// nodeWalk keeps the wanted parts of yaml.v3's tree.
+type nodeWalk struct{ number func(index int) int }
 
 func (w *nodeWalk) value(node *yaml.Node, wanted *shape) (value Value, present bool) {
 	value.Line = w.number(node.Line - 1)
 	node = cmp.Or(node.Alias, node)
-	if w.budget -= len(node.Content); w.budget < 0 {
-		return value, false
-	}
 	switch node.Kind {
 	case yaml.MappingNode:
 		value.Parts = w.mapping(nil, node, wanted, true)
@@ -96,8 +72,7 @@ func (w *nodeWalk) mapping(parts []Value, node *yaml.Node, wanted *shape, merge 
 		}
 	}
 	for _, other := range merged {
-		other = cmp.Or(other.Alias, other)
-		if w.budget -= len(other.Content); other.Kind == yaml.MappingNode && w.budget >= 0 {
+		if other = cmp.Or(other.Alias, other); other.Kind == yaml.MappingNode {
 			parts = w.mapping(parts, other, wanted, false)
 		}
 	}
