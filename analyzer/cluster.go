@@ -11,7 +11,7 @@ import (
 const openShift = "OpenShift"
 
 func describeCluster(t *timeline.Timeline) Cluster {
-	cluster := Cluster{NodePrefix: nodePrefix(t.OfKind(timeline.KindNode))}
+	var cluster Cluster
 	for _, node := range t.OfKind(timeline.KindNode) {
 		if node.State != nil && node.State.Node != nil && node.State.Source == timeline.SourceObject {
 			cluster.Nodes++
@@ -78,28 +78,4 @@ func describeUpdate(update *timeline.Span) string {
 		return fmt.Sprintf("%s; the last part that the input shows is %s, done after %s.", text, last.Object.Ref, after)
 	}
 	return fmt.Sprintf("%s; %s finished last, after %s.", text, last.Object.Ref, after)
-}
-
-// nodePrefix finds the cluster's ID at the start of its nodes' names. It leaves each name a word to be known by.
-func nodePrefix(nodes []*timeline.Object) string {
-	const worthIt = 16
-	var names []string
-	for _, node := range nodes {
-		if node.State != nil {
-			names = append(names, node.Ref.Name)
-		}
-	}
-	if len(names) < 2 {
-		return ""
-	}
-	prefix := names[0]
-	for _, name := range names {
-		for prefix != "" && (!strings.HasPrefix(name, prefix) || len(name) == len(prefix) || name[len(prefix)] < 'a') {
-			prefix = prefix[:strings.LastIndexByte(prefix[:len(prefix)-1], '-')+1]
-		}
-	}
-	if len(prefix) < worthIt {
-		return ""
-	}
-	return prefix
 }

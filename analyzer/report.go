@@ -23,9 +23,7 @@ type Cluster struct {
 	Platform string // OpenShift or Kubernetes
 	Version  string
 	Nodes    int
-	// NodePrefix is what the names of all nodes begin with, when that is long enough to be worth leaving out.
-	NodePrefix string
-	Update     string // the outcome of the latest install or upgrade, in a sentence
+	Update   string // the outcome of the latest install or upgrade, in a sentence
 }
 
 // Incident is findings that belong together, because one caused another or because they are alike.

@@ -57,7 +57,7 @@ type Cause struct {
 	// Suspects returns the objects that stand in that relation to the effect's.
 	Suspects func(t *timeline.Timeline, effect *Finding) []*timeline.Object
 	// OtherPods makes each suspect, such as a node or a budget, stand for its pods other than the effect's.
-	// Where those have over a hundred findings, only the nearest in time are tried.
+	// Where those have very many findings, only the nearest in time are tried.
 	OtherPods bool
 	// Fits reports whether the times support the link. If nil, the cause must overlap the effect.
 	Fits func(effect, cause *Finding) bool

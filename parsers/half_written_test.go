@@ -48,9 +48,9 @@ func TestACutNeverShortensAFigure(t *testing.T) {
 }
 
 func TestAPasteKeepsItsLastCount(t *testing.T) {
-	dump := "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: api\n  namespace: shop\nstatus:\n  observedGeneration: 12"
-	if got := readPaths(t, Options{Stdin: strings.NewReader(dump)}, "-").Evidence.Snapshots[0].Observed; got != 12 {
-		t.Errorf("observed generation %d", got)
+	dump := "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: api\n  namespace: shop\nstatus:\n  replicas: 12"
+	if got := readPaths(t, Options{Stdin: strings.NewReader(dump)}, "-").Evidence.Snapshots[0].Int("status.replicas"); got != 12 {
+		t.Errorf("%d replicas", got)
 	}
 }
 

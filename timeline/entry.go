@@ -1,6 +1,9 @@
 package timeline
 
-import "time"
+import (
+	"regexp"
+	"time"
+)
 
 // Source is the kind of witness that an entry comes from.
 type Source string
@@ -30,6 +33,12 @@ type Line struct {
 	Time time.Time
 	Text string
 }
+
+// logHeader is the level, time and source line with which klog opens a message, or a leading timestamp.
+var logHeader = regexp.MustCompile(`^(?:[IWEF]\d{4} [\d:.]+ +\d+ \S+\] |\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-][\d:]+)?\s+)`)
+
+// Message returns the text without the header that a logger puts before it.
+func (l Line) Message() string { return logHeader.ReplaceAllString(l.Text, "") }
 
 // Entry is one thing that one source says happened.
 //

@@ -18,8 +18,6 @@ type Snapshot struct {
 	Created     time.Time
 	Deleting    time.Time // when its deletion was asked for
 	Grace       time.Duration
-	Generation  int64
-	Observed    int64 // status.observedGeneration
 	Labels      map[string]string
 	Annotations map[string]string // only those of Kubernetes' own controllers, OpenShift's updaters, Helm, Flux, Argo CD and Crossplane
 	Owner       Ref               // its controller, or else its first owner
@@ -95,9 +93,7 @@ func (s *Snapshot) Condition(conditionType string) *Condition {
 // PodState is what is particular to a pod.
 type PodState struct {
 	Node            string
-	IP              string
 	StaticUID       string // of a mirror pod: the hash that its kubelet uses as the UID
-	ServiceAccount  string
 	Scheduler       string
 	RestartPolicy   string
 	Reason, Message string
@@ -123,7 +119,6 @@ type ContainerState struct {
 
 // BudgetState is what is particular to a PodDisruptionBudget.
 type BudgetState struct {
-	MinAvailable, MaxUnavailable        string
 	Allowed, Healthy, Desired, Expected int
 }
 
@@ -132,8 +127,6 @@ type NodeState struct {
 	Unschedulable  bool
 	Taints         []Taint
 	KubeletVersion string
-	BootID         string
-	Addresses      []string // its IP addresses and host names
 }
 
 // Taint is one of a node's taints.

@@ -1,7 +1,6 @@
 package timeline
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,9 +10,6 @@ const (
 	lastWords      = 3 // distinct lines shown from the end of a log
 	notableSilence = 15 * time.Second
 )
-
-// logHeader is the level, time and source line with which klog opens a message, or a leading timestamp.
-var logHeader = regexp.MustCompile(`^(?:[IWEF]\d{4} [\d:.]+ +\d+ \S+\] |\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-][\d:]+)?\s+)`)
 
 // addLogs merges in the ordinary lines and each container's last words, and notes where a log falls
 // silent during a shutdown. A line that already is an entry is not told twice.
@@ -98,7 +94,7 @@ func longestSilenceIn(shutdown *Span, log *Stream) Silence {
 
 func (o *Object) logEntry(log *Stream, line Line) *Entry {
 	entry := o.Cite(log, line)
-	entry.Summary = strings.TrimSpace(logHeader.ReplaceAllString(line.Text, ""))
+	entry.Summary = strings.TrimSpace(line.Message())
 	return entry
 }
 

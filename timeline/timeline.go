@@ -6,7 +6,8 @@ import (
 	"time"
 )
 
-// Timeline is the history of every object in a bundle.
+// Timeline is the history of every object in a bundle. The slices that its methods return are its own indexes:
+// copy one before changing it. Those that an [Object] returns are the caller's.
 type Timeline struct {
 	Objects  []*Object // by kind, namespace and name, then oldest first
 	Streams  []*Stream
@@ -30,7 +31,7 @@ type objectName struct{ kind, namespace, name string }
 func nameOf(ref Ref) objectName { return objectName{ref.Kind, ref.Namespace, ref.Name} }
 
 // Named returns the objects that bore the name, oldest first.
-func (t *Timeline) Named(ref Ref) []*Object { return t.byName[nameOf(ref)] }
+func (t *Timeline) Named(ref Ref) []*Object { return slices.Clip(t.byName[nameOf(ref)]) }
 
 // At returns the object with the ref's UID, or else the one that bore its name at that time; nil if none ever did.
 func (t *Timeline) At(ref Ref, at time.Time) *Object {
@@ -55,10 +56,10 @@ func livingAt(lives []*Object, at time.Time) *Object {
 }
 
 // OfKind returns the objects of a kind.
-func (t *Timeline) OfKind(kind string) []*Object { return t.byKind[kind] }
+func (t *Timeline) OfKind(kind string) []*Object { return slices.Clip(t.byKind[kind]) }
 
 // With returns the objects that have an entry with the signal.
-func (t *Timeline) With(signal Signal) []*Object { return t.bySignal[signal] }
+func (t *Timeline) With(signal Signal) []*Object { return slices.Clip(t.bySignal[signal]) }
 
 // StartsEnding returns the spans of [PhaseStarting] that ended between two times, the earliest first.
 func (t *Timeline) StartsEnding(after, before time.Time) []*Span {

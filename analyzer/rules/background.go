@@ -39,7 +39,7 @@ func concludeBackground(_ *timeline.Timeline, f *analyzer.Finding) {
 		if earlier < habit || float64(said.after) > 2*expected+1 {
 			continue
 		}
-		message := opening(logHeader.ReplaceAllString(said.first.Text, ""), quoteUpTo)
+		message := opening(said.first.Message(), quoteUpTo)
 		f.Facts["backgroundMessage"] = analyzer.Text(message)
 		f.Explanation += fmt.Sprintf(" The message %s in its log is background: it came %d times in the %s before, and no more often afterwards.",
 			quoted(message), said.before, figure(earlier.Round(time.Second)))

@@ -150,7 +150,8 @@ func explainLoop(t *timeline.Timeline, f analyzer.Finding) analyzer.Finding {
 	if exit == nil {
 		text.say("It %sno input gives its exit code.", cmp.Or(restarts, "was backed off, and "))
 	} else {
-		f.Evidence, f.Facts["exitCode"] = append(f.Evidence, exit), analyzer.Text(exit.Field("code"))
+		f.Evidence = append(f.Evidence, exit)
+		noteExitCode(&f, exit)
 		after := ""
 		if ran, known := runLength(exit); known {
 			after = " after " + figure(ran)
@@ -169,7 +170,7 @@ func explainLoop(t *timeline.Timeline, f analyzer.Finding) analyzer.Finding {
 
 func concludeLoop(_ *timeline.Timeline, f *analyzer.Finding) {
 	text := prose{f.Explanation}
-	code, _ := f.Facts["exitCode"].(analyzer.Text)
+	code, hasCode := f.Facts["exitCode"].(analyzer.Number)
 	memory, probe, lease := causeOf(f, "oom-killed"), causeOf(f, "probe-killed"), causeOf(f, "leader-lost")
 	f.Advice = fmt.Sprintf("Read the end of its last run: %s.", logsCommand(f, "--previous"))
 	switch {
@@ -185,16 +186,16 @@ func concludeLoop(_ *timeline.Timeline, f *analyzer.Finding) {
 		if doubt, unexplained := lease.Facts["controlPlane"].(analyzer.Text); unexplained {
 			text.say("%s", doubt)
 		}
-	case f.Object.First(timeline.LeadershipEnded) == nil && code == "0":
+	case f.Object.First(timeline.LeadershipEnded) == nil && hasCode && code == 0:
 		text.say("It ends without an error, but the pod's restart policy starts it again.")
 		f.Advice = "Keep its main process in the foreground, or run it as a Job."
-	case code == "137":
+	case code == 137:
 		text.say("The input does not show who killed it: that code alone does not prove a lack of memory.")
 		f.Advice = "Look for a failed liveness probe in its events, and for an OOM kill in the kernel's log on its node."
 	case f.Facts["lastError"] != nil:
 		f.Advice = fmt.Sprintf("Mend what that error names; %s shows what led to it.", logsCommand(f, "--previous"))
 	}
-	if state := f.Object.Container(f.Container); memory == nil && code != "" && code != "137" && state != nil && state.MemoryLimit != "" {
+	if state := f.Object.Container(f.Container); memory == nil && hasCode && code != 137 && state != nil && state.MemoryLimit != "" {
 		text.say("Its memory limit (%s) is not the cause: it was not killed for memory.", state.MemoryLimit)
 	}
 	f.Explanation = text.String()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -54,11 +55,14 @@ func exitCode(exit *timeline.Entry) string {
 	return "code " + code
 }
 
+func noteExitCode(f *analyzer.Finding, exit *timeline.Entry) {
+	if code, err := strconv.Atoi(exit.Field("code")); err == nil {
+		f.Facts["exitCode"] = analyzer.Number(code)
+	}
+}
+
 // soundsLikeError picks a line to quote. Nothing is concluded from it.
 var soundsLikeError = regexp.MustCompile(`^[EF]\d{4} |(?i:\b(?:error|fatal|panic|failed|cannot|unable|refused|denied|no such|not found|lost)\b)|Exception\b|\wError\b`)
-
-// logHeader is what klog, or a time stamp, puts before a message.
-var logHeader = regexp.MustCompile(`^(?:[IWEF]\d{4} [\d:.]+ +\d+ \S+\] |\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-][\d:]+)?\s+)`)
 
 // lastError returns the last error of a container's run that ended with the exit, as evidence with a message, or nil.
 // The exit may be nil.
@@ -95,7 +99,7 @@ func isErrorLine(text string) bool {
 
 func saying(entry *timeline.Entry, message string) *timeline.Entry {
 	said := *entry
-	said.Fields = entry.Fields.With("message", logHeader.ReplaceAllString(message, ""))
+	said.Fields = entry.Fields.With("message", timeline.Line{Text: message}.Message())
 	return &said
 }
 

@@ -122,7 +122,8 @@ func explainFailedPod(t *timeline.Timeline, pod *timeline.Object, signs bout) an
 		text.say("The reason given was %s.", quoted(cmp.Or(message, reason)))
 	case exit != nil:
 		f.Container, f.Evidence = exit.Container, append(f.Evidence, exit)
-		how, f.Facts["exitCode"] = fmt.Sprintf(": %s exited with %s", containerName(f.Container), exitCode(exit)), analyzer.Text(exit.Field("code"))
+		how = fmt.Sprintf(": %s exited with %s", containerName(f.Container), exitCode(exit))
+		noteExitCode(&f, exit)
 		if !tellLastError(&f, &text, exit) {
 			text.say("The input holds no error from its log.")
 		}

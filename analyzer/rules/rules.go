@@ -1,11 +1,15 @@
 // Package rules holds the built-in rules, one to a file.
 package rules
 
-import "github.com/aftwake/aftwake/analyzer"
+import (
+	"slices"
 
-// All returns the built-in rules.
+	"github.com/aftwake/aftwake/analyzer"
+)
+
+// All returns copies of the built-in rules, which the caller may change.
 func All() []analyzer.Rule {
-	return []analyzer.Rule{
+	all := []analyzer.Rule{
 		// Drains
 		evictionBlocked,
 		evictionUnconfirmed,
@@ -57,4 +61,9 @@ func All() []analyzer.Rule {
 		writeConflict,
 		machineConfigDegraded,
 	}
+	for i := range all {
+		rule := &all[i]
+		rule.Thresholds, rule.Causes, rule.Accompanies = slices.Clone(rule.Thresholds), slices.Clone(rule.Causes), slices.Clone(rule.Accompanies)
+	}
+	return all
 }

@@ -151,3 +151,12 @@ func checkFinding(t *testing.T, finding *analyzer.Finding, want wanted) {
 		t.Errorf("%s has causes %q, want %q", want.heading, causes, want.causes)
 	}
 }
+
+func TestChangingACopyOfARuleChangesNoOther(t *testing.T) {
+	i := slices.IndexFunc(rules.All(), func(rule analyzer.Rule) bool { return len(rule.Thresholds) > 0 })
+	mine := rules.All()[i]
+	mine.Thresholds[0].Default++
+	if rules.All()[i].Thresholds[0].Default == mine.Thresholds[0].Default {
+		t.Errorf("the threshold of %s changed for every caller", mine.ID)
+	}
+}

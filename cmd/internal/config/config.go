@@ -118,7 +118,6 @@ func (c *Config) readThresholds(r *reader, section *yaml.Node) {
 		if value.Kind != yaml.ScalarNode || len(names) > 1 {
 			given = r.keys(value, names...)
 		}
-		rule.Thresholds = slices.Clone(rule.Thresholds)
 		for i, name := range names {
 			if given[name] != nil {
 				length := r.duration(given[name])

@@ -129,7 +129,7 @@ func NewAnalysis(report *analyzer.Report, command func(timeline.Ref) string, scr
 	cluster := report.Cluster
 	return seal(&Analysis{
 		SchemaVersion: SchemaVersion,
-		Cluster: Cluster{Platform: cluster.Platform, Version: cluster.Version, Nodes: cluster.Nodes, NodePrefix: cluster.NodePrefix,
+		Cluster: Cluster{Platform: cluster.Platform, Version: cluster.Version, Nodes: cluster.Nodes, NodePrefix: nodePrefix(report.Timeline.OfKind(timeline.KindNode)),
 			Update: cluster.Update, Coverage: newCoverage(report.Timeline)},
 		Findings: each(report.Findings, newFinding),
 		Incidents: each(report.Incidents, func(incident *analyzer.Incident) Incident {

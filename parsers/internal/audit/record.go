@@ -166,6 +166,14 @@ func (r *Record) appendText(text []byte) []byte {
 	return text
 }
 
+// Client returns what people call the user who made the request.
+func (r *Record) Client() string {
+	if len(r.Impersonated) > 0 {
+		return shortName(string(r.User)) + " as " + shortName(string(r.Impersonated))
+	}
+	return shortName(string(r.User))
+}
+
 // shortName is what people call a user.
 func shortName(user string) string {
 	switch {

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"time"
 
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
@@ -92,18 +93,9 @@ func (s *scanner) scan(text []byte) int {
 	if c.at >= 0 {
 		s.JSON = text[:c.at]
 	}
-	s.Received = firstTime(s.Received, legacy, s.Staged)
-	s.Staged = firstTime(s.Staged, s.Received)
+	s.Received = cmp.Or(s.Received, legacy, s.Staged)
+	s.Staged = cmp.Or(s.Staged, s.Received)
 	return c.at
-}
-
-func firstTime(times ...time.Time) time.Time {
-	for _, at := range times {
-		if !at.IsZero() {
-			return at
-		}
-	}
-	return time.Time{}
 }
 
 func scanUser(c *cursor) (name []byte) {

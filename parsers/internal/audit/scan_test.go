@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -53,8 +54,8 @@ func decoded(e *auditv1.Event) fields {
 	f := fields{
 		ID: string(e.AuditID), Stage: string(e.Stage), Verb: e.Verb, URI: e.RequestURI, Agent: e.UserAgent, User: e.User.Username,
 		Request: raw(e.RequestObject), Response: raw(e.ResponseObject),
-		Received:  firstTime(e.RequestReceivedTimestamp.UTC(), e.StageTimestamp.UTC()),
-		Staged:    firstTime(e.StageTimestamp.UTC(), e.RequestReceivedTimestamp.UTC()),
+		Received:  cmp.Or(e.RequestReceivedTimestamp.UTC(), e.StageTimestamp.UTC()),
+		Staged:    cmp.Or(e.StageTimestamp.UTC(), e.RequestReceivedTimestamp.UTC()),
 		SourceIPs: append([]string(nil), e.SourceIPs...), Annotations: map[string]string{},
 	}
 	maps.Copy(f.Annotations, e.Annotations)

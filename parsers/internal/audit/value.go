@@ -6,6 +6,8 @@ import (
 	"iter"
 	"strconv"
 	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
 // value is JSON that has not been decoded. What is absent, damaged or of another type reads as empty.
@@ -219,16 +221,4 @@ func (v value) time() time.Time { return parseTime(v.text()) }
 // mentions is a cheap test that spares decoding.
 func (v value) mentions(word string) bool { return bytes.Contains(v, []byte(word)) }
 
-func parseTime(text []byte) time.Time {
-	var at time.Time
-	if len(text) == 0 || at.UnmarshalText(text) == nil {
-		return at.UTC()
-	}
-	// Databases and spreadsheets write times in these ways.
-	for _, layout := range []string{"2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z0700"} {
-		if at, err := time.Parse(layout, string(text)); err == nil {
-			return at.UTC()
-		}
-	}
-	return time.Time{}
-}
+func parseTime(text []byte) time.Time { return intake.ParseTime(string(text)) }

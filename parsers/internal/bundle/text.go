@@ -2,14 +2,12 @@ package bundle
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"io"
 	"sync"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
@@ -24,14 +22,6 @@ type Text struct {
 
 var digests = sync.Pool{New: func() any { return xxh3.New() }}
 
-// returnsToNewlines is for a text whose lines end in a lone CR.
-var returnsToNewlines = runes.Map(func(r rune) rune {
-	if r == '\r' {
-		return '\n'
-	}
-	return r
-})
-
 func (w *walk) openText(file File, content *bufio.Reader) {
 	// Only a byte order mark starts this high. All other text is spared the decoder's copying.
 	if first, _ := content.Peek(1); len(first) > 0 && first[0] >= 0xef {
@@ -39,15 +29,8 @@ func (w *walk) openText(file File, content *bufio.Reader) {
 		defer release()
 		content = decoded
 	}
-	// A log that was truncated under its writer starts with as many NUL bytes as it had held.
-	for {
-		head, _ := content.Peek(intake.HeadSize)
-		holes := len(head) - len(bytes.TrimLeft(head, "\x00"))
-		if discarded, _ := content.Discard(holes); discarded == 0 {
-			break
-		}
-	}
-	if head, _ := content.Peek(intake.HeadSize); bytes.IndexByte(head, '\n') < 0 && bytes.IndexByte(bytes.TrimSpace(head), '\r') >= 0 {
+	skipHole(content)
+	if endsLinesInReturns(content) {
 		mended, release := peek(transform.NewReader(content, returnsToNewlines))
 		defer release()
 		content = mended

@@ -225,9 +225,8 @@ func (r *row) origin(file intake.Origin) intake.Origin {
 	if stream := controlPlaneStream.FindStringSubmatch(r.get(streamKeys...)); stream != nil && origin.Pod == "" {
 		origin.Pod, origin.Container = stream[0], stream[1]
 	} else if origin.Pod != "" || r.has("resource.labels.component_name") {
-		id := r.get(containerIDKeys...)
 		origin.Namespace, origin.Container, origin.PodUID = name(namespaceKeys), name(containerKeys), name(podUIDKeys)
-		origin.ContainerID = id[strings.LastIndexByte(id, '/')+1:]
+		origin.ContainerID = intake.BareContainerID(r.get(containerIDKeys...))
 	} else if path := r.get(pathKeys...); strings.HasSuffix(path, ".log") {
 		// Fluent Bit's tags are the path, with dots for its slashes.
 		if _, name, tagged := strings.Cut(path, "var.log.containers."); tagged {

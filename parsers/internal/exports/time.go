@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
 var timeKeys = strings.Fields("tsns time timestamp @timestamp _time timegenerated date attributes.timestamp __realtime_timestamp")
-
-var zonedLayouts = []string{time.RFC3339Nano, "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 -0700"}
 
 // localLayouts are how consoles show a time. Only the American one has the month before the day.
 var localLayouts = []string{
@@ -29,22 +29,22 @@ func (r *row) time(keys []string, zone *time.Location) (at time.Time, guessed bo
 		if at, ok := parseEpoch(text); ok {
 			return at, false
 		}
-		if at, ok := parseAs(zonedLayouts, text, time.UTC); ok {
+		if at := intake.ParseTime(text); !at.IsZero() {
 			return at, false
 		}
 		// CloudWatch Logs Insights exports UTC, and does not say so.
 		if r.has(utcMark, "@message") {
 			zone = time.UTC
 		}
-		if at, ok := parseAs(localLayouts, text, cmp.Or(zone, time.UTC)); ok {
+		if at, ok := parseLocal(text, cmp.Or(zone, time.UTC)); ok {
 			return at, zone == nil
 		}
 	}
 	return time.Time{}, false
 }
 
-func parseAs(layouts []string, text string, zone *time.Location) (time.Time, bool) {
-	for _, layout := range layouts {
+func parseLocal(text string, zone *time.Location) (time.Time, bool) {
+	for _, layout := range localLayouts {
 		if at, err := time.ParseInLocation(layout, text, zone); err == nil {
 			return at.UTC(), true
 		}
@@ -71,6 +71,5 @@ func stageTime(event []byte) time.Time {
 		return time.Time{}
 	}
 	text, _, _ := bytes.Cut(bytes.TrimLeft(event[start+len(key):], `" `), []byte{'"'})
-	at, _ := parseAs(zonedLayouts[:1], string(text), time.UTC)
-	return at
+	return intake.ParseTime(string(text))
 }

@@ -23,8 +23,7 @@ var describedKinds = [][2]string{
 var headingPaths = [][2]string{
 	{"CreationTimestamp", "metadata.creationTimestamp"}, {"Reason", "status.reason"}, {"Message", "status.message"},
 	{"Unschedulable", "spec.unschedulable"},
-	{"System Info > Boot ID", "status.nodeInfo.bootID"}, {"System Info > Kubelet Version", "status.nodeInfo.kubeletVersion"},
-	{"Min available", "spec.minAvailable"}, {"Max unavailable", "spec.maxUnavailable"},
+	{"System Info > Kubelet Version", "status.nodeInfo.kubeletVersion"},
 	{"Status > Allowed disruptions", "status.disruptionsAllowed"}, {"Status > Current", "status.currentHealthy"},
 	{"Status > Desired", "status.desiredHealthy"}, {"Status > Total", "status.expectedPods"},
 	{"Desired Number of Nodes Scheduled", "status.desiredNumberScheduled"},
@@ -224,8 +223,5 @@ func addNode(node draft, described outline) {
 		taint.set("key", key, line.number)
 		taint.set("value", value, line.number)
 		taint.set("effect", effect, line.number)
-	}
-	for _, h := range outlineOf(described.find("Addresses").body) {
-		node.add("status.addresses", h.line).set("address", h.value, h.line)
 	}
 }

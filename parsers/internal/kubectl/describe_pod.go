@@ -3,9 +3,7 @@ package kubectl
 import "strings"
 
 var (
-	podPaths = [][2]string{
-		{"Start Time", "status.startTime"}, {"IP", "status.podIP"}, {"Service Account", "spec.serviceAccountName"},
-	}
+	podPaths             = [][2]string{{"Start Time", "status.startTime"}}
 	containerStatusPaths = [][2]string{{"Container ID", "containerID"}, {"Ready", "ready"}, {"Restart Count", "restartCount"}}
 	containerSpecPaths   = [][2]string{
 		{"Image", "image"}, {"Command", "command"}, {"Args", "args"}, {"Limits > memory", "resources.limits.memory"},

@@ -169,7 +169,7 @@ Conditions:
 	equal(t, "release", fmt.Sprintln(release.Finalizers, release.DependsOn, release.Fields.Get("spec.releaseName")),
 		"[finalizers.fluxcd.io] [helmrelease/search/a helmrelease/search/b] idx\n")
 	equal(t, "message", release.Condition("Released").Message, "timed out\nLast Helm logs:")
-	equal(t, "budget", *budget.Budget, timeline.BudgetState{MinAvailable: "2", Healthy: 2, Desired: 2, Expected: 3})
+	equal(t, "budget", *budget.Budget, timeline.BudgetState{Healthy: 2, Desired: 2, Expected: 3})
 	equal(t, "selector", fmt.Sprint(budget.Selector.MatchLabels, budget.Selector.MatchExpressions), "map[app:api] [{tier In [web]}]")
 	equal(t, "taints", node.Node.Taints, []timeline.Taint{{Key: "node.kubernetes.io/unschedulable", Effect: "NoSchedule"}})
 }

@@ -34,8 +34,8 @@ var tableKinds = []struct {
 // columnPaths says where a column belongs: in any kind, or in the one named before it.
 var columnPaths = map[string]string{
 	"NAMESPACE": "metadata.namespace", "AGE": "metadata.creationTimestamp", "HOLDER": "spec.holderIdentity",
-	"pod NODE": "spec.nodeName", "pod IP": "status.podIP", "node VERSION": "status.nodeInfo.kubeletVersion",
-	"MINAVAILABLE": "spec.minAvailable", "MAXUNAVAILABLE": "spec.maxUnavailable", "ALLOWEDDISRUPTIONS": "status.disruptionsAllowed",
+	"pod NODE": "spec.nodeName", "node VERSION": "status.nodeInfo.kubeletVersion",
+	"ALLOWEDDISRUPTIONS":    "status.disruptionsAllowed",
 	"deployment UP-TO-DATE": "status.updatedReplicas", "deployment AVAILABLE": "status.availableReplicas",
 	"replicaset DESIRED": "spec.replicas", "replicaset CURRENT": "status.replicas", "replicaset READY": "status.readyReplicas",
 	"daemonset DESIRED": "status.desiredNumberScheduled", "daemonset READY": "status.numberReady",
@@ -164,9 +164,6 @@ func (r row) addNodeStatus(node draft) {
 		if !isUnset(role) {
 			node.at("metadata.labels", r.line).put("node-role.kubernetes.io/"+role, "", r.line)
 		}
-	}
-	if address := r.get("INTERNAL-IP"); !isUnset(address) {
-		node.add("status.addresses", r.line).set("address", address, r.line)
 	}
 }
 

@@ -224,15 +224,9 @@ func (p *pattern) aim(entry *timeline.Entry, values *scope) bool {
 	pick(p.uid, &entry.Object.UID, "podUID", "podID")
 	pick(p.container, &entry.Container, "containerName")
 	pick(p.containerID, &entry.ContainerID, "containerID")
-	entry.ContainerID = bareContainerID(entry.ContainerID)
+	entry.ContainerID = intake.BareContainerID(entry.ContainerID)
 	if entry.Object.Kind == timeline.KindPod {
 		entry.Object.UID = strings.ReplaceAll(entry.Object.UID, "_", "-") // as a systemd slice spells it
 	}
 	return true
-}
-
-// bareContainerID reads cri-o://ID, and the forms in which klog prints the kubelet's struct for it.
-func bareContainerID(text string) string {
-	text = strings.TrimRight(text, `"}`)
-	return text[strings.LastIndexAny(text, `/:" `)+1:]
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -135,10 +136,8 @@ func roundDuration(text string) string {
 
 func normalTime(text string) string {
 	text, _, _ = strings.Cut(text, " m=")
-	for _, layout := range []string{time.RFC3339Nano, "2006-01-02 15:04:05.999999999 -0700 MST"} {
-		if at, err := time.Parse(layout, text); err == nil {
-			return at.UTC().Format(time.RFC3339Nano)
-		}
+	if at := intake.ParseTime(text); !at.IsZero() {
+		return at.Format(time.RFC3339Nano)
 	}
 	return ""
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -89,8 +87,8 @@ func selectorOf(value *Value) *timeline.Selector {
 	}
 	selector := &timeline.Selector{MatchLabels: value.At("matchLabels").textMap(anyKey)}
 	for _, item := range value.items("matchExpressions") {
-		selector.MatchExpressions = append(selector.MatchExpressions, metav1.LabelSelectorRequirement{
-			Key: item.Get("key"), Operator: metav1.LabelSelectorOperator(item.Get("operator")), Values: item.texts("values"),
+		selector.MatchExpressions = append(selector.MatchExpressions, timeline.Requirement{
+			Key: item.Get("key"), Operator: item.Get("operator"), Values: item.texts("values"),
 		})
 	}
 	return selector
@@ -98,7 +96,6 @@ func selectorOf(value *Value) *timeline.Selector {
 
 func (o object) readBudget() {
 	o.state.Budget = &timeline.BudgetState{
-		MinAvailable: o.Get("spec.minAvailable"), MaxUnavailable: o.Get("spec.maxUnavailable"),
 		Allowed: o.int("status.disruptionsAllowed"), Healthy: o.int("status.currentHealthy"),
 		Desired: o.int("status.desiredHealthy"), Expected: o.int("status.expectedPods"),
 	}

@@ -18,22 +18,12 @@ type moment struct {
 
 func (v *Value) moment(paths ...string) moment { return parseMoment(v.Get(paths...)) }
 
-// timeLayouts are the API's, those of descriptions, and those of tools that save a dump again.
-var timeLayouts = []string{
-	time.RFC3339, time.RFC1123Z, "2006-01-02 15:04:05 -0700 MST", "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700",
-}
-
 func parseMoment(text string) moment {
-	if text == "" {
-		return moment{}
-	}
-	for _, layout := range timeLayouts {
-		if at, err := time.ParseInLocation(layout, text, time.UTC); err == nil && at.Unix() > 0 {
-			if strings.Contains(text, ".") {
-				return moment{Time: at.UTC()}
-			}
-			return moment{Time: at.UTC(), precision: time.Second}
+	if at := intake.ParseTime(text); at.Unix() > 0 {
+		if strings.Contains(text, ".") {
+			return moment{Time: at}
 		}
+		return moment{Time: at, precision: time.Second}
 	}
 	if age, ok := ParseAge(text); ok {
 		return moment{intake.PlaceholderNow.Add(-age), agePrecision(age), intake.NoNow}
@@ -53,8 +43,11 @@ var (
 
 // ParseAge reads an age as kubectl prints it, such as 3m51s or 7d23h.
 func ParseAge(text string) (time.Duration, bool) {
+	if text == "" {
+		return 0, false
+	}
 	match := agePattern.FindStringSubmatch(text)
-	if match == nil || text == "" {
+	if match == nil {
 		return 0, false
 	}
 	var age time.Duration

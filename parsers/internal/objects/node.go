@@ -18,12 +18,9 @@ var overdueDrain = regexp.MustCompile(`failed to drain node.* after (\d{1,4}) ho
 func (o object) readNode() {
 	node := &timeline.NodeState{
 		Unschedulable:  o.isTrue("spec.unschedulable"),
-		KubeletVersion: o.Get("status.nodeInfo.kubeletVersion"), BootID: o.Get("status.nodeInfo.bootID"),
+		KubeletVersion: o.Get("status.nodeInfo.kubeletVersion"),
 	}
 	o.state.Node = node
-	for _, address := range o.items("status.addresses") {
-		node.Addresses = append(node.Addresses, address.Get("address"))
-	}
 	for _, item := range o.items("spec.taints") {
 		added := item.moment("timeAdded")
 		taint := timeline.Taint{Key: item.Get("key"), Value: item.Get("value"), Effect: item.Get("effect"), Added: added.exact()}

@@ -95,7 +95,6 @@ func (o object) noteObject() {
 	state.Source, state.Seen = cmp.Or(o.carrier.Source, timeline.SourceObject), o.carrier.Time
 	state.Sparse = o.carrier.Sparse
 	state.Phase = o.Get("status.phase")
-	state.Observed = int64(o.int("status.observedGeneration"))
 	o.readMetadata()
 	o.readDetails()
 	o.readConditions()
@@ -122,7 +121,6 @@ func (o object) noteObject() {
 
 func (o object) readMetadata() {
 	state, metadata := o.state, o.At("metadata")
-	state.Generation = int64(metadata.int("generation"))
 	state.Labels = metadata.At("labels").textMap(anyKey)
 	state.Annotations = metadata.At("annotations").textMap(isReadAnnotation)
 	state.Finalizers = append(metadata.texts("finalizers"), o.texts("spec.finalizers")...)

@@ -7,15 +7,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/timeline"
 )
 
 func (o object) readPod() {
 	spec, status := o.At("spec"), o.At("status")
 	pod := &timeline.PodState{
-		Node: spec.Get("nodeName"), IP: status.Get("podIP"),
-		StaticUID:      o.state.Annotations["kubernetes.io/config.mirror"],
-		ServiceAccount: spec.Get("serviceAccountName"), Scheduler: spec.Get("schedulerName"),
+		Node:          spec.Get("nodeName"),
+		StaticUID:     o.state.Annotations["kubernetes.io/config.mirror"],
+		Scheduler:     spec.Get("schedulerName"),
 		RestartPolicy: spec.Get("restartPolicy"), Reason: status.Get("reason"), Message: status.Get("message"),
 		GracePeriod:  spec.seconds("terminationGracePeriodSeconds"),
 		NodeSelector: spec.At("nodeSelector").textMap(anyKey),
@@ -54,7 +55,7 @@ func (o object) readContainers(specs, statuses []Value, isInit bool) {
 			pod.Containers = append(pod.Containers, timeline.ContainerState{Name: name, Init: isInit})
 		}
 		container := &pod.Containers[first+i]
-		container.ID, container.Ready = bareID(status.Get("containerID")), status.isTrue("ready")
+		container.ID, container.Ready = intake.BareContainerID(status.Get("containerID")), status.isTrue("ready")
 		container.Restarts = status.int("restartCount")
 		container.Waiting, container.Message = status.Get("state.waiting.reason"), status.Get("state.waiting.message")
 
@@ -67,8 +68,6 @@ func (o object) readContainers(specs, statuses []Value, isInit bool) {
 		o.readWait(status.At("state.waiting"), container)
 	}
 }
-
-func bareID(id string) string { return id[strings.LastIndexByte(id, '/')+1:] }
 
 var delayOption = regexp.MustCompile(`shutdown-delay-duration["'\\]*[=: ][\s"'\\\[-]*((?:[\d.]+(?:ms|[hms]))+)`)
 
@@ -87,7 +86,7 @@ func (o object) readRun(run *Value, container, id string) {
 	if run == nil {
 		return
 	}
-	id = cmp.Or(bareID(run.Get("containerID")), id)
+	id = cmp.Or(intake.BareContainerID(run.Get("containerID")), id)
 	about := func(signal timeline.Signal, summary string) *timeline.Entry {
 		return &timeline.Entry{Signal: signal, Summary: summary, Container: container, ContainerID: id}
 	}

@@ -57,13 +57,13 @@ var readPaths = [][2]string{
 	{"source deprecatedSource", "component host"},
 	{"involvedObject regarding metadata.ownerReferences spec.dependsOn status.resources endpoints.targetRef " +
 		"subsets.addresses.targetRef subsets.notReadyAddresses.targetRef", referenceKeys},
-	{"metadata", "name namespace uid generation creationTimestamp deletionTimestamp deletionGracePeriodSeconds " +
+	{"metadata", "name namespace uid creationTimestamp deletionTimestamp deletionGracePeriodSeconds " +
 		"finalizers ownerReferences.controller"},
-	{"spec", "finalizers serviceAccountName schedulerName restartPolicy terminationGracePeriodSeconds " +
-		"volumes.persistentVolumeClaim.claimName unschedulable minAvailable maxUnavailable conversion.strategy"},
+	{"spec", "finalizers schedulerName restartPolicy terminationGracePeriodSeconds " +
+		"volumes.persistentVolumeClaim.claimName unschedulable conversion.strategy"},
 	{"spec.containers spec.initContainers", "name image command args restartPolicy resources.limits.memory lifecycle.preStop"},
 	{"spec.taints", "key value effect timeAdded"},
-	{"status", "phase observedGeneration podIP startTime nodeInfo.kubeletVersion nodeInfo.bootID addresses.address " +
+	{"status", "phase startTime nodeInfo.kubeletVersion " +
 		"disruptionsAllowed currentHealthy desiredHealthy expectedPods versions.name versions.version " +
 		"inventory.entries.id resources.group"},
 	{"status.conditions", "type status reason message lastTransitionTime"},

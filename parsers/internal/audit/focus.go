@@ -28,11 +28,3 @@ func (a *analysis) show(focused bool) {
 		a.collector.Observe(a.sheet.File, object, a.Record)
 	}
 }
-
-// Client returns what people call the user who made the request.
-func (r *Record) Client() string {
-	if len(r.Impersonated) > 0 {
-		return shortName(string(r.User)) + " as " + shortName(string(r.Impersonated))
-	}
-	return shortName(string(r.User))
-}
