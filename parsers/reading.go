@@ -53,9 +53,6 @@ func (r *reading) read(text *bundle.Text, formats []intake.Format) {
 			r.lose(faultError(failure))
 		}
 	}()
-	if r.skipped = bundle.Unrelated(r.File); r.skipped != "" {
-		return
-	}
 	setting := bundle.Locate(r.File)
 	r.machine, r.sheet.Origin = setting.Machine, setting.Origin
 	head := text.Head()

@@ -22,13 +22,13 @@ type Text struct {
 
 var digests = sync.Pool{New: func() any { return xxh3.New() }}
 
-func (w *walk) openText(file File, content *bufio.Reader) {
-	// Only a byte order mark starts this high. All other text is spared the decoder's copying.
-	if first, _ := content.Peek(1); len(first) > 0 && first[0] >= 0xef {
-		decoded, release := peek(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
-		defer release()
-		content = decoded
+func (w *walk) openText(file File, stored io.Reader) {
+	if file.Reason = Unrelated(file); file.Reason != "" {
+		w.visit(file, nil)
+		return
 	}
+	content, release := peek(transform.NewReader(stored, unicode.BOMOverride(transform.Nop)))
+	defer release()
 	skipHole(content)
 	if endsLinesInReturns(content) {
 		mended, release := peek(transform.NewReader(content, returnsToNewlines))
