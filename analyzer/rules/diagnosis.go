@@ -114,7 +114,7 @@ func (d diagnosis) quote(message string) string {
 
 // gist quotes the end of a chain of wrapped errors, where the reason stands.
 func gist(message string) string {
-	const enough = 160
+	const enough, longestLabel = 160, 64
 	message = strings.Join(strings.Fields(message), " ")
 	if _, inner, wrapped := strings.Cut(message, " desc = "); wrapped {
 		message = inner
@@ -122,7 +122,7 @@ func gist(message string) string {
 	cut := ""
 	for len(message) > enough {
 		outer, inner, wrapped := strings.Cut(message, ": ")
-		if !wrapped || len(inner) < enough/4 || namesSecret.MatchString(outer) {
+		if !wrapped || len(inner) < enough/4 || namesSecret.MatchString(outer[max(len(outer)-longestLabel, 0):]) {
 			break
 		}
 		message, cut = inner, "… "

@@ -53,7 +53,8 @@ func (c *Collector) Format() intake.Format {
 const maxTitle = 8
 
 func sniff(head []byte, _ intake.Origin) bool {
-	if !opensInTitle(head) || !bytes.Contains(head, []byte(`"verb"`)) && !bytes.Contains(head, []byte(`"auditID"`)) {
+	// A search is quick if it starts with a rare byte, which in JSON a quote is not.
+	if !opensInTitle(head) || !bytes.Contains(head, []byte(`verb"`)) && !bytes.Contains(head, []byte(`uditID"`)) {
 		return false
 	}
 	found := false

@@ -3,6 +3,7 @@ package bundle
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"path"
 	"regexp"
 	"slices"
@@ -89,16 +90,17 @@ func isBinary(head []byte) bool {
 	sample := head[:min(len(head), sampleSize)]
 	odd, all := 0, 0
 	for len(sample) > 0 {
-		// Eight printable bytes at once: none has its high bit set, before or after a blank is subtracted from it.
+		// Up to eight printable bytes at once: none has its high bit set, before or after a blank is subtracted from it.
 		if len(sample) >= 8 {
-			if word := binary.LittleEndian.Uint64(sample); (word|(word-0x2020202020202020))&0x8080808080808080 == 0 {
-				sample, all = sample[8:], all+8
+			word := binary.LittleEndian.Uint64(sample)
+			printable := bits.TrailingZeros64((word|(word-0x2020202020202020))&0x8080808080808080) / 8
+			if sample, all = sample[printable:], all+printable; printable == 8 {
 				continue
 			}
 		}
 		r, width := utf8.DecodeRune(sample)
 		sample = sample[width:]
-		if r == utf8.RuneError || r > 0 && r < ' ' && !strings.ContainsRune("\t\n\r\x1b", r) {
+		if r == utf8.RuneError || r > 0 && r < ' ' && r != '\n' && r != '\t' && r != '\r' && r != '\x1b' {
 			odd++
 		}
 		if r != 0 {
