@@ -33,6 +33,15 @@ var planted = []string{
 	`args: ["--token","Hunter2"]`,
 	`DB_PASSWORD=a,Hunter2 started`,
 	`password: Hunter2`,
+	`Calls failed with “--password Hunter2”.`,
+	`app --password=ab&Hunter2 --db-pass=Hunter2`,
+	`skopeo copy --src-creds bob:Hunter2 a b`,
+	`Server=db;Uid=bob;Pwd=Hunter2;`,
+	`clone https://bob:pa/Hunter2@git.example/x`,
+	`[{"op":"replace","path":"/spec/containers/0/env/0/value","value":"Hunter2"}]`,
+	`/pods/a/exec?command=curl&command=-H&command=Authorization%3A+Bearer+Hunter2&container=a`,
+	`/pods/a/exec?command=env&command=PGPASSWORD%3Da%26Hunter2&command=--token&command=Hunter2&stdout=true`,
+	`/pods/a/exec?command=psql&command=postgres%3A%2F%2Fbob%3AHunter2%40db`,
 	`GET /cb?access_token=Hunter2&state=1`,
 	`https://x.blob.core.windows.net/c?sv=1&sig=Hunter2%3D`,
 	`DefaultEndpointsProtocol=https;AccountKey=Hunter2==;Suffix=x`,
@@ -150,6 +159,16 @@ func TestLine(t *testing.T) {
 		if got := (Scrubber{}).Line(test.text, test.limit); got != test.want {
 			t.Errorf("Line(%q, %d) = %q, want %q", test.text, test.limit, got, test.want)
 		}
+	}
+}
+
+func TestMaskTakesNoMoreOfAURLThanTheCredential(t *testing.T) {
+	const (
+		exec = "/exec?command=psql&command=--password%3DHunter2&command=shop&container=db&stdout=true"
+		kept = "docker://registry:5000/shop/api@sha256:ab PWD=/root second-pass=2 ?labelSelector=app%3Dapi"
+	)
+	if got, want := (Scrubber{}).Mask(exec+" "+kept), strings.Replace(exec, "Hunter2", redacted, 1)+" "+kept; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 

@@ -41,6 +41,8 @@ var shapes = []shape{
 	newShape("authorization", `(?i)authorization[\\"':=\[ ]+(?:bearer|basic|token|negotiate) +([\w.~+/=-]+)`),
 	newShape("bearer", `(?i)\bbearer +([\w.~+/=-]{20,}|[a-z]*\d[\w.~+/=-]{5,}|[\w.~+/=-]{5,}\d[\w.~+/=-]*)`),
 	newShape("@", `://[^\s/:@"\\]*:([^\s/"\\]+)@`),
+	// A password may hold a slash, unless it then reads as a port and a path.
+	newShape("@", `://[^\s/:@"\\[]*:(\d*[^\d\s/"\\?#][^\s"\\@]*)@`),
 	newShape("@tcp( @unix(", `\w:([^\s:"\\]+)@(?:tcp|unix)\(`),
 	newShape("curl", `\bcurl .*?(?:-u|--user)[ =]'?[^\s:"\\]+:([^\s"'\\]+)`),
 	newShape("login mysql", `\b(?:login|mysql\w*) (?:[^"|;&]* )?-p ?([^\s"'\\-][^\s"'\\]*)`),
@@ -50,11 +52,17 @@ var shapes = []shape{
 	newShape("hooks.slack.com", `hooks\.slack\.com/services/([\w/]+)`),
 	// A variable whose value stands before its name.
 	newShape(`{"value": {\"value\":`, `(?i)\{\\*"value\\*":\s*\\*"([^"\\]*)\\*",\s*\\*"name\\*":\s*\\*"\w*`+secretVariable+`\\*"`),
+	// A patch names a variable only by its number.
+	newShape("/env/", `/env/\d+/value\\*",\s*\\*"value\\*":\s*\\*"([^"\\]*)`),
 	// A variable as the kubelet prints a container that it cannot start.
 	newShape("envvar{", `(?i)EnvVar\{Name:\w*`+secretVariable+`,Value:([^"\\]*?),ValueFrom:`),
 }
 
 func mask(text string) string {
+	return replace(text, append(plainValues(text), encodedValues(text)...))
+}
+
+func plainValues(text string) []stretch {
 	lower := lowerASCII(text)
 	found := slices.Concat(namedValues(text, lower), secretData(text, lower), keyLines(text), lastKeyLines(text))
 	for _, shape := range shapes {
@@ -64,7 +72,7 @@ func mask(text string) string {
 			}
 		}
 	}
-	return replace(text, found)
+	return found
 }
 
 // replace masks the stretches, which may overlap.

@@ -8,11 +8,14 @@ import (
 
 // secretNames are the endings of keys, flags and variables whose values are credentials.
 var secretNames = []string{
-	"password", "passwd", "passphrase", "_pass", "_pwd", "secret", "token", "credential", `auth"`, `auth\`,
+	"password", "passwd", "passphrase", "_pass", "pwd", "secret", "token", "credential", `auth"`, `auth\`,
 	"apikey", "api_key", "api-key", "accesskey", "access_key", "access-key", "secretkey", "secret_key", "secret-key",
 	"privatekey", "private_key", "private-key", "accountkey", "account_key", "account-key", "key-data",
 	".dockerconfigjson", ".dockercfg", "&sig", "u0026sig", "?sig", "-signature",
 }
+
+// secretFlags are endings that name a credential only in a flag.
+var secretFlags = []string{"-pass", "-creds"}
 
 var (
 	// assignment follows a name: as a key, as a variable of a pod's spec, or as a flag.
@@ -25,7 +28,7 @@ var (
 // namedValues finds the values that follow one of the secretNames.
 func namedValues(text, lower string) []stretch {
 	var found []stretch
-	for _, name := range secretNames {
+	for _, name := range slices.Concat(secretNames, secretFlags) {
 		for from := 0; ; {
 			i := strings.Index(lower[from:], name)
 			if i < 0 {
@@ -44,13 +47,16 @@ func namedValues(text, lower string) []stretch {
 // valueAfter returns the credential that is assigned to the name which ends at offset at.
 func valueAfter(text string, at int, name string) (stretch, bool) {
 	match := assignment.FindStringSubmatch(text[at:min(at+80, len(text))])
-	if match == nil || match[1] != "" && !isFlag(text[:at]) {
+	if match == nil || (match[1] != "" || slices.Contains(secretFlags, name)) && !isFlag(text[:at]) {
 		return stretch{}, false
 	}
 	sign, start := match[0], at+len(match[0])
 	value, isQuoted := quotedAt(text, start)
 	if isQuoted && !strings.Contains(sign, `"`) && strings.ContainsRune(",:}] \t\r\n", rune(text[value.start])) {
 		return stretch{}, false // the quote closes a string that ends in "password="
+	}
+	if quote := strings.LastIndexByte(sign, '"'); isQuoted && quote >= 0 && !strings.HasSuffix(text[start:value.start], escapedQuote(sign[:quote+1])) {
+		return stretch{}, false // the quote closes a string around the name
 	}
 	if !isQuoted {
 		if strings.Contains(sign, `"`) {
@@ -64,6 +70,8 @@ func valueAfter(text string, at int, name string) (stretch, bool) {
 		return value, false
 	case match[1] != "" && content[0] == '-':
 		return value, false // the next flag
+	case name == "pwd" && content[0] == '/':
+		return value, false // the working directory
 	case name == "secret" && objectName.MatchString(content) && !isClientSecret(text[:at]):
 		return value, false
 	case !isQuoted && sign == ": ":
@@ -76,9 +84,16 @@ func valueAfter(text string, at int, name string) (stretch, bool) {
 }
 
 func isFlag(before string) bool {
-	word := before[strings.LastIndexAny(before, " \t\"'[")+1:]
-	return strings.HasPrefix(word, "-")
+	start := len(before)
+	for start > 0 && (isBase64[before[start-1]] && before[start-1] > '/' || strings.IndexByte("-_.", before[start-1]) >= 0) {
+		start--
+	}
+	// A flag may open a line of an escaped text.
+	return strings.HasPrefix(before[start:], "-") || start > 0 && before[start-1] == '\\' && strings.HasPrefix(before[start+1:], "-")
 }
+
+// escapedQuote returns the quote that ends a text, with the backslashes before it.
+func escapedQuote(text string) string { return text[len(strings.TrimRight(text[:len(text)-1], `\`)):] }
 
 // isClientSecret reports whether the key that ends in "secret" is one whose value is never a Secret's name.
 func isClientSecret(before string) bool {
@@ -109,6 +124,9 @@ func quotedAt(text string, at int) (stretch, bool) {
 	return stretch{start, len(text)}, true
 }
 
+// ampersand is one within a value, or with the group, one that begins the next value of a query.
+var ampersand = regexp.MustCompile(`^(?:&|\\+u0026)([\w.-]+=)?`)
+
 // bareAt returns the value that starts at offset at, and has no double quotes.
 func bareAt(text string, at int) stretch {
 	stops := " \t\r\n\"\\&"
@@ -117,11 +135,21 @@ func bareAt(text string, at int) stretch {
 	} else if at < len(text) && strings.ContainsRune("{[(,", rune(text[at])) {
 		return stretch{at, at}
 	}
-	value := text[at:]
-	if end := strings.IndexAny(value, stops); end >= 0 {
-		value = value[:end]
+	end := at
+	for {
+		length := strings.IndexAny(text[end:], stops)
+		if length < 0 {
+			end = len(text)
+			break
+		}
+		end += length
+		sign := ampersand.FindStringSubmatch(text[end:])
+		if sign == nil || sign[1] != "" {
+			break
+		}
+		end += len(sign[0])
 	}
-	return stretch{at, at + len(strings.TrimRight(value, ",;:)]}'"))}
+	return stretch{at, at + len(strings.TrimRight(text[at:end], ",;:)]}'”"))}
 }
 
 var (
