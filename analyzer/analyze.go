@@ -123,15 +123,21 @@ func (a *analysis) identify() {
 	}
 }
 
-// noteLosses says so in each finding that rests on a file of which a part was lost.
+// noteLosses says so in each finding that rests on a file of which a part was lost, or may be wrong.
 func (a *analysis) noteLosses() {
-	damaged := map[string]bool{}
+	caveats := map[string]string{} // by file
 	for _, problem := range a.Problems {
-		damaged[problem.File] = damaged[problem.File] || problem.Lost
+		if problem.Lost && caveats[problem.File] == "" {
+			caveats[problem.File] = fmt.Sprintf(" Part of %s could not be read, so this may be incomplete.", problem.File)
+		}
+		corrupt := fmt.Sprintf(" %s is corrupt, so this may be wrong or incomplete.", problem.File)
+		for _, member := range problem.Members {
+			caveats[member] = corrupt
+		}
 	}
 	for _, finding := range a.Findings {
-		if i := slices.IndexFunc(finding.Evidence, func(entry *timeline.Entry) bool { return damaged[entry.File] }); i >= 0 {
-			finding.Explanation += fmt.Sprintf(" Part of %s could not be read, so this may be incomplete.", finding.Evidence[i].File)
+		if i := slices.IndexFunc(finding.Evidence, func(entry *timeline.Entry) bool { return caveats[entry.File] != "" }); i >= 0 {
+			finding.Explanation += caveats[finding.Evidence[i].File]
 		}
 	}
 }

@@ -2,6 +2,7 @@ package parsers
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/aftwake/aftwake/parsers/internal/audit"
@@ -36,10 +37,11 @@ func (b *Bundle) Observe(ctx context.Context, files []string, focus func(timelin
 // Dump returns in JSON all of the object that a snapshot of a dump was taken from, unmasked. It returns
 // nil for a description or a table's row.
 func (b *Bundle) Dump(ctx context.Context, snapshot *timeline.Snapshot) (object []byte, err error) {
+	var refused error
 	err = b.again(ctx, []string{snapshot.File}, func(sheet *intake.Sheet, text io.Reader) {
-		object = objects.Whole(sheet, text, snapshot)
+		object, refused = objects.Whole(sheet, text, snapshot)
 	})
-	return object, err
+	return object, errors.Join(err, refused)
 }
 
 // Client returns what people call the user who made the request: "alice", "the kubelet", "alice as admin".

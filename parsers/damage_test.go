@@ -27,13 +27,15 @@ func TestDamageLosesOnlyWhatItMust(t *testing.T) {
 	log := longLog()
 	packed, archive := gzipped(log), folder{"a.log": containerLog, podLogName: log}.tar()
 	for name, test := range map[string]struct{ content, cited, message string }{
-		"cut gzip":     {packed[:len(packed)/2], "bad", "gzip stream ends early; read up to here"},
-		"bad checksum": {packed[:len(packed)-8] + "12345678", "bad", "gzip stream is damaged"},
-		"cut zstd":     {zstded(log)[:300_000], "bad", "zstd stream ends early"},
-		"cut tar":      {archive[:len(archive)/2], "bad/" + podLogName, "tar archive ends early; read up to here"},
-		"cut tar.gz":   {gzipped(archive)[:len(packed)/2], "bad/" + podLogName, "gzip stream ends early; read up to here"},
-		"bad header":   {archive[:1024] + strings.Repeat("?", 1024) + archive[1024:], "", "bad: tar archive is damaged"},
-		"cut zip":      {folder{"a.log": containerLog, podLogName: log}.zip()[:len(packed)/2], "bad/" + podLogName, "bad: zip archive has no index"},
+		"cut gzip":                {packed[:len(packed)/2], "bad", "gzip stream ends early; read up to here"},
+		"bad checksum":            {packed[:len(packed)-8] + "12345678", "bad", "gzip stream is damaged"},
+		"cut zstd":                {zstded(log)[:300_000], "bad", "zstd stream ends early"},
+		"cut xz":                  {xzed(log)[:200_000], "bad", "xz stream ends early"},
+		"tar cut between members": {archive[:1024], "", "bad: tar archive has no end mark"},
+		"cut tar":                 {archive[:len(archive)/2], "bad/" + podLogName, "tar archive ends early; read up to here"},
+		"cut tar.gz":              {gzipped(archive)[:len(packed)/2], "bad/" + podLogName, "gzip stream ends early; read up to here"},
+		"bad header":              {archive[:1024] + strings.Repeat("?", 1024) + archive[1024:], "", "bad: tar archive is damaged"},
+		"cut zip":                 {folder{"a.log": containerLog, podLogName: log}.zip()[:len(packed)/2], "bad/" + podLogName, "bad: zip archive has no index"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := folder{"bad": test.content, "kubelet.log": kubeletJournal}.write(t)
@@ -50,6 +52,20 @@ func TestDamageLosesOnlyWhatItMust(t *testing.T) {
 				t.Error("the member after the damage was lost")
 			}
 		})
+	}
+}
+
+func TestACutXzGivesAllBeforeTheCut(t *testing.T) {
+	packed := xzed(longLog()[:100_000])
+	if lines := readPaths(t, Options{}, saved(t, "a.xz", packed[:len(packed)/2])).Files[0].Lines; lines < 800 {
+		t.Errorf("%d lines of about 900", lines)
+	}
+}
+
+func TestACorruptArchivePutsItsMembersInDoubt(t *testing.T) {
+	packed := gzipped(folder{"kubelet.log": kubeletJournal}.tar())
+	for content, want := range map[string]string{packed[:len(packed)-8] + "12345678": "[kubelet.log]", packed[:len(packed)-8]: "[]"} {
+		same(t, fmt.Sprint(readPaths(t, Options{}, saved(t, "a.tgz", content)).Evidence.Problems[0].Members), want)
 	}
 }
 
@@ -127,27 +143,19 @@ func TestLimitsAreNamed(t *testing.T) {
 		"kubelet.log": kubeletJournal + strings.Repeat("x", 2000) + "\n" + kubeletJournal,
 		"export.json": `{"events":[{"timestamp":1709546400000,"message":"a"},{"message":"` + strings.Repeat("x", 1<<20) + `"}]}`,
 	}.write(t)
-	for setting, fatal := range map[string]bool{
-		"nesting=2": false, "line-bytes=1Ki": false, "document-bytes=64Ki": false, "document-values=100": false,
-		"files=2": true, "total-bytes=100": true,
+	for name, limits := range map[string]Limits{
+		"nesting": {Nesting: 2}, "line-bytes": {LineBytes: 1 << 10}, "document-bytes": {DocumentBytes: 64 << 10},
+		"document-values": {DocumentValues: 100}, "files": {Files: 2}, "total-bytes": {TotalBytes: 100},
 	} {
-		var limits Limits
-		check(limits.Set(setting))
 		b, err := Read(t.Context(), []string{root}, Options{Limits: limits})
-		if fatal != (err != nil) {
-			t.Fatalf("%s: %v", setting, err)
+		if fatal := name == "files" || name == "total-bytes"; fatal != (err != nil) {
+			t.Fatalf("%s: %v", name, err)
 		}
 		said := fmt.Sprint(err)
-		if !fatal {
+		if err == nil {
 			said = b.problemText()
 		}
-		name, _, _ := strings.Cut(setting, "=")
 		mentions(t, said, "over the limit "+name)
-	}
-	for _, setting := range []string{"lines=1", "files", "files=0", "files=1.5", "files=many"} {
-		if new(Limits).Set(setting) == nil {
-			t.Errorf("%s was accepted", setting)
-		}
 	}
 }
 

@@ -47,6 +47,11 @@ func TestACutNeverShortensAFigure(t *testing.T) {
 	}
 }
 
+func TestBlanksAfterAFigureAreNoPartOfIt(t *testing.T) {
+	const line = `I0305 10:00:01.000000 1 kubelet.go:1] "Killing container with a grace period" pod="shop/api-1" gracePeriod=45`
+	same(t, fieldIn(t, line+" \t \n", "grace"), "45")
+}
+
 func TestAPasteKeepsItsLastCount(t *testing.T) {
 	dump := "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: api\n  namespace: shop\nstatus:\n  replicas: 12"
 	if got := readPaths(t, Options{Stdin: strings.NewReader(dump)}, "-").Evidence.Snapshots[0].Int("status.replicas"); got != 12 {

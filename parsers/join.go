@@ -3,6 +3,7 @@ package parsers
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/bundle"
@@ -23,6 +24,7 @@ func (b *Bundle) join(readings, usable []*reading, notes *bundle.Notes) {
 	b.Files = make([]File, 0, len(readings))
 	for _, r := range readings {
 		b.Files = append(b.Files, r.account())
+		r.doubtMembers(usable)
 		evidence.Problems = append(evidence.Problems, r.sheet.Problems...)
 	}
 	for _, r := range usable {
@@ -32,6 +34,19 @@ func (b *Bundle) join(readings, usable []*reading, notes *bundle.Notes) {
 	}
 	evidence.Problems = append(evidence.Problems, settled.Problems...)
 	evidence.Problems = append(evidence.Problems, mixedClusters(usable)...)
+}
+
+// doubtMembers extends the loss of a corrupt archive to the files in it, since any of them may hold the wrong bytes.
+func (r *reading) doubtMembers(usable []*reading) {
+	if !bundle.Corrupt(r.Err) || len(r.sheet.Problems) == 0 {
+		return
+	}
+	loss := &r.sheet.Problems[0]
+	for _, member := range usable {
+		if strings.HasPrefix(member.Path, r.Path+"/") {
+			loss.Members = append(loss.Members, member.Name)
+		}
+	}
 }
 
 func notesOf(readings []*reading) *bundle.Notes {

@@ -25,42 +25,47 @@ func TestALimitCanBeRaised(t *testing.T) {
 		check(packer.Close())
 		return file.String()
 	}
-	for name, test := range map[string]struct{ text, lower, raise string }{
-		"deep YAML":   {text: pod + "spec: " + nest(2000) + "\n", raise: "document-depth=3000"},
-		"deep JSON":   {text: `{"kind":"Pod","metadata":{"name":"a"},"x":` + nest(2000) + "}\n", raise: "document-depth=3000"},
-		"deep export": {text: record(2000), raise: "document-depth=3000"},
-		"aliases": {
+	small, large := Limits{WindowBytes: 64 << 10}, Limits{WindowBytes: 4 << 20}
+	wide := `{"kind":"Pod","metadata":{"name":"a"},"spec":{"containers":[` + strings.Repeat("{},", 200) + "{}]}}"
+	for name, test := range map[string]struct {
+		text, limit string
+		low, raised Limits
+	}{
+		"deep YAML":   {text: pod + "spec: " + nest(2000) + "\n", limit: "document-depth", raised: Limits{DocumentDepth: 3000}},
+		"deep JSON":   {text: `{"kind":"Pod","metadata":{"name":"a"},"x":` + nest(2000) + "}\n", limit: "document-depth", raised: Limits{DocumentDepth: 3000}},
+		"deep export": {text: record(2000), limit: "document-depth", raised: Limits{DocumentDepth: 3000}},
+		"wide JSON":   {text: wide + "\n", limit: "document-values", low: Limits{DocumentValues: 100}},
+		"wide audit event": {
+			text:  `{"auditID":"1","verb":"get","stageTimestamp":"2024-03-05T10:00:00Z","responseObject":` + wide + "}\n",
+			limit: "document-values", low: Limits{DocumentValues: 100},
+		},
+		"many aliases": {
 			text:  pod + "x: &x [" + strings.Repeat("a,", 200) + "]\nspec: [" + strings.Repeat("*x,", 200) + "]\n",
-			raise: "alias-values=50k",
+			limit: "alias-values", raised: Limits{AliasValues: 50_000},
+		},
+		"long aliases": {
+			text:  pod + "x: &x " + strings.Repeat("a", 1<<15) + "\nspec: [" + strings.Repeat("*x,", 50) + "]\n",
+			limit: "alias-values", raised: Limits{AliasValues: 50_000},
 		},
 		"zstd": {
-			text:  packed(func(file io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(file, zstd.WithWindowSize(4<<20)) }),
-			lower: "window-bytes=64Ki", raise: "window-bytes=4Mi",
+			packed(func(file io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(file, zstd.WithWindowSize(4<<20)) }),
+			"window-bytes", small, large,
 		},
 		"xz": {
-			text:  packed(func(file io.Writer) (io.WriteCloser, error) { return xz.WriterConfig{DictCap: 4 << 20}.NewWriter(file) }),
-			lower: "window-bytes=64Ki", raise: "window-bytes=4Mi",
+			packed(func(file io.Writer) (io.WriteCloser, error) { return xz.WriterConfig{DictCap: 4 << 20}.NewWriter(file) }),
+			"window-bytes", small, large,
 		},
-		"too deep YAML":   {text: pod + "spec: " + nest(20_000) + "\n", lower: "document-depth=10000"},
-		"too deep export": {text: record(20_000), lower: "document-depth=10000"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := folder{"input": test.text, "kubelet.log": kubeletJournal}.write(t)
-			problems := func(setting string) string {
-				var limits Limits
-				if setting != "" {
-					check(limits.Set(setting))
-				}
-				return readPaths(t, Options{Limits: limits}, root).problemText()
-			}
-			limit, _, _ := strings.Cut(test.lower+test.raise, "=")
-			mentions(t, problems(test.lower), "over the limit "+limit)
-			if said := problems(test.raise); test.raise != "" && strings.Contains(said, "limit") {
-				t.Errorf("with %s: %s", test.raise, said)
+			mentions(t, readPaths(t, Options{Limits: test.low}, root).problemText(), "over the limit "+test.limit)
+			if said := readPaths(t, Options{Limits: test.raised}, root).problemText(); strings.Contains(said, "limit") {
+				t.Errorf("once it is raised: %s", said)
 			}
 		})
 	}
-	if new(Limits).Set("document-depth=10001") == nil {
-		t.Error("a depth was accepted that the libraries refuse")
+	for _, text := range []string{pod + "spec: " + nest(20_000) + "\n", record(20_000)} {
+		root := folder{"input": text, "kubelet.log": kubeletJournal}.write(t)
+		mentions(t, readPaths(t, Options{Limits: Limits{DocumentDepth: 1 << 20}}, root).problemText(), "over the limit document-depth=10000")
 	}
 }

@@ -104,6 +104,9 @@ func unseen(object *timeline.Object, at time.Time, wasWritten, isDumped bool) er
 	if isDumped {
 		why += "\nThere is a later dump of it: leave out --at to see that."
 	}
+	if at.IsZero() {
+		return fmt.Errorf("%w %s: %s", errUnseen, object.Ref, why)
+	}
 	return fmt.Errorf("%w %s at %s: %s", errUnseen, object.Ref, at.UTC().Format(time.RFC3339), why)
 }
 

@@ -48,3 +48,14 @@ func complete(cmd *cobra.Command, flag string, choices []string) {
 	// It fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
+
+// completeList is for a flag that takes several of the choices, with commas between them.
+func completeList(cmd *cobra.Command, flag string, choices []string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		offers := make([]string, len(choices))
+		for i, choice := range choices {
+			offers[i] = typed[:strings.LastIndexByte(typed, ',')+1] + choice
+		}
+		return offers, cobra.ShellCompDirectiveNoFileComp
+	})
+}

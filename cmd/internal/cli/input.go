@@ -27,7 +27,7 @@ func (f *inputFlags) registerWithoutConfig(cmd *cobra.Command) {
 	flags.IntVar(&f.options.Year, "year", 0, "the `year` of lines that have none (default: from the bundle)")
 	flags.Var(&f.zone, "input-tz", "the `zone` of lines that have none (default: from the bundle, else UTC)")
 	flags.IntVar(&f.options.Workers, "workers", 0, "`number` of files read at once (default: one for each core)")
-	flags.Func("limit", "raise a limit on input, as `NAME=N`: line-bytes, document-bytes, document-values, document-depth, alias-values, nesting, window-bytes, files, total-bytes", f.options.Limits.Set)
+	registerLimits(cmd, &f.options.Limits)
 }
 
 // bundlePaths returns the paths that the arguments stand for.

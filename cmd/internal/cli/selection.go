@@ -25,8 +25,8 @@ func (f *selectionFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.only, "rule", nil, "report only the rules with these `IDs`")
 	flags.StringSliceVar(&f.skip, "skip-rule", nil, "do not report the rules with these `IDs`")
-	complete(cmd, "rule", config.Default().RuleIDs())
-	complete(cmd, "skip-rule", config.Default().RuleIDs())
+	completeList(cmd, "rule", config.Default().RuleIDs())
+	completeList(cmd, "skip-rule", config.Default().RuleIDs())
 	f.minSeverity = choiceFlag{choices: severities, value: severities[0]}
 	f.minSeverity.register(cmd, "min-severity", "", "report only findings of at least this `severity`")
 	flags.StringVarP(&f.namespace, "namespace", "n", "", "report only findings that involve this `namespace`")

@@ -131,6 +131,13 @@ func (r *Reader) Read(line int, host string, event []byte) bool {
 }
 
 func (r *Reader) take(record *Record) {
+	// Only a long event can hold too many values, and to count them in every one would cost a second scan.
+	if limits := r.sheet.Limits; len(record.JSON) > limits.MaxValues() {
+		if err := limits.CheckJSON(record.JSON); err != nil {
+			r.sheet.Lose(record.Line, "audit event is %v", err)
+			return
+		}
+	}
 	if record.Host == "" {
 		record.Host = r.sheet.Origin.Node
 	}

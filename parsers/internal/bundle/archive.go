@@ -3,6 +3,7 @@ package bundle
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,18 +76,21 @@ func (a *archive) finish(err error) error {
 
 func (w *walk) untar(l layer) error {
 	a := &archive{walk: w, layer: l, names: map[string]int{}}
-	members := tar.NewReader(l.content)
+	content := &watched{Reader: l.content}
+	members := tar.NewReader(content)
 	var damaged error
 	for w.ctx.Err() == nil {
 		header, err := members.Next()
 		switch {
+		case errors.Is(err, io.EOF) && content.ranOut:
+			return a.finish(cmp.Or(damaged, errNoEndMark))
 		case errors.Is(err, io.EOF):
 			// The checksum of a compressed archive comes after its last member.
 			_, err = io.Copy(io.Discard, l.content)
 			return a.finish(errors.Join(damaged, err))
 		case errors.Is(err, tar.ErrHeader):
 			// Any later block may be a sound header.
-			damaged, members = damage("tar archive", err), tar.NewReader(l.content)
+			damaged, members = damage("tar archive", err), tar.NewReader(content)
 		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
 			return a.finish(damage("tar archive", err))
 		case header.Typeflag != tar.TypeDir && header.Typeflag != tar.TypeXGlobalHeader:
@@ -94,6 +98,20 @@ func (w *walk) untar(l layer) error {
 		}
 	}
 	return a.finish(w.ctx.Err())
+}
+
+var errNoEndMark = errors.New("tar archive has no end mark, so it was probably cut short; what follows the cut is lost")
+
+// watched tells an end that a reader ran into from one that the archive announced, which archive/tar does not.
+type watched struct {
+	io.Reader
+	ranOut bool
+}
+
+func (w *watched) Read(p []byte) (int, error) {
+	n, err := w.Reader.Read(p)
+	w.ranOut = w.ranOut || n < len(p) && errors.Is(err, io.EOF)
+	return n, err
 }
 
 type tarMember struct{ *tar.Reader }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
@@ -56,7 +57,7 @@ func (w *walk) open(l layer) {
 	var enter func(layer) error
 	switch codec := codecOf(head); {
 	case codec != nil:
-		enter = func(l layer) error { return w.decompress(l, content, codec) }
+		enter = func(l layer) error { return w.decompress(l, codec) }
 	case isZip(head):
 		enter = w.unzip
 	case isTar(head):
@@ -72,13 +73,15 @@ func (w *walk) open(l layer) {
 	}
 }
 
-func (w *walk) decompress(l layer, content *bufio.Reader, codec *codec) error {
-	decoder, err := codec.open(content, w.limits)
+const streamSuffix = " stream"
+
+func (w *walk) decompress(l layer, codec *codec) error {
+	decoder, err := codec.open(l.content, w.limits)
 	if err != nil {
-		return damage(codec.name+" stream", err)
+		return damage(codec.name+streamSuffix, err)
 	}
 	defer decoder.Close()
-	w.openInflated(l, decoder, codec.name+" stream")
+	w.openInflated(l, decoder, codec.name+streamSuffix)
 	return nil
 }
 
@@ -115,7 +118,7 @@ func (i *inflater) Read(p []byte) (n int, err error) {
 	if i.walk.inflated.Add(int64(n)) > i.walk.limits.Bytes {
 		i.walk.stop(i.walk.limits.bytesError())
 	}
-	return n, damage(i.what, i.walk.limits.nameWindow(err))
+	return n, damage(i.what, i.walk.limits.plain(err))
 }
 
 // damageError is a fault in a wrapping.
@@ -141,6 +144,12 @@ func damage(what string, err error) error {
 		return err
 	}
 	return &damageError{what, err}
+}
+
+// Corrupt reports whether an error shows wrong bytes in a compressed stream, which may lie anywhere before it.
+func Corrupt(err error) bool {
+	damaged, ok := errors.AsType[*damageError](err)
+	return ok && strings.HasSuffix(damaged.what, streamSuffix) && !errors.Is(damaged.err, io.ErrUnexpectedEOF)
 }
 
 // Interrupted reports whether an error only says that the walk was stopped.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"time"
 )
 
 // spool copies what can be read only once into a private file.
@@ -37,6 +38,25 @@ func spool(ctx context.Context, source io.Reader, limits Limits) (*os.File, int6
 		return nil, 0, errors.Join(cause(err), discard(file))
 	}
 	return file, size, nil
+}
+
+// writerDelay is how long a named pipe may go without a writer, which is often started beside its reader.
+const writerDelay = 3 * time.Second
+
+// awaited reads a named pipe, which ends at once as long as it has had no writer.
+type awaited struct {
+	pipe  io.Reader
+	until time.Time
+}
+
+func (a *awaited) Read(p []byte) (int, error) {
+	n, err := a.pipe.Read(p)
+	for n == 0 && errors.Is(err, io.EOF) && time.Now().Before(a.until) {
+		time.Sleep(10 * time.Millisecond)
+		n, err = a.pipe.Read(p)
+	}
+	a.until = time.Time{}
+	return n, err
 }
 
 func discard(spool *os.File) error {

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
@@ -153,7 +154,7 @@ func (t *Tree) add(ctx context.Context, root int, given, prefix string, stdin io
 		return cause(err)
 	}
 	defer pipe.Close()
-	return t.addPipe(ctx, file, pipe)
+	return t.addPipe(ctx, file, &awaited{pipe: pipe, until: time.Now().Add(writerDelay)})
 }
 
 func (t *Tree) addPipe(ctx context.Context, file stored, pipe io.Reader) (err error) {

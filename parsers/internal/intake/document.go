@@ -45,7 +45,8 @@ type yamlGauge struct {
 func (g *yamlGauge) measure(node *yaml.Node, depth int, inAlias bool) error {
 	node, inAlias = cmp.Or(node.Alias, node), inAlias || node.Alias != nil
 	if inAlias {
-		g.aliased++
+		const valueSize = 64
+		g.aliased += 1 + len(node.Value)/valueSize
 	}
 	switch {
 	case g.aliased > g.maxAliased():
@@ -61,12 +62,12 @@ func (g *yamlGauge) measure(node *yaml.Node, depth int, inAlias bool) error {
 	return nil
 }
 
-// CheckJSON refuses a text that nests too deep.
+// CheckJSON refuses a text that nests too deep, or that holds too many values.
 func (l Limits) CheckJSON(text []byte) error {
-	if countAll(text, "[", "{") <= l.maxDepth() {
+	if len(text) <= l.MaxValues() && countAll(text, "[", "{") <= l.maxDepth() {
 		return nil
 	}
-	depth, quoted := 0, false
+	depth, values, quoted := 0, 0, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\':
@@ -74,13 +75,18 @@ func (l Limits) CheckJSON(text []byte) error {
 		case c == '"':
 			quoted = !quoted
 		case quoted:
+		case c == ',':
+			values++
 		case c == ']' || c == '}':
 			depth--
 		case c == '[' || c == '{':
-			if depth++; depth > l.maxDepth() {
+			if depth, values = depth+1, values+1; depth > l.maxDepth() {
 				return l.depthError()
 			}
 		}
+	}
+	if values > l.MaxValues() {
+		return l.ValuesError()
 	}
 	return nil
 }

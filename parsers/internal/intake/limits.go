@@ -9,7 +9,7 @@ import (
 type Limits struct {
 	Line     int // bytes in one line
 	Document int // bytes in one YAML or JSON document, or one item of a list
-	Values   int // keys and values in one YAML document or item; lines, in JSON
+	Values   int // keys and values in one of those
 	Depth    int // levels of nesting in one document
 	Aliased  int // values that the aliases of one YAML document add to it
 }

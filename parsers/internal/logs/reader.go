@@ -149,6 +149,7 @@ type payload struct {
 
 // readPayload tells whether the line was understood.
 func (r *Reader) readPayload(w *writer, line int, outer stamp, text []byte) bool {
+	text = bytes.TrimRight(text, " \t") // a terminal pads what is copied from it
 	p := payload{line: line, header: readHeader(text), text: text}
 	if w.origin.UTC {
 		p.header.inner.lacks &^= intake.NoZone
