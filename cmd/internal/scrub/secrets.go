@@ -52,8 +52,6 @@ var shapes = []shape{
 	newShape("hooks.slack.com", `hooks\.slack\.com/services/([\w/]+)`),
 	// A variable whose value stands before its name.
 	newShape(`{"value": {\"value\":`, `(?i)\{\\*"value\\*":\s*\\*"([^"\\]*)\\*",\s*\\*"name\\*":\s*\\*"\w*`+secretVariable+`\\*"`),
-	// A patch names a variable only by its number.
-	newShape("/env/", `/env/\d+/value\\*",\s*\\*"value\\*":\s*\\*"([^"\\]*)`),
 	// A variable as the kubelet prints a container that it cannot start.
 	newShape("envvar{", `(?i)EnvVar\{Name:\w*`+secretVariable+`,Value:([^"\\]*?),ValueFrom:`),
 }
@@ -64,7 +62,7 @@ func mask(text string) string {
 
 func plainValues(text string) []stretch {
 	lower := lowerASCII(text)
-	found := slices.Concat(namedValues(text, lower), secretData(text, lower), keyLines(text), lastKeyLines(text))
+	found := slices.Concat(namedValues(text, lower), patchedVariables(text), secretData(text, lower), keyLines(text), lastKeyLines(text))
 	for _, shape := range shapes {
 		if slices.ContainsFunc(shape.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 			for _, match := range shape.pattern.FindAllStringSubmatchIndex(text, -1) {

@@ -55,9 +55,6 @@ func valueAfter(text string, at int, name string) (stretch, bool) {
 	if isQuoted && !strings.Contains(sign, `"`) && strings.ContainsRune(",:}] \t\r\n", rune(text[value.start])) {
 		return stretch{}, false // the quote closes a string that ends in "password="
 	}
-	if quote := strings.LastIndexByte(sign, '"'); isQuoted && quote >= 0 && !strings.HasSuffix(text[start:value.start], escapedQuote(sign[:quote+1])) {
-		return stretch{}, false // the quote closes a string around the name
-	}
 	if !isQuoted {
 		if strings.Contains(sign, `"`) {
 			return stretch{}, false // a JSON number, list or object
@@ -83,6 +80,18 @@ func valueAfter(text string, at int, name string) (stretch, bool) {
 	return value, true
 }
 
+var variablePatch = regexp.MustCompile(`/env/\d+/value\\*",\s*\\*"value\\*":\s*`)
+
+// patchedVariables finds what a JSON Patch sets variables to. It names them only by their number.
+func patchedVariables(text string) (found []stretch) {
+	for _, match := range variablePatch.FindAllStringIndex(text, -1) {
+		if value, ok := quotedAt(text, match[1]); ok {
+			found = append(found, value)
+		}
+	}
+	return found
+}
+
 func isFlag(before string) bool {
 	start := len(before)
 	for start > 0 && (isBase64[before[start-1]] && before[start-1] > '/' || strings.IndexByte("-_.", before[start-1]) >= 0) {
@@ -91,9 +100,6 @@ func isFlag(before string) bool {
 	// A flag may open a line of an escaped text.
 	return strings.HasPrefix(before[start:], "-") || start > 0 && before[start-1] == '\\' && strings.HasPrefix(before[start+1:], "-")
 }
-
-// escapedQuote returns the quote that ends a text, with the backslashes before it.
-func escapedQuote(text string) string { return text[len(strings.TrimRight(text[:len(text)-1], `\`)):] }
 
 // isClientSecret reports whether the key that ends in "secret" is one whose value is never a Secret's name.
 func isClientSecret(before string) bool {
@@ -107,6 +113,10 @@ func quotedAt(text string, at int) (stretch, bool) {
 	escapes := len(text[at:]) - len(strings.TrimLeft(text[at:], `\`))
 	start := at + escapes + 1
 	if start >= len(text) || text[start-1] != '"' {
+		return stretch{}, false
+	}
+	// A quote that is not escaped as often as that of its key belongs to a string around them both.
+	if key, isQuoted := strings.CutSuffix(strings.TrimRight(text[:at], ":=, \t\r\n"), `"`); isQuoted && len(key)-len(strings.TrimRight(key, `\`)) != escapes {
 		return stretch{}, false
 	}
 	run := 0 // of backslashes
@@ -150,59 +160,4 @@ func bareAt(text string, at int) stretch {
 		end += len(sign[0])
 	}
 	return stretch{at, at + len(strings.TrimRight(text[at:end], ",;:)]}'”"))}
-}
-
-var (
-	dataKind            = regexp.MustCompile(`kind[\\": ]+(?:Secret|ConfigMap)`)
-	dataObject          = regexp.MustCompile(`"(?:data|stringData)\\*"\s*:\s*\{\s*`)
-	dataPatch           = regexp.MustCompile(`"/(?:data|stringData)(?:/[^"]*|\\*)",\s*\\*"value\\*":\s*(\{\s*)?`)
-	dataPatchValueFirst = regexp.MustCompile(`"value":\s*"((?:[^"\\]|\\.)*)",\s*(?:"op":\s*"\w+",\s*)?"path":\s*"/(?:data|stringData)/`)
-	dataGoMap           = regexp.MustCompile(`\b(?:[dD]ata|[sS]tringData):\s?map\[(?:string\](?:\[\]\w+|string)\{([^}"\\]*)|([^\]"\\]*))`)
-	dataYAML            = regexp.MustCompile(`(?m)^(?:data|stringData):\r?\n((?: +[^\n]*\n?)+)`)
-	// dataKey is a key of a JSON object up to its value, with the end of the value before it.
-	dataKey = regexp.MustCompile(`^(?:\\*"\s*,\s*|null\s*,\s*)?\\*"[^"\\]*\\*"\s*:\s*`)
-)
-
-// secretData finds the values of a Secret: in the object, in a patch to it, and as Go prints it.
-func secretData(text, lower string) []stretch {
-	if !strings.Contains(lower, "secret") || !strings.Contains(lower, "data") {
-		return nil
-	}
-	// A ConfigMap has data too, and often speaks of secrets. Where no kind is given, it is safer to mask.
-	if kinds := strings.Join(dataKind.FindAllString(text, -1), ""); kinds != "" && !strings.Contains(kinds, "Secret") {
-		return nil
-	}
-	var found []stretch
-	for _, match := range dataObject.FindAllStringIndex(text, -1) {
-		found = append(found, objectValues(text, match[1])...)
-	}
-	for _, match := range dataPatch.FindAllStringSubmatchIndex(text, -1) {
-		if match[2] >= 0 {
-			found = append(found, objectValues(text, match[1])...)
-		} else if value, ok := quotedAt(text, match[1]); ok {
-			found = append(found, value)
-		}
-	}
-	for _, match := range dataPatchValueFirst.FindAllStringSubmatchIndex(text, -1) {
-		found = append(found, stretch{match[2], match[3]})
-	}
-	for _, match := range dataGoMap.FindAllStringSubmatchIndex(text, -1) {
-		found = append(found, stretch{max(match[2], match[4]), match[1]})
-	}
-	for _, match := range dataYAML.FindAllStringSubmatchIndex(text, -1) {
-		found = append(found, stretch{match[2], match[3]})
-	}
-	return found
-}
-
-// objectValues returns the string values of the JSON object whose first key is at offset at.
-func objectValues(text string, at int) []stretch {
-	var found []stretch
-	for key := dataKey.FindString(text[at:]); key != ""; key = dataKey.FindString(text[at:]) {
-		at += len(key)
-		if value, ok := quotedAt(text, at); ok {
-			found, at = append(found, value), value.end
-		}
-	}
-	return found
 }
