@@ -25,6 +25,8 @@ type Reader struct {
 	body           store
 	event          timeline.Snapshot // stands for each event in turn, since none is kept
 
+	metTab bool // in a YAML line's indentation
+
 	divert func(*chunk) // if set, it gets each chunk, and nothing is noted
 
 	dump   *timeline.Stream

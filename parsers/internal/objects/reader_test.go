@@ -73,6 +73,7 @@ func TestForms(t *testing.T) {
 		"bad JSON item":    {"[\n {\"kind\": oops},\n " + b + "]", "pod/b@3", "2"},
 		"cut JSON item":    {"[\n {\"kind\": \"Po\n " + b + "]", "pod/b@3", "2"},
 		"cut JSON line":    {a[:20] + "\n" + b, "pod/b@2", "1"},
+		"tabs":             {"kind: Pod\nmetadata:\n  name: a\nstatus:\n\tphase: Failed\n\treason: Evicted\n", "pod/a@1", "5"},
 		"deep JSON":        {`{"kind":"Pod","x":` + strings.Repeat("[", 1e5) + strings.Repeat("]", 1e5) + "}\n" + b, "pod/b@2", "1"},
 		"alias bomb": {"v: &v [" + strings.Repeat("x,", 500) + "]\nc: &c {args: *v}\ns: &s {spec: {containers: [" +
 			strings.Repeat("*c,", 500) + "]}}\nitems: [" + strings.Repeat("*s,", 500) + "]", "", "1"},

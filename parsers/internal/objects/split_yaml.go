@@ -49,6 +49,12 @@ func (r *Reader) yamlLine(number int, line []byte, indent int) bool {
 	case documentKey.Match(content):
 		r.yamlKey(number, line, indent)
 		return true
+	case y.open && content[0] == '\t' && (isItem(trimBlanks(content)) || documentKey.Match(trimBlanks(content))):
+		if !r.metTab {
+			r.sheet.Lose(number, "this line, and any other that is indented with a tab, is skipped: YAML needs spaces there")
+		}
+		r.metTab = true
+		return true
 	default:
 		y.stray = number
 		return false
