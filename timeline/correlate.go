@@ -29,8 +29,10 @@ func Correlate(evidence Evidence) *Timeline {
 	t.relate()
 	t.index()
 	t.deriveSpans()
-	inParallel(t.Objects, func(object *Object) { object.Entries = foldRepeats(object.Entries) })
-	inParallel(t.Objects, (*Object).indexEntries)
+	inParallel(t.Objects, func(object *Object) {
+		object.Entries = foldRepeats(object.Entries)
+		object.indexEntries()
+	})
 	return t
 }
 

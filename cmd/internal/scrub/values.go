@@ -17,6 +17,8 @@ var secretNames = []string{
 // secretFlags are endings that name a credential only in a flag.
 var secretFlags = []string{"-pass", "-creds"}
 
+var searchedNames = slices.Concat(secretNames, secretFlags)
+
 var (
 	// assignment follows a name: as a key, as a variable of a pod's spec, or as a flag.
 	assignment = regexp.MustCompile(`^(?:\\*",\s*\\*"value\\*":\s*|\s+value: |(?:\\*"|')?\s?[:=] ?|(\\*",\s*| +))`)
@@ -25,10 +27,10 @@ var (
 	harmless   = []string{"true", "false", "*true", "*false", "null", "nil", "<nil>", "none", redacted}
 )
 
-// namedValues finds the values that follow one of the secretNames.
+// namedValues finds the values that follow one of the searchedNames.
 func namedValues(text, lower string) []stretch {
 	var found []stretch
-	for _, name := range slices.Concat(secretNames, secretFlags) {
+	for _, name := range searchedNames {
 		for from := 0; ; {
 			i := strings.Index(lower[from:], name)
 			if i < 0 {
@@ -93,10 +95,8 @@ func patchedVariables(text string) (found []stretch) {
 }
 
 func isFlag(before string) bool {
-	start := len(before)
-	for start > 0 && (isBase64[before[start-1]] && before[start-1] > '/' || strings.IndexByte("-_.", before[start-1]) >= 0) {
-		start--
-	}
+	const inFlag = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_."
+	start := len(strings.TrimRight(before, inFlag))
 	// A flag may open a line of an escaped text.
 	return strings.HasPrefix(before[start:], "-") || start > 0 && before[start-1] == '\\' && strings.HasPrefix(before[start+1:], "-")
 }

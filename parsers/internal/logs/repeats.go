@@ -25,17 +25,22 @@ type statement struct {
 	containerID string
 }
 
+func (s statement) saysTheSameAs(other statement) bool {
+	return s.signal == other.signal && s.object == other.object && s.containerID == other.containerID
+}
+
 // restates tells whether the entry says again what was just said.
 func (s *statements) restates(match *messages.Match) bool {
 	entry := &match.Entry
-	if !match.Once || len(*s) > 0 && entry.Time.Sub((*s)[0].time).Abs() > restateGap {
-		*s = (*s)[:0]
-	}
 	if !match.Once {
+		*s = (*s)[:0]
 		return false
 	}
+	if len(*s) > 0 && entry.Time.Sub((*s)[0].time).Abs() > restateGap {
+		*s = (*s)[:0]
+	}
 	said := statement{entry.Time, entry.Signal, entry.Object.String(), entry.ContainerID}
-	if slices.ContainsFunc(*s, func(earlier statement) bool { earlier.time = said.time; return earlier == said }) {
+	if slices.ContainsFunc(*s, said.saysTheSameAs) {
 		return true
 	}
 	const maxStatements = 256
