@@ -3,7 +3,6 @@ package bundle
 import (
 	"bytes"
 	"encoding/binary"
-	"math/bits"
 	"path"
 	"regexp"
 	"slices"
@@ -90,13 +89,9 @@ func isBinary(head []byte) bool {
 	sample := head[:min(len(head), sampleSize)]
 	odd, all := 0, 0
 	for len(sample) > 0 {
-		// Up to eight printable bytes at once: none has its high bit set, before or after a blank is subtracted from it.
-		if len(sample) >= 8 {
-			word := binary.LittleEndian.Uint64(sample)
-			printable := bits.TrailingZeros64((word|(word-0x2020202020202020))&0x8080808080808080) / 8
-			if sample, all = sample[printable:], all+printable; printable == 8 {
-				continue
-			}
+		if len(sample) >= 8 && isPlain(binary.LittleEndian.Uint64(sample)) {
+			sample, all = sample[8:], all+8
+			continue
 		}
 		r, width := utf8.DecodeRune(sample)
 		sample = sample[width:]
@@ -108,4 +103,11 @@ func isBinary(head []byte) bool {
 		}
 	}
 	return odd*100 > all*tolerated
+}
+
+// isPlain tells whether each of eight bytes is printable ASCII or a line feed.
+func isPlain(word uint64) bool {
+	const each, highBits = 0x0101010101010101, 0x8080808080808080
+	printable, feeds := word+each*(0x80-' '), highBits-(word^each*'\n') // each in its byte's high bit
+	return (printable|feeds)&^word&highBits == highBits
 }

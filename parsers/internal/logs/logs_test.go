@@ -181,6 +181,25 @@ func TestRepeatsFoldWhileCloseInTime(t *testing.T) {
 	}
 }
 
+func TestSameWordsCountOnlyForTheirOwnWriter(t *testing.T) {
+	const words = ` 1 a.go:1] error retrieving resource lock shop/lock: Get "https://10.0.0.1:443/apis": dial tcp 10.0.0.1:443: i/o timeout`
+	var lines []string
+	for i, pod := range []string{"a", "a", "b", "a", "b"} {
+		lines = append(lines, fmt.Sprintf("[pod/%s/c] E0301 10:00:0%d.000000%s", pod, i, words))
+	}
+	var got []string
+	for _, e := range read(t, intake.Origin{}, lines...).Entries {
+		got = append(got, fmt.Sprintf("%s %s ×%d, lines %d-%d", e.Reporter.Name, e.Signal, e.Count, e.Line, e.LastLine))
+	}
+	want := []string{
+		"a lease.renewal-failed ×3, lines 1-4", "a api.call-failed ×3, lines 1-4",
+		"b lease.renewal-failed ×2, lines 3-5", "b api.call-failed ×2, lines 3-5",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestBoots(t *testing.T) {
 	const banner = "kernel: Linux version 5.14"
 	journal := func(boot string) string {

@@ -36,6 +36,7 @@ type Reader struct {
 	boots    boots
 	calendar calendar
 	folds    map[foldKey]*timeline.Entry // the entries that take repeats
+	echoes   map[string]echo             // by a line's words
 	keyText  []byte
 
 	visit   func(timeline.Entry, intake.Lack) bool // takes every line, in place of matching
@@ -149,7 +150,9 @@ type payload struct {
 
 // readPayload tells whether the line was understood.
 func (r *Reader) readPayload(w *writer, line int, outer stamp, text []byte) bool {
-	text = bytes.TrimRight(text, " \t") // a terminal pads what is copied from it
+	for len(text) > 0 && (text[len(text)-1] == ' ' || text[len(text)-1] == '\t') { // a terminal pads what is copied from it
+		text = text[:len(text)-1]
+	}
 	p := payload{line: line, header: readHeader(text), text: text}
 	if w.origin.UTC {
 		p.header.inner.lacks &^= intake.NoZone
@@ -179,8 +182,11 @@ func (r *Reader) match(w *writer, p *payload) bool {
 		if r.candidates = r.set.Candidates(p.text[p.header.start:], p.header.level, r.candidates[:0]); len(r.candidates) == 0 {
 			return false
 		}
+		if r.countEcho(w, p) {
+			return true
+		}
 	}
-	text := string(p.text)
+	text, voice := string(p.text), w.voice(p)
 	parsePayload(text, p.header, line)
 	if request {
 		w.stream.recognize(timeline.SourceClient)
@@ -194,9 +200,15 @@ func (r *Reader) match(w *writer, p *payload) bool {
 		line.Base.Source = timeline.SourceClient // kubectl drain -v is both
 	}
 	matches := r.set.Match(r.candidates, line)
+	var runs []run
 	for i := range matches {
 		w.stream.recognize(matches[i].Entry.Source)
-		r.note(w, &matches[i], lacks)
+		if into, folded := r.note(w, &matches[i], lacks); folded && !matches[i].Once {
+			runs = append(runs, into)
+		}
+	}
+	if len(runs) > 0 && len(runs) == len(matches) && !request {
+		r.awaitEcho(text[p.header.start:], voice, runs)
 	}
 	return len(matches) > 0
 }

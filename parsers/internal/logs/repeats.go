@@ -50,22 +50,34 @@ func (s *statements) restates(match *messages.Match) bool {
 	return false
 }
 
-func (r *Reader) note(w *writer, match *messages.Match, lacks intake.Lack) {
-	if w.stated.restates(match) || r.restatesKill(&match.Entry) {
-		return
+// run is an entry that takes repeats.
+type run struct {
+	first *timeline.Entry
+	pause time.Duration // the longest between two of them
+}
+
+func (r run) reaches(at time.Time) bool { return at.Sub(r.first.Last()).Abs() < r.pause }
+
+// note returns the run that the match went into, if it went into one.
+func (r *Reader) note(w *writer, match *messages.Match, lacks intake.Lack) (into run, folded bool) {
+	entry := &match.Entry
+	if w.stated.restates(match) || r.restatesKill(entry) {
+		return run{}, false
 	}
 	if !match.Fold {
-		r.sheet.Add(new(match.Entry), lacks)
-		return
+		r.sheet.Add(new(*entry), lacks)
+		return run{}, false
 	}
-	r.keyText = appendFoldKey(r.keyText[:0], &match.Entry, lacks)
-	if first := r.folds[foldKey{w.stream, string(r.keyText)}]; first != nil && match.Entry.Time.Sub(first.Last()).Abs() < cmp.Or(match.Pause, foldGap) {
-		r.repeat(first, &match.Entry, lacks)
-		return
+	r.keyText = appendFoldKey(r.keyText[:0], entry, lacks)
+	into = run{r.folds[foldKey{w.stream, string(r.keyText)}], cmp.Or(match.Pause, foldGap)}
+	if into.first != nil && into.reaches(entry.Time) {
+		r.repeat(into.first, entry.Line, entry.Time, lacks)
+		return into, true
 	}
-	first := new(match.Entry)
-	r.folds[foldKey{w.stream, string(r.keyText)}] = first
-	r.sheet.Add(first, lacks)
+	into.first = new(*entry)
+	r.folds[foldKey{w.stream, string(r.keyText)}] = into.first
+	r.sheet.Add(into.first, lacks)
+	return into, true
 }
 
 // restatesKill tells whether the entry is the kernel's last word on a kill whose pod it has just named.
@@ -78,14 +90,14 @@ func (r *Reader) restatesKill(entry *timeline.Entry) bool {
 		entry.Time.Sub(last.Time).Abs() <= restateGap
 }
 
-func (r *Reader) repeat(first, next *timeline.Entry, lacks intake.Lack) {
-	first.Count, first.LastLine = first.Times()+1, next.Line
+func (r *Reader) repeat(first *timeline.Entry, line int, at time.Time, lacks intake.Lack) {
+	first.Count, first.LastLine = first.Times()+1, line
 	settled := !first.LastTime.IsZero()
-	if !next.Time.Before(first.Last()) {
-		first.LastTime = next.Time
+	if !at.Before(first.Last()) {
+		first.LastTime = at
 	}
 	if !settled {
-		r.sheet.Settle(&first.LastTime, lacks, next.Line, first.Host)
+		r.sheet.Settle(&first.LastTime, lacks, line, first.Host)
 	}
 }
 

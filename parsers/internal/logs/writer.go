@@ -96,9 +96,12 @@ func isControlPlane(unit string) bool {
 	return strings.HasPrefix(unit, "kube-") || strings.HasSuffix(unit, "apiserver") || unit == "etcd"
 }
 
-// entry returns what any entry from the line starts as. A line with no time takes that of the line above.
+// timeOf returns when a line was written. One with no time takes that of the line above.
+func (w *writer) timeOf(p *payload) stamp { return cmp.Or(p.at, w.clock.last) }
+
+// entry returns what any entry from the line starts as.
 func (w *writer) entry(p *payload, text string) (timeline.Entry, intake.Lack) {
-	s, at := w.stream, cmp.Or(p.at, w.clock.last)
+	s, at := w.stream, w.timeOf(p)
 	entry := timeline.Entry{
 		Place: timeline.Place{Line: p.line}, Time: at.time(), Precision: at.coarseness(), Approximate: at != p.at,
 		Object: timeline.NodeRef(""), Source: s.Source, Host: s.Host, Reporter: s.reporter, Text: intake.Shorten(text),

@@ -21,6 +21,9 @@ type search struct {
 
 // find is settled unless the search was given up.
 func (p *program) find(room []int, text string, from int) (spans []int, settled bool) {
+	if p.anchored && !p.mayOpen(text[from:]) {
+		return nil, true
+	}
 	spans = room[:0]
 	for range 2 * len(p.names) {
 		spans = append(spans, -1)
@@ -38,6 +41,11 @@ func (p *program) find(room []int, text string, from int) (spans []int, settled 
 		at = p.nextStart(text, at+max(width, 1))
 	}
 	return nil, s.budget >= 0
+}
+
+// mayOpen rules out most texts by their first character, before a search is set up.
+func (p *program) mayOpen(text string) bool {
+	return text == "" || text[0] >= utf8.RuneSelf || p.steps[p.start].first.has(text[0])
 }
 
 // nextStart skips to where a match may start, or past the end.
