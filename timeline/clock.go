@@ -87,21 +87,6 @@ func (t *Timeline) alignClocks(evidence *Evidence) {
 	}
 }
 
-func podNodes(evidence *Evidence) map[objectName]string {
-	nodes := map[objectName]string{}
-	for _, entry := range evidence.Entries {
-		if node := nodeShownBy(entry); node != "" && entry.Object.Kind == KindPod {
-			nodes[nameOf(entry.Object)] = node
-		}
-	}
-	for _, snapshot := range evidence.Snapshots {
-		if snapshot.Pod != nil && snapshot.Pod.Node != "" {
-			nodes[nameOf(snapshot.Object)] = snapshot.Pod.Node
-		}
-	}
-	return nodes
-}
-
 // stampedOn returns the node whose clock gave the entry its time, or "".
 func (e *Entry) stampedOn(podNodes map[objectName]string) string {
 	switch {

@@ -12,7 +12,7 @@ func Correlate(evidence Evidence) *Timeline {
 	joinRotations(&evidence)
 	t := &Timeline{
 		Streams: evidence.Streams, Problems: evidence.Problems, YearUnknown: evidence.YearUnknown,
-		byName: map[objectName][]*Object{}, byFile: map[string][]*Stream{},
+		byFile: map[string][]*Stream{},
 	}
 	for _, stream := range t.Streams {
 		for _, file := range stream.Files() {
@@ -88,11 +88,11 @@ func (t *Timeline) index() {
 
 func (t *Timeline) deriveSpans() {
 	t.placeEvictedPods()
-	for _, pod := range t.OfKind(KindPod) {
+	inParallel(t.OfKind(KindPod), func(pod *Object) {
 		t.deriveStartup(pod)
 		t.deriveEvictions(pod)
 		t.deriveStops(pod)
-	}
+	})
 	t.deriveDrains()
 	t.deriveOutages()
 	t.deriveRequests()

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/sourcegraph/conc"
 )
 
 // identities is what the evidence as a whole knows of names that one line leaves incomplete.
@@ -25,13 +27,8 @@ type container struct {
 // identify completes the object of every entry and stream.
 func identify(evidence *Evidence) {
 	hosts := learnHostNames(evidence)
-	known := identities{map[string]*container{}, map[string]Ref{}, map[objectName][]string{}, map[objectName]string{}}
-	for _, snapshot := range evidence.Snapshots {
-		known.learnSnapshot(snapshot)
-	}
 	for _, stream := range evidence.Streams {
 		stream.Host = hosts.node(stream.Host)
-		known.learn(stream.Pod, stream.Container, stream.ContainerID)
 	}
 	inParallel(evidence.Entries, func(entry *Entry) {
 		entry.Host = hosts.node(entry.Host)
@@ -39,9 +36,7 @@ func identify(evidence *Evidence) {
 			entry.Object = NodeRef(hosts.node(entry.Object.Name))
 		}
 	})
-	for _, entry := range evidence.Entries {
-		known.learnEntry(entry)
-	}
+	known := learnIdentities(evidence)
 	known.nameLogs(evidence)
 
 	inParallel(evidence.Entries, known.completeEntry)
@@ -79,13 +74,53 @@ func (e evictedNamespaces) complete(entry *Entry) {
 	}
 }
 
+// learnIdentities fills its maps side by side, since each look-up in a large one waits for memory.
+func learnIdentities(evidence *Evidence) *identities {
+	objects := len(evidence.Snapshots) // a fair guess
+	k := &identities{containers: map[string]*container{}, byUID: make(map[string]Ref, objects), namespaces: make(map[objectName][]string, objects)}
+	var group conc.WaitGroup
+	defer group.Wait()
+	group.Go(func() { k.podNodes = podNodes(evidence) })
+	group.Go(func() { k.learnNamespaces(evidence) })
+	for _, snapshot := range evidence.Snapshots {
+		k.learnSnapshot(snapshot)
+	}
+	for _, stream := range evidence.Streams {
+		k.learn(stream.Pod, stream.Container, stream.ContainerID)
+	}
+	for _, entry := range evidence.Entries {
+		k.learnEntry(entry)
+	}
+	return k
+}
+
+func (k *identities) learnNamespaces(evidence *Evidence) {
+	learn := func(ref Ref) {
+		if ref.Name == "" || ref.Namespace == "" {
+			return
+		}
+		key := objectName{kind: ref.Kind, name: ref.Name}
+		if seen := k.namespaces[key]; len(seen) < 2 && !slices.Contains(seen, ref.Namespace) {
+			k.namespaces[key] = append(seen, ref.Namespace)
+		}
+	}
+	for _, snapshot := range evidence.Snapshots {
+		learn(snapshot.Object)
+	}
+	for _, stream := range evidence.Streams {
+		learn(stream.Pod)
+	}
+	for _, entry := range evidence.Entries {
+		learn(entry.Object)
+	}
+}
+
 func (k *identities) learnSnapshot(snapshot *Snapshot) {
 	ref := snapshot.Object
 	k.learn(ref, "", "")
 	if snapshot.Pod == nil {
 		return
 	}
-	k.podNodes[nameOf(ref)] = cmp.Or(snapshot.Pod.Node, k.podNodes[nameOf(ref)])
 	ref.UID = cmp.Or(snapshot.Pod.StaticUID, ref.UID)
 	k.learn(ref, "", "")
 	for _, state := range snapshot.Pod.Containers {
@@ -94,9 +129,6 @@ func (k *identities) learnSnapshot(snapshot *Snapshot) {
 }
 
 func (k *identities) learnEntry(entry *Entry) {
-	if node := nodeShownBy(entry); node != "" && entry.Object.Kind == KindPod && entry.Object.Name != "" {
-		k.podNodes[nameOf(entry.Object)] = node
-	}
 	found := k.learn(entry.Object, entry.Container, entry.ContainerID)
 	if found != nil {
 		found.isSandbox = found.isSandbox || entry.Signal == SandboxCreated || entry.Signal == SandboxStopped
@@ -106,12 +138,6 @@ func (k *identities) learnEntry(entry *Entry) {
 
 // learn notes which names stand together, and returns what is known of the container, if there is one.
 func (k *identities) learn(ref Ref, containerName, containerID string) *container {
-	if ref.Name != "" && ref.Namespace != "" {
-		key := objectName{kind: ref.Kind, name: ref.Name}
-		if seen := k.namespaces[key]; len(seen) < 2 && !slices.Contains(seen, ref.Namespace) {
-			k.namespaces[key] = append(seen, ref.Namespace)
-		}
-	}
 	if ref.Name != "" && ref.UID != "" && k.byUID[ref.UID].Namespace == "" {
 		k.byUID[ref.UID] = ref
 	}

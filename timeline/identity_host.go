@@ -63,6 +63,22 @@ func (h hostNames) node(host string) string {
 	return host
 }
 
+// podNodes returns the node of each pod: the one in its dump, or else the last that a line shows.
+func podNodes(evidence *Evidence) map[objectName]string {
+	nodes := map[objectName]string{}
+	for _, entry := range evidence.Entries {
+		if node := nodeShownBy(entry); node != "" && entry.Object.Kind == KindPod && entry.Object.Name != "" {
+			nodes[nameOf(entry.Object)] = node
+		}
+	}
+	for _, snapshot := range evidence.Snapshots {
+		if snapshot.Pod != nil && snapshot.Pod.Node != "" {
+			nodes[nameOf(snapshot.Object)] = snapshot.Pod.Node
+		}
+	}
+	return nodes
+}
+
 // writer tells apart the programs whose lines share a file.
 type writer struct{ file, host, pod string }
 

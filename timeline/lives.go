@@ -55,10 +55,13 @@ func (t *Timeline) separateLives(evidence *Evidence) {
 		}
 	}
 	inParallel(all, (*namesake).separate)
+	t.byName = make(map[objectName][]*Object, len(all))
 	for _, name := range all {
+		first := len(t.Objects)
 		for _, life := range name.lives {
-			t.add(life.object)
+			t.Objects = append(t.Objects, life.object)
 		}
+		t.byName[nameOf(name.ref)] = slices.Clone(t.Objects[first:])
 	}
 }
 

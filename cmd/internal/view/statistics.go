@@ -90,12 +90,16 @@ func newStatistics(t *timeline.Timeline) Statistics {
 	statistics := Statistics{SpanStatistics: []SpanStatistic{}, Drains: []Drain{}}
 	samples := map[[2]string][]Sample{}
 	for _, object := range t.Objects {
+		if len(object.Spans) == 0 {
+			continue
+		}
+		workload := object.WorkloadName()
 		for _, span := range object.Spans {
 			length := spanLength(span)
 			if length.Seconds == nil {
 				continue
 			}
-			key := [2]string{string(span.Phase), object.WorkloadName()}
+			key := [2]string{string(span.Phase), workload}
 			samples[key] = append(samples[key], length.Sample())
 			if span.Phase == timeline.PhaseDrain {
 				statistics.Drains = append(statistics.Drains, newDrain(span))
