@@ -43,7 +43,7 @@ var (
 func parsePrompt(line []byte) (command, bool) {
 	const longestPrompt = 160
 	start := line[:min(len(line), longestPrompt)]
-	if bytes.ContainsAny(start, "$#%>❯") {
+	if bytes.ContainsAny(start, "$#%>") || bytes.ContainsRune(start, '❯') { // a set of ASCII alone is far quicker
 		if match := anyPrompt.FindSubmatch(line); match != nil {
 			return parseCommand(string(match[1])), true
 		}
