@@ -67,7 +67,7 @@ func (r *reading) read(text *bundle.Text, formats []intake.Format) {
 		}
 		return
 	}
-	r.sheet.Format = format.Name
+	r.sheet.Format, r.sheet.CoreIsIdle = format.Name, text.CoreIsIdle
 	err := format.Read(r.sheet, text)
 	r.sum = text.Sum()
 	// A parser sees damage to the file only as bad syntax.

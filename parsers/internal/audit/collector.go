@@ -87,17 +87,21 @@ func (c *Collector) read(sheet *intake.Sheet, text io.Reader) error {
 	reader := c.NewReader(sheet)
 	defer reader.Close()
 
+	relay := &relay{reader: reader}
+	defer relay.reading.Wait() // also when the text fails with a panic
 	events := newSplitter(text, initialBuffer)
-	events.limits, events.overwrites = sheet.Limits, reader.tap.detach
+	events.limits, events.exchange = sheet.Limits, relay.exchange
 	damaged, lastDamaged := 0, 0
 	events.damaged = func(line int, why error) {
 		if damaged, lastDamaged = damaged+1, line; damaged <= maxReported {
+			relay.flush()
 			sheet.Lose(line, "audit event is %v", why)
 		}
 	}
 	for events.next() {
-		reader.take(&events.Record)
+		relay.take(&events.Record)
 	}
+	relay.flush()
 	if damaged > maxReported {
 		sheet.Lose(lastDamaged, "%d more audit events could not be read, up to here", damaged-maxReported)
 	}

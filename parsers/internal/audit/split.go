@@ -41,11 +41,11 @@ type splitter struct {
 	prefixText []byte
 	prefixHost string
 	damaged    func(line int, why error)
-	overwrites func() // is called before the text of earlier records goes
+	exchange   func([]byte) []byte // takes the buffer with the text of earlier records, and gives one to fill
 }
 
 func newSplitter(source io.Reader, bufferSize int) *splitter {
-	return &splitter{source: source, buffer: make([]byte, bufferSize), line: 1, overwrites: func() {}}
+	return &splitter{source: source, buffer: make([]byte, bufferSize), line: 1, exchange: func(buffer []byte) []byte { return buffer }}
 }
 
 // next scans the next event into the record.
@@ -182,19 +182,20 @@ func (s *splitter) fill() bool {
 	if s.err != nil || len(s.rest) >= s.limits.MaxLine() {
 		return false
 	}
-	if len(s.rest) > len(s.buffer)/2 {
+	if s.buffer = s.exchange(s.buffer); len(s.rest) > len(s.buffer)/2 {
 		s.buffer = make([]byte, 2*len(s.buffer))
 	}
-	s.overwrites()
-	kept := copy(s.buffer, s.rest)
+	// To hold no more than the limit makes it the same for a buffer of any size.
+	room := s.buffer[:min(len(s.buffer), s.limits.MaxLine())]
+	kept := copy(room, s.rest)
 	// A good part of the room is enough. To insist on the rest would take small reads, which cost a copy.
 	filled := kept
-	for filled <= kept+(len(s.buffer)-kept)/4 && s.err == nil {
+	for filled <= kept+(len(room)-kept)/4 && s.err == nil {
 		var n int
-		n, s.err = s.source.Read(s.buffer[filled:])
+		n, s.err = s.source.Read(room[filled:])
 		filled += n
 	}
-	s.rest = s.buffer[:filled]
+	s.rest = room[:filled]
 	return filled > kept
 }
 

@@ -15,6 +15,9 @@ import (
 
 // Text is a file's content, decompressed and in UTF-8. It is valid until the visit ends.
 type Text struct {
+	// CoreIsIdle tells whether the walk has fewer files left than workers.
+	CoreIsIdle func() bool
+
 	content *bufio.Reader
 	digest  *xxh3.Hasher
 	err     error
@@ -38,7 +41,7 @@ func (w *walk) openText(file File, stored io.Reader) {
 	digest, _ := digests.Get().(*xxh3.Hasher)
 	defer digests.Put(digest)
 	digest.Reset()
-	w.visit(file, &Text{content: content, digest: digest})
+	w.visit(file, &Text{CoreIsIdle: w.hasIdleWorker, content: content, digest: digest})
 }
 
 // Head returns the start of the text. It is valid until the first Read.

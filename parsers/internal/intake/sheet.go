@@ -38,6 +38,8 @@ type Sheet struct {
 	Origin Origin
 	Format string // what it was read as, in a few words; a parser may refine its family's name
 	Limits Limits
+	// CoreIsIdle tells whether a parser would gain by a second goroutine. It may be nil.
+	CoreIsIdle func() bool
 
 	Lines, Understood int
 
