@@ -36,7 +36,7 @@ func (r *relay) exchange(buffer []byte) []byte {
 		r.reading.Go(func() { r.read(r.given.records) })
 	} else {
 		r.reader.tap.detach()
-		if idle := r.reader.sheet.CoreIsIdle; idle == nil || !idle() {
+		if !r.reader.sheet.HasIdleCore() {
 			return buffer
 		}
 		r.batching = true

@@ -38,7 +38,7 @@ type Sheet struct {
 	Origin Origin
 	Format string // what it was read as, in a few words; a parser may refine its family's name
 	Limits Limits
-	// CoreIsIdle tells whether a parser would gain by a second goroutine. It may be nil.
+	// CoreIsIdle may be nil; see [Sheet.HasIdleCore].
 	CoreIsIdle func() bool
 
 	Lines, Understood int
@@ -54,6 +54,9 @@ type Sheet struct {
 	// Zones holds the offsets east of UTC that the file itself proves, by host; "" is for the whole file.
 	Zones map[string]time.Duration
 }
+
+// HasIdleCore tells whether a parser would gain by a second goroutine. Its answer must change no result.
+func (s *Sheet) HasIdleCore() bool { return s.CoreIsIdle != nil && s.CoreIsIdle() }
 
 // Add notes an entry that stands on entry.Line, and what its times lack.
 func (s *Sheet) Add(entry *timeline.Entry, lacks Lack) {

@@ -20,7 +20,8 @@ type Reader struct {
 
 	yaml           yamlSplitter
 	json           jsonSplitter
-	document, item chunk   // the document is all but its list's items
+	document, item chunk // the document is all but its list's items
+	batches        batches
 	kindless       []Value // items that wait for their list's kind
 	body           store
 	event          timeline.Snapshot // stands for each event in turn, since none is kept
@@ -114,17 +115,23 @@ func (r *Reader) take(c *chunk, decode decodeFunc) (value Value) {
 		value, err = decode(c)
 	}
 	if err != nil {
-		r.sheet.Lose(c.lines[0].number, "the object or list that starts here cannot be read: %v", err)
+		r.loseChunk(c, err)
 		return Value{}
 	}
 	return value
 }
 
+func (r *Reader) loseChunk(c *chunk, why error) {
+	r.sheet.Lose(c.lines[0].number, "the object or list that starts here cannot be read: %v", why)
+}
+
 func (r *Reader) endItem(decode decodeFunc) {
-	if len(r.item.lines) == 0 {
-		return
+	if len(r.item.lines) > 0 && !r.putInBatch(decode) {
+		r.noteItem(r.take(&r.item, decode))
 	}
-	value := r.take(&r.item, decode)
+}
+
+func (r *Reader) noteItem(value Value) {
 	items := []Value{value}
 	if value.List {
 		items = value.Parts
@@ -140,6 +147,8 @@ func (r *Reader) endItem(decode decodeFunc) {
 
 func (r *Reader) endDocument(decode decodeFunc) {
 	r.endItem(decode)
+	r.finishBatches(decode)
+	r.batches.listed = 0
 	document := r.take(&r.document, decode)
 	r.noteItems(&document, r.kindless, Carrier{})
 	r.kindless = nil

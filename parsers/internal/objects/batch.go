@@ -1,0 +1,103 @@
+package objects
+
+import "github.com/sourcegraph/conc"
+
+const (
+	batchSize    = 512 << 10 // bytes; a shorter list, or a longer item, is decoded where it is read
+	batchesAhead = 3
+)
+
+// batches are the items of a long list on their way to other cores, which decode them while the list is read on.
+// They are cut and noted at the same places whether or not a core is idle, so that changes no result.
+type batches struct {
+	listed  int // bytes in the list's items so far
+	filling *batch
+	started []*batch // oldest first
+}
+
+// batch holds the text of its items in one piece, so that it serves again without new memory.
+type batch struct {
+	whole    chunk
+	items    []batchItem
+	decoding conc.WaitGroup
+}
+
+type batchItem struct {
+	chunk
+	value Value
+	err   error
+}
+
+// putInBatch takes the item that has just ended, and tells whether it did.
+func (r *Reader) putInBatch(decode decodeFunc) bool {
+	b, item := &r.batches, &r.item
+	if b.listed += len(item.text); b.listed < batchSize || len(item.text) > batchSize || item.tooLarge != nil || r.divert != nil {
+		r.finishBatches(decode)
+		return false
+	}
+	if b.filling == nil {
+		b.filling = new(batch)
+	}
+	b.filling.add(item)
+	item.reset()
+	if len(b.filling.whole.text) >= batchSize {
+		if r.startBatch(decode); len(b.started) > batchesAhead {
+			b.filling = r.noteOldestBatch()
+		}
+	}
+	return true
+}
+
+func (b *batch) add(item *chunk) {
+	whole := &b.whole
+	text, lines := len(whole.text), len(whole.lines)
+	whole.text, whole.lines = append(whole.text, item.text...), append(whole.lines, item.lines...)
+	b.items = append(b.items, batchItem{chunk: chunk{text: whole.text[text:], lines: whole.lines[lines:], limits: item.limits}})
+}
+
+func (b *batch) decode(decode decodeFunc) {
+	for i := range b.items {
+		item := &b.items[i]
+		item.parts = b.whole.parts
+		item.value, item.err = decode(&item.chunk)
+		b.whole.parts = item.parts
+	}
+}
+
+func (r *Reader) startBatch(decode decodeFunc) {
+	full := r.batches.filling
+	r.batches.filling, r.batches.started = nil, append(r.batches.started, full)
+	if r.sheet.HasIdleCore() {
+		full.decoding.Go(func() { full.decode(decode) })
+	} else {
+		full.decode(decode)
+	}
+}
+
+// noteOldestBatch returns it emptied.
+func (r *Reader) noteOldestBatch() *batch {
+	oldest := r.batches.started[0]
+	r.batches.started = r.batches.started[1:]
+	oldest.decoding.Wait()
+	for i := range oldest.items {
+		if item := &oldest.items[i]; item.err != nil {
+			r.loseChunk(&item.chunk, item.err)
+		} else {
+			r.noteItem(item.value)
+		}
+	}
+	oldest.whole.reset()
+	if oldest.items = oldest.items[:0]; len(r.kindless) == 0 {
+		oldest.whole.parts.reuse()
+	}
+	return oldest
+}
+
+func (r *Reader) finishBatches(decode decodeFunc) {
+	if r.batches.filling != nil {
+		r.startBatch(decode)
+	}
+	for len(r.batches.started) > 0 {
+		r.noteOldestBatch()
+	}
+}
