@@ -130,9 +130,9 @@ func (a *analysis) noteLosses() {
 		if problem.Lost && caveats[problem.File] == "" {
 			caveats[problem.File] = fmt.Sprintf(" Part of %s could not be read, so this may be incomplete.", problem.File)
 		}
-		corrupt := fmt.Sprintf(" %s is corrupt, so this may be wrong or incomplete.", problem.File)
+		damaged := fmt.Sprintf(" %s is damaged, so this may be wrong or incomplete.", problem.File)
 		for _, member := range problem.Members {
-			caveats[member] = corrupt
+			caveats[member] = damaged
 		}
 	}
 	for _, finding := range a.Findings {

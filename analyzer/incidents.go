@@ -147,7 +147,7 @@ func (a *analysis) harm(incident *Incident) float64 {
 	harm := float64(max(a.rules[lead.Rule].Harm, 1)) * (1 + math.Log10(float64(len(objects)))) *
 		(1 + math.Log10(1+min(lead.value(), time.Hour).Minutes())/2)
 	if lead.Ongoing && lead.Facts["background"] == nil { // what has always been so is not what broke
-		harm *= 2
+		harm *= 3
 	}
 	return harm
 }

@@ -17,7 +17,7 @@ func TestAFindingSaysWhenItsFileIsDamaged(t *testing.T) {
 		"sound.log":  "",
 		"noted.log":  "",
 		"cut.log":    " Part of cut.log could not be read, so this may be incomplete.",
-		"member.log": " a.tgz is corrupt, so this may be wrong or incomplete.",
+		"member.log": " a.tgz is damaged, so this may be wrong or incomplete.",
 	}
 	evidence := timeline.Evidence{Problems: []timeline.Problem{
 		{Place: timeline.Place{File: "noted.log"}},

@@ -62,10 +62,10 @@ func TestACutXzGivesAllBeforeTheCut(t *testing.T) {
 	}
 }
 
-func TestACorruptArchivePutsItsMembersInDoubt(t *testing.T) {
+func TestADamagedArchivePutsItsMembersInDoubt(t *testing.T) {
 	packed := gzipped(folder{"kubelet.log": kubeletJournal}.tar())
-	for content, want := range map[string]string{packed[:len(packed)-8] + "12345678": "[kubelet.log]", packed[:len(packed)-8]: "[]"} {
-		same(t, fmt.Sprint(readPaths(t, Options{}, saved(t, "a.tgz", content)).Evidence.Problems[0].Members), want)
+	for _, content := range []string{packed[:len(packed)-8] + "12345678", packed[:len(packed)-8]} {
+		same(t, fmt.Sprint(readPaths(t, Options{}, saved(t, "a.tgz", content)).Evidence.Problems[0].Members), "[kubelet.log]")
 	}
 }
 

@@ -36,9 +36,10 @@ func (b *Bundle) join(readings, usable []*reading, notes *bundle.Notes) {
 	evidence.Problems = append(evidence.Problems, mixedClusters(usable)...)
 }
 
-// doubtMembers extends the loss of a corrupt archive to the files in it, since any of them may hold the wrong bytes.
+// doubtMembers extends the loss of a damaged archive to the files in it: any of them may hold wrong bytes, or
+// be only a part of a story whose rest was lost.
 func (r *reading) doubtMembers(usable []*reading) {
-	if !bundle.Corrupt(r.Err) || len(r.sheet.Problems) == 0 {
+	if r.Err == nil || len(r.sheet.Problems) == 0 {
 		return
 	}
 	loss := &r.sheet.Problems[0]

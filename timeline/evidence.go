@@ -44,6 +44,6 @@ type Problem struct {
 	Place
 	Message string
 	Lost    bool // evidence was lost there
-	// Members are the files that were read from a corrupt archive, any of which may hold its wrong bytes.
+	// Members are the files that were read from an archive that is corrupt or cut short.
 	Members []string
 }

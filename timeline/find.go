@@ -54,7 +54,7 @@ func (q Query) fit(ref Ref) fit {
 	switch {
 	case !q.inScope(ref):
 		return noFit
-	case ref.Name == q.name && ref.Kind == q.word && ref.Namespace == q.namespace:
+	case ref.Name == q.name && ref.Kind == q.word && ref.Namespace == q.namespace, ref.Name == "" && ref.Namespace == "" && ref.Kind == q.text:
 		return fitsInFull
 	case ref.Name == q.name || ref.UID == q.name || ref.Name == "" && ref.Kind == q.text:
 		return fitsExactly

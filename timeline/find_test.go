@@ -10,7 +10,7 @@ func TestFind(t *testing.T) {
 	for _, name := range []string{
 		"deployment/shop/api", "node/master-1", "node/master-10", "pod/etcd/db-0 aaaaaaaa-1111", "pod/etcd/db-0 bbbbbbbb-2222",
 		"pod/shop/api-6946bdd965-dw7g8", "pod/shop/api-6946bdd965-xtjjv", "pod/shop/web-1", "pod/test/web-1",
-		"secret", "user/arn:aws:iam::1:role/admin",
+		"secret", "service/shop/secret", "user/arn:aws:iam::1:role/admin",
 	} {
 		name, uid, _ := strings.Cut(name, " ")
 		ref := ParseRef(name)

@@ -151,46 +151,10 @@ func concludeOutage(t *timeline.Timeline, f *analyzer.Finding) {
 		text.say("The API depends on etcd, which was not answering.")
 		f.Advice = etcd.Advice
 	default:
-		if silent := noLeaderAround(t, f); silent != nil {
-			f.Evidence = append(f.Evidence, silent)
-			text.say("At the same time an etcd member had no leader; %s", onlyCoincides)
-		} else if !tellServerTrouble(t, f, &text) {
+		if !tellCoincidences(t, f, f.Start.Add(-giveUpDelay), &text) {
 			text.say("Why is unknown: nothing in the input shows an API server stopping or etcd failing then.")
 		}
-		f.Advice = "Read the API servers' logs and their nodes' journals for that minute, and check the load balancer in front of them."
+		f.Advice = "Read the logs of the API servers, etcd and their nodes for that minute, and check the load balancer in front of them."
 	}
 	f.Explanation = strings.TrimSpace(text.String())
-}
-
-const onlyCoincides = "the input does not show that this was the cause."
-
-func noLeaderAround(t *timeline.Timeline, f *analyzer.Finding) *timeline.Entry {
-	for _, reporter := range t.With(timeline.EtcdNoLeader) {
-		if reports := reporter.Between(f.Start.Add(-giveUpDelay), f.End, timeline.EtcdNoLeader); len(reports) > 0 {
-			return reports[0]
-		}
-	}
-	return nil
-}
-
-// tellServerTrouble mentions an API server that was away or unwell during the finding, and reports whether there was one.
-func tellServerTrouble(t *timeline.Timeline, f *analyzer.Finding, text *prose) bool {
-	start := f.Start.Add(-giveUpDelay)
-	for _, server := range t.APIServers() {
-		for _, away := range server.In(timeline.PhaseUnavailable) {
-			if away.Overlaps(start, f.End) {
-				f.Evidence = append(f.Evidence, away.Start.Witness)
-				text.say("At the same time %s stopped serving; %s", server.Ref.Name, onlyCoincides)
-				return true
-			}
-		}
-		for _, failed := range server.Between(start, f.End, timeline.ProbeFailed) {
-			if failed.Field("probe") == "liveness" && (failed.Time.After(start) || failed.Last().Before(f.End)) {
-				f.Evidence = append(f.Evidence, failed)
-				text.say("At the same time %s failed its liveness probe; %s", server.Ref.Name, onlyCoincides)
-				return true
-			}
-		}
-	}
-	return false
 }

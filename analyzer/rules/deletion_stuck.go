@@ -228,6 +228,6 @@ func (c *catalog) tellContent(f *analyzer.Finding, text *prose) {
 		f.Likeness = "waiting for the API service " + listed(services)
 		f.Summary, f.Brief = f.Summary+", "+f.Likeness, f.Brief+", "+f.Likeness
 		text.say("Discovery of %s fails, and no namespace is removed while an API cannot be asked what it holds.", listed(services))
-		f.Advice = fmt.Sprintf("Repair the server behind `kubectl get apiservice %s`, or delete that APIService if the server is gone for good.", services[0])
+		f.Advice = fmt.Sprintf("Repair the server behind `kubectl get apiservice %s`, or delete that APIService if the server is gone for good.", operand(services[0], "NAME"))
 	}
 }

@@ -39,6 +39,8 @@ func (a drainAccount) advise(f *analyzer.Finding, longest *timeline.Span) string
 		advice.say("The budget lets these pods go only in turn: spread them over more nodes, or get their replacements ready sooner.")
 	case longest.Phase == timeline.PhaseEvictionWait && a.wait.Open:
 		advice.say("The drain cannot finish until the budget allows a disruption.")
+	case longest == a.wait && a.gone == nil && !a.tookMostOfDrain(longest):
+		advice.say("Which part took longest is unknown: collect the kubelet's log, or the audit log, to see when the pod went.")
 	case longest.Phase == timeline.PhaseEvictionWait:
 		advice.say("Most of the time went to the budget: drain only once it allows a disruption.")
 	case longest.Phase == timeline.PhaseTerminating:
@@ -47,6 +49,11 @@ func (a drainAccount) advise(f *analyzer.Finding, longest *timeline.Span) string
 		advice.say("Shortening the %s of %s saves the most.", phaseNouns[longest.Phase], slowestPart(longest))
 	}
 	return advice.String()
+}
+
+func (a drainAccount) tookMostOfDrain(phase *timeline.Span) bool {
+	whole := analyzer.LengthOf(a.drain)
+	return whole != nil && lengthOfPhase(phase).Over(whole.Value/2)
 }
 
 // slowestPart names the workload of a phase, and the container that ended it where there are several.

@@ -100,7 +100,7 @@ func explainOverlap(f analyzer.Finding, budgets []string) analyzer.Finding {
 	f.Likeness = "covered by more than one budget"
 	f.Explanation = "The eviction API refuses a pod that several budgets select, whatever they allow, and a drain does not try again."
 	f.Advice = fmt.Sprintf("Narrow or delete a budget so that one selects the pod; `kubectl get pdb -n %s -o yaml` shows their selectors.",
-		f.Object.Ref.Namespace)
+		operand(f.Object.Ref.Namespace, "NAMESPACE"))
 	return f
 }
 
@@ -169,7 +169,7 @@ func concludeBlockedEviction(t *timeline.Timeline, f *analyzer.Finding) {
 		f.Advice = fmt.Sprintf("Find out why it is not ready: %s.", command("describe", unready[0]))
 	default:
 		text.say("What had spent the budget is unknown: the input shows no other pod of it that was unready then.")
-		f.Advice = fmt.Sprintf("Look for a pod that was not ready: collect `kubectl get pdb,pods,events -n %s -o yaml`.", f.Object.Ref.Namespace)
+		f.Advice = fmt.Sprintf("Look for a pod that was not ready: collect `kubectl get pdb,pods,events -n %s -o yaml`.", operand(f.Object.Ref.Namespace, "NAMESPACE"))
 	}
 	f.Explanation = text.String()
 }

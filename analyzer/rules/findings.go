@@ -105,12 +105,3 @@ func itself(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
 func itsNode(_ *timeline.Timeline, effect *analyzer.Finding) []*timeline.Object {
 	return effect.Object.Related(timeline.RunsOn)
 }
-
-// command writes a kubectl command about an object, for advice.
-func command(verb string, object *timeline.Object) string {
-	line := "kubectl " + verb + " " + object.Ref.Kind + " " + object.Ref.Name
-	if object.Ref.Namespace != "" {
-		line += " -n " + object.Ref.Namespace
-	}
-	return "`" + line + "`"
-}

@@ -131,15 +131,3 @@ func tellLastError(f *analyzer.Finding, text *prose, exit *timeline.Entry) bool 
 	text.say("Its last error was %s.", gist(said.Field("message")))
 	return true
 }
-
-// logsCommand writes the command that shows a container's log.
-func logsCommand(f *analyzer.Finding, flags string) string {
-	line := "kubectl logs " + f.Object.Ref.Name
-	if f.Object.Ref.Namespace != "" {
-		line += " -n " + f.Object.Ref.Namespace
-	}
-	if f.Container != "" {
-		line += " -c " + f.Container
-	}
-	return "`" + strings.TrimSpace(line+" "+flags) + "`"
-}

@@ -118,7 +118,7 @@ func concludeLeaseLoss(t *timeline.Timeline, f *analyzer.Finding) {
 	case causeOf(f, "apiserver-ungraceful") != nil:
 		text.say("An API server was cut off then.")
 	default:
-		if !tellServerTrouble(t, f, &text) {
+		if !tellCoincidences(t, f, f.Start.Add(-giveUpDelay), &text) {
 			text.say("%s", controlPlaneDoubt(t, f.End))
 		}
 		f.Facts["controlPlane"] = analyzer.Text(text[len(text)-1])

@@ -93,7 +93,7 @@ func tellMissingVerdict(t *timeline.Timeline, f *analyzer.Finding, text *prose, 
 		return
 	case len(pending.Entries) > 0 || condition != nil && condition.Status == "False":
 		f.Facts["schedulerLooked"], f.Likeness = analyzer.Flag(true), unknownReason
-		f.Advice = fmt.Sprintf("The message of its PodScheduled condition has the reason while it waits: %s.", strings.TrimSuffix(command("get", pod), "`")+" -o yaml`")
+		f.Advice = fmt.Sprintf("The message of its PodScheduled condition has the reason while it waits: %s.", command("get", pod, "-o", "yaml"))
 		text.say("A scheduler did look at it and found no node, but no input holds its reason.")
 	case pending.Open && condition == nil && isCollected(pod) && !pod.State.Sparse && pod.State.Pod != nil:
 		scheduler := cmp.Or(pod.State.Pod.Scheduler, "its scheduler")

@@ -138,7 +138,7 @@ func explainFailedPod(t *timeline.Timeline, pod *timeline.Object, signs bout) an
 	}
 	f.Summary, f.Brief = fmt.Sprintf("%s failed%s", pod.Ref, how), pod.Ref.Name+" failed"+how
 	f.Explanation = text.String()
-	f.Advice = cmp.Or(f.Advice, fmt.Sprintf("Read its log: %s.", logsCommand(&f, "")))
+	f.Advice = cmp.Or(f.Advice, fmt.Sprintf("Read its log: %s.", logsCommand(&f)))
 	return f
 }
 

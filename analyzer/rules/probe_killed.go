@@ -32,8 +32,11 @@ var probeKilled = analyzer.Rule{
 
 var probeHeading = regexp.MustCompile(`^\w+ probe (?:failed|errored): `)
 
+var nothingListened = errorLike(`connection refused`, "nothing listened on the probed port",
+	"Read its log for why it did not listen, and check the probe's port. If it is only slow to start, give it a startup probe.")
+
 var probeErrors = diagnoses{
-	errorLike(`connection refused`, "nothing listened on the probed port", "Check the probe's port. If the program is slow to start, give it a startup probe that allows for that."),
+	nothingListened,
 	errorLike(`timeout|timed out|deadline exceeded`, "the program did not answer in time", "See whether it hung or was short of CPU; if it was only slow, raise the probe's timeoutSeconds."),
 	errorLike(`statuscode: 40\d`, "the program refused the probe's request", "Check the probe's path, and that it needs no credentials."),
 	errorLike(`statuscode: 5\d\d`, "the program reported itself unhealthy", "Read its log from just before. A liveness probe should not fail for the sake of a dependency."),
@@ -64,9 +67,13 @@ func explainProbeKill(t *timeline.Timeline, pod *timeline.Object, restarts bout)
 	if n := mostSeen(restarts); n > 1 {
 		text.say("That happened at least %d times.", n)
 	}
-	if exit := lastExit(pod, f.Container); exit != nil && exit.Field("code") == "137" && len(memoryKills(pod)) == 0 &&
-		!exit.Time.Before(f.Start) && exit.Time.Sub(f.End) < harmfulWait {
-		text.say("Its exit code 137 is the kubelet's SIGKILL, not a lack of memory.")
+	if exit := lastExit(pod, f.Container); exit != nil && !exit.Time.Before(f.Start) && exit.Time.Sub(f.End) < harmfulWait {
+		if tellLastError(&f, &text, exit) && kind.name == nothingListened.name {
+			kind.advice = fmt.Sprintf("See whether that error kept it from listening: %s.", logsCommand(&f, "--previous"))
+		}
+		if exit.Field("code") == "137" && len(memoryKills(pod)) == 0 {
+			text.say("Its exit code 137 is the kubelet's SIGKILL, not a lack of memory.")
+		}
 	}
 	f.Summary = fmt.Sprintf("%s failed its %s probe, and %s was restarted", pod.Ref, probe, containerName(f.Container))
 	f.Brief = fmt.Sprintf("%s failed its %s probe%s", pod.Ref.Name, probe, kind.because())

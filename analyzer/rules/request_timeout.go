@@ -110,7 +110,11 @@ func explainTimeout(object *timeline.Object, spell bout) analyzer.Finding {
 			f.Spans = append(f.Spans, span)
 		}
 	}
-	request := cmp.Or(apiVerbs[worst.Field("verb")], worst.Field("verb"), "request") + " of " + object.Ref.String()
+	verb := cmp.Or(apiVerbs[worst.Field("verb")], worst.Field("verb"))
+	if verb != "" {
+		f.Facts["verb"] = analyzer.Text(verb)
+	}
+	request := cmp.Or(verb, "request") + " of " + object.Ref.String()
 	if named := spell.values("name"); len(named) > 0 {
 		request += " " + listed(named)
 	}
@@ -168,7 +172,7 @@ func heldByWebhook(effect, webhook *analyzer.Finding) bool {
 	return slices.ContainsFunc(effect.Object.With(timeline.RequestTimeout), func(request *timeline.Entry) bool {
 		start, end := waitOf(request)
 		if start.Equal(end) {
-			start = end.Add(-time.Minute)
+			start = end.Add(-requestLimit)
 		}
 		if end.Before(effect.Start) || start.After(effect.End) || end.Before(webhook.Start) || start.After(webhook.End) {
 			return false
@@ -223,10 +227,29 @@ func concludeTimeout(t *timeline.Timeline, f *analyzer.Finding) {
 		text.say("No line shows what it waited for. Suspects only, as their rules match the request: %s.", listed(describeSuspects(t, suspects)))
 		f.Advice = "Read the API server's log for that minute: it names a webhook that fails. Check that each suspect's service has endpoints."
 	default:
-		text.say("No line shows what it waited for: a webhook that does not answer, or a slow etcd, would do this.")
-		f.Advice = "Collect the API server's log for that minute, and `kubectl get mutatingwebhookconfigurations,validatingwebhookconfigurations -o yaml`."
+		tellUnexplainedTimeout(t, f, &text)
 	}
 	f.Explanation = text.String()
+}
+
+// requestLimit is how long an API server works on a request, unless it is told otherwise.
+const requestLimit = time.Minute
+
+func tellUnexplainedTimeout(t *timeline.Timeline, f *analyzer.Finding, text *prose) {
+	sent := f.Start
+	if f.Length == nil {
+		sent = sent.Add(-requestLimit)
+	}
+	text.say("No line shows what it waited for.")
+	f.Advice = "Read the logs of the API server and etcd for that minute."
+	switch verb := f.Facts["verb"]; {
+	case tellCoincidences(t, f, sent, text):
+	case verb == analyzer.Text("get") || verb == analyzer.Text("list"): // admission sees no reads
+		text.say("A slow etcd, or an overloaded API server, would do this.")
+	default:
+		text.say("A webhook that does not answer, or a slow etcd, would do this.")
+		f.Advice = "Collect the API server's log for that minute, and `kubectl get mutatingwebhookconfigurations,validatingwebhookconfigurations -o yaml`."
+	}
 }
 
 func describeSuspects(t *timeline.Timeline, webhooks []*timeline.Object) (described []string) {

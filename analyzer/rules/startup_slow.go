@@ -123,6 +123,9 @@ func longestStage(starting *timeline.Span) stage {
 	}
 	for _, entry := range starting.Entries {
 		next, begins := stageAfter[entry.Signal]
+		if code := entry.Field("code"); entry.Signal == timeline.ContainerExited && code != "" && code != "0" {
+			next, begins = stageCrashes, true
+		}
 		switch {
 		case !begins || entry.Time.Before(starting.Start.Time.Add(-time.Second)):
 			continue

@@ -53,6 +53,9 @@ func (p *Program) Write(ctx context.Context, w io.Writer, document []byte) error
 			if halt, ok := errors.AsType[*gojq.HaltError](result); ok && halt.Value() == nil {
 				return nil
 			}
+			if ctx.Err() != nil {
+				return fmt.Errorf("--jq was stopped before its end: %w", ctx.Err())
+			}
 			return fmt.Errorf("%w: %w", errInput, result)
 		case string:
 			text = printableLines(result)

@@ -134,7 +134,7 @@ func (p *page) problems(problems []view.Problem) {
 		}
 		label, text := "Note: ", problem.Message
 		if problem.Lost {
-			label = p.paint(yellow, "Not read: ")
+			label = p.paint(yellow, "Not read in full: ")
 		}
 		if problem.File != "" {
 			text = wording.Place(problem.File, problem.Line) + ": " + text

@@ -18,7 +18,8 @@ var (
 
 // secretData finds the values of a Secret: in the object, in a patch to it, and as Go prints it.
 func secretData(text, lower string) []stretch {
-	if !strings.Contains(lower, "secret") || !strings.Contains(lower, "data") {
+	// The API server quotes a patch that it rejects, and does not say what kind it was for.
+	if !strings.Contains(lower, "data") || !strings.Contains(lower, "secret") && !strings.Contains(lower, "patch: invalid value") {
 		return nil
 	}
 	// A ConfigMap has data too, and often speaks of secrets. Where no kind is given, it is safer to mask.

@@ -38,9 +38,10 @@ var shapes = []shape{
 	newShape("private%20key", `BEGIN[A-Z%20]*PRIVATE%20KEY-----((?:[\w+/=]|%[0-9A-F]{2})+)`),
 	newShape("eyj", `(eyJ(?:hbGci|0eXAi|raWQi)[\w.-]*|eyJ[\w-]{8,}\.eyJ[\w.-]*)`),
 	newShape("sha256~ sha256%7e", `sha256(?:~|%7[Ee])([\w-]{8,})`),
-	newShape("authorization", `(?i)authorization[\\"':=\[ ]+(?:bearer|basic|token|negotiate) +([\w.~+/=-]+)`),
+	newShape("authorization", `(?i)authorization(?:[\\",\s]+value)?[\\"':=\[ ]+(?:bearer|basic|token|negotiate) +([\w.~+/=-]+)`),
 	newShape("bearer", `(?i)\bbearer +([\w.~+/=-]{20,}|[a-z]*\d[\w.~+/=-]{5,}|[\w.~+/=-]{5,}\d[\w.~+/=-]*)`),
-	newShape("@", `://[^\s/:@"\\]*:([^\s/"\\]+)@`),
+	newShape("@", `://[^\s/:"\\]*:([^\s/"\\]+)@`),
+	newShape("@", `https?://([\w-]{20,})@`), // a token in the place of a user
 	// A password may hold a slash, unless it then reads as a port and a path.
 	newShape("@", `://[^\s/:@"\\[]*:(\d*[^\d\s/"\\?#][^\s"\\@]*)@`),
 	newShape("@tcp( @unix(", `\w:([^\s:"\\]+)@(?:tcp|unix)\(`),
@@ -52,8 +53,9 @@ var shapes = []shape{
 	newShape("hooks.slack.com", `hooks\.slack\.com/services/([\w/]+)`),
 	// A variable whose value stands before its name.
 	newShape(`{"value": {\"value\":`, `(?i)\{\\*"value\\*":\s*\\*"([^"\\]*)\\*",\s*\\*"name\\*":\s*\\*"\w*`+secretVariable+`\\*"`),
-	// A variable as the kubelet prints a container that it cannot start.
-	newShape("envvar{", `(?i)EnvVar\{Name:\w*`+secretVariable+`,Value:([^"\\]*?),ValueFrom:`),
+	// A variable as Go prints it, as when the kubelet cannot start a container.
+	newShape("valuefrom:", `(?i)\{Name:\w*`+secretVariable+`[, ]Value:([^"\\]*?)[, ]ValueFrom:`),
+	newShape("nil} nil>}", `(?i)\{\w*`+secretVariable+` ([^"\\{}]+) <?nil>?\}`),
 }
 
 func mask(text string) string {

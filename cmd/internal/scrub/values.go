@@ -8,7 +8,7 @@ import (
 
 // secretNames are the endings of keys, flags and variables whose values are credentials.
 var secretNames = []string{
-	"password", "passwd", "passphrase", "_pass", "pwd", "secret", "token", "credential", `auth"`, `auth\`,
+	"password", "passwd", "passphrase", "_pass", "requirepass", "masterauth", "secret_key_base", "pwd", "secret", "token", "credential", `auth"`, `auth\`,
 	"apikey", "api_key", "api-key", "accesskey", "access_key", "access-key", "secretkey", "secret_key", "secret-key",
 	"privatekey", "private_key", "private-key", "accountkey", "account_key", "account-key", "key-data",
 	".dockerconfigjson", ".dockercfg", "&sig", "u0026sig", "?sig", "-signature",
@@ -17,11 +17,19 @@ var secretNames = []string{
 // secretFlags are endings that name a credential only in a flag.
 var secretFlags = []string{"-pass", "-creds"}
 
-var searchedNames = slices.Concat(secretNames, secretFlags)
+// secretInCapitals is an ending that names a credential only as a variable spells it.
+const secretInCapitals = "_key"
+
+var searchedNames = slices.Concat(secretNames, secretFlags, []string{secretInCapitals})
+
+// colours are a terminal's codes, raw or in JSON, which loggers put around a key.
+const colours = `(?:(?:\x1b|\\+u001b)\[[\d;]*m)*`
 
 var (
 	// assignment follows a name: as a key, as a variable of a pod's spec, or as a flag.
-	assignment = regexp.MustCompile(`^(?:\\*",\s*\\*"value\\*":\s*|\s+value: |(?:\\*"|')?\s?[:=] ?|(\\*",\s*| +))`)
+	assignment = regexp.MustCompile(`^` + colours + `(?:\\*",\s*\\*"value\\*":\s*|\s+value: |(?:\\*"|')?\s?[:=] ?|(\\*",\s*| +))` + colours)
+	// nextFlag is what follows a flag that has no value.
+	nextFlag = regexp.MustCompile(`^(?:--|-[a-z.-]*$|-\w$|-[\w.-]+=)`)
 	// objectName is what a key named just "secret" or "pullSecret" usually holds.
 	objectName = regexp.MustCompile(`^[a-z0-9]+([-./][a-z0-9]+)+$`)
 	harmless   = []string{"true", "false", "*true", "*false", "null", "nil", "<nil>", "none", redacted}
@@ -48,6 +56,9 @@ func namedValues(text, lower string) []stretch {
 
 // valueAfter returns the credential that is assigned to the name which ends at offset at.
 func valueAfter(text string, at int, name string) (stretch, bool) {
+	if name == secretInCapitals && !strings.HasSuffix(text[:at], "_KEY") {
+		return stretch{}, false
+	}
 	match := assignment.FindStringSubmatch(text[at:min(at+80, len(text))])
 	if match == nil || (match[1] != "" || slices.Contains(secretFlags, name)) && !isFlag(text[:at]) {
 		return stretch{}, false
@@ -67,10 +78,10 @@ func valueAfter(text string, at int, name string) (stretch, bool) {
 	switch {
 	case content == "" || slices.Contains(harmless, content) || content[0] == '$' && strings.ToUpper(content) == content:
 		return value, false
-	case match[1] != "" && content[0] == '-':
-		return value, false // the next flag
-	case name == "pwd" && content[0] == '/':
-		return value, false // the working directory
+	case match[1] != "" && nextFlag.MatchString(content):
+		return value, false
+	case (name == "pwd" || name == secretInCapitals) && content[0] == '/' && !strings.ContainsAny(content, "+="):
+		return value, false // the working directory, or the file that holds a key
 	case name == "secret" && objectName.MatchString(content) && !isClientSecret(text[:at]):
 		return value, false
 	case !isQuoted && sign == ": ":
@@ -137,11 +148,14 @@ func quotedAt(text string, at int) (stretch, bool) {
 // ampersand is one within a value, or with the group, one that begins the next value of a query.
 var ampersand = regexp.MustCompile(`^(?:&|\\+u0026)([\w.-]+=)?`)
 
-// bareAt returns the value that starts at offset at, and has no double quotes.
+// innerQuote is a double quote that cannot be the end of a JSON string.
+var innerQuote = regexp.MustCompile(`^\\*"\w`)
+
+// bareAt returns the value that starts at offset at, and is not in double quotes.
 func bareAt(text string, at int) stretch {
-	stops := " \t\r\n\"\\&"
+	stops, goesOn := " \t\r\n\"\\&", ampersand
 	if strings.HasPrefix(text[at:], "'") {
-		at, stops = at+1, "'\r\n\"\\"
+		at, stops, goesOn = at+1, "'\r\n\"\\", innerQuote
 	} else if at < len(text) && strings.ContainsRune("{[(,", rune(text[at])) {
 		return stretch{at, at}
 	}
@@ -153,8 +167,8 @@ func bareAt(text string, at int) stretch {
 			break
 		}
 		end += length
-		sign := ampersand.FindStringSubmatch(text[end:])
-		if sign == nil || sign[1] != "" {
+		sign := goesOn.FindStringSubmatch(text[end:])
+		if sign == nil || len(sign) > 1 && sign[1] != "" {
 			break
 		}
 		end += len(sign[0])

@@ -84,5 +84,8 @@ func (incident Incident) Explain(lead *Finding) string {
 	if strings.Contains(lead.Explanation, path.Base(lead.Object)) || !strings.Contains(lead.Summary, lead.Object) {
 		return "In the worst case: " + lead.Explanation
 	}
+	if !strings.Contains(lead.Object, "/") { // a kind alone says too little
+		return "The worst case: " + lead.Summary + ". " + lead.Explanation
+	}
 	return "The worst case is " + lead.Object + ". " + lead.Explanation
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"sync"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
@@ -144,12 +143,6 @@ func damage(what string, err error) error {
 		return err
 	}
 	return &damageError{what, err}
-}
-
-// Corrupt reports whether an error shows wrong bytes in a compressed stream, which may lie anywhere before it.
-func Corrupt(err error) bool {
-	damaged, ok := errors.AsType[*damageError](err)
-	return ok && strings.HasSuffix(damaged.what, streamSuffix) && !errors.Is(damaged.err, io.ErrUnexpectedEOF)
 }
 
 // Interrupted reports whether an error only says that the walk was stopped.
