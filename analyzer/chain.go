@@ -1,6 +1,10 @@
 package analyzer
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // stepsPerRule is how many lines one rule may take under one step; more are told as one.
 const stepsPerRule = 2
@@ -69,7 +73,12 @@ func (a *analysis) step(findings []*Finding) *Step {
 	if len(findings) == 1 {
 		return &Step{Findings: findings, Brief: findings[0].Brief}
 	}
-	return &Step{Findings: findings, Brief: a.count(findings[0].Rule, len(findings)) + inCommon(findings)}
+	first := findings[0]
+	if strings.HasPrefix(a.rules[first.Rule].Noun.Many, first.Object.Ref.Kind+"s ") && // the noun counts objects
+		!slices.ContainsFunc(findings, func(f *Finding) bool { return f.Object.Ref.String() != first.Object.Ref.String() }) {
+		return &Step{Findings: findings, Brief: fmt.Sprintf("%s, %d times: %s", a.count(first.Rule, 1), len(findings), first.Object.Ref)}
+	}
+	return &Step{Findings: findings, Brief: a.count(first.Rule, len(findings)) + inCommon(findings)}
 }
 
 // countEffects counts by rule what the step and its causes led to. What else caused those effects is not counted.

@@ -29,6 +29,7 @@ func TestDamageLosesOnlyWhatItMust(t *testing.T) {
 	for name, test := range map[string]struct{ content, cited, message string }{
 		"cut gzip":                {packed[:len(packed)/2], "bad", "gzip stream ends early; read up to here"},
 		"bad checksum":            {packed[:len(packed)-8] + "12345678", "bad", "gzip stream is damaged"},
+		"text after gzip":         {packed + "pod deleted\n", "bad", "is not gzip, and was not read"},
 		"cut zstd":                {zstded(log)[:300_000], "bad", "zstd stream ends early"},
 		"cut xz":                  {xzed(log)[:200_000], "bad", "xz stream ends early"},
 		"tar cut between members": {archive[:1024], "", "bad: tar archive has no end mark"},
@@ -53,6 +54,13 @@ func TestDamageLosesOnlyWhatItMust(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestGzipMayBePadded(t *testing.T) {
+	member, padding := gzipped(containerLog), strings.Repeat("\x00", 700)
+	want := readPaths(t, Options{}, saved(t, "a.log.gz", member+member))
+	padded := readPaths(t, Options{}, saved(t, "a.log.gz", member+padding+member+padding))
+	same(t, asJSON(padded.Evidence), asJSON(want.Evidence))
 }
 
 func TestACutXzGivesAllBeforeTheCut(t *testing.T) {

@@ -105,13 +105,17 @@ func (r *reading) lose(err error) {
 	if r.sheet.Format == "" {
 		r.skipped = err.Error()
 	}
-	switch {
-	case bundle.Interrupted(err): // said once for the whole bundle
-	case r.sheet.Lines > 0:
+	if bundle.Interrupted(err) { // said once for the whole bundle
+		return
+	}
+	// It goes first, since it may be the cause of all that the parser could not read.
+	effects := r.sheet.Problems
+	if r.sheet.Problems = nil; r.sheet.Lines > 0 {
 		r.sheet.Lose(r.sheet.Lines, "%v; read up to here", err)
-	default:
+	} else {
 		r.sheet.Lose(0, "%v", err)
 	}
+	r.sheet.Problems = append(r.sheet.Problems, effects...)
 }
 
 func sheetsOf(readings []*reading) []*intake.Sheet {

@@ -40,7 +40,35 @@ func dropCopies(entries []*Entry) []*Entry {
 			kept[i] = entry
 		}
 	}
-	return spreadCounts(kept)
+	return spreadCounts(joinOverlaps(kept))
+}
+
+// joinOverlaps counts once a run of repeats that two copies of a log hold, each from another line on. Where
+// neither holds all of it, the count is the least that it can be.
+func joinOverlaps(entries []*Entry) []*Entry {
+	const lookBack = 32
+	var runs []*Entry
+	return slices.DeleteFunc(entries, func(entry *Entry) bool {
+		if entry.Source == SourceAudit || entry.Source == SourceEvent || entry.Source == SourceObject || entry.Time.IsZero() {
+			return false
+		}
+		runs = slices.DeleteFunc(runs, func(run *Entry) bool { return run.Last().Before(entry.Time) })
+		i := slices.IndexFunc(runs, func(run *Entry) bool { return run.Log() != entry.Log() && repeatsSameLine(run, entry) })
+		switch {
+		case i < 0 && entry.Times() > 1:
+			runs = append(runs[max(len(runs)-lookBack, 0):], entry)
+		case i >= 0 && entry.Last().After(runs[i].Last()):
+			runs[i].Count, runs[i].LastTime, runs[i].LastLine = max(runs[i].Times(), entry.Times())+1, entry.Last(), 0
+		}
+		return i >= 0
+	})
+}
+
+func repeatsSameLine(a, b *Entry) bool {
+	sameWriter := (a.Host == b.Host || a.Host == "" || b.Host == "") &&
+		(a.Reporter == nil || b.Reporter == nil || a.Reporter.Name == b.Reporter.Name)
+	return a.Signal == b.Signal && a.Source == b.Source && a.Container == b.Container && a.Actor == b.Actor &&
+		a.Summary == b.Summary && sameWriter && slices.Equal(a.Fields, b.Fields)
 }
 
 // spreadCounts gives the last occurrence of a change of state an entry of its own. An event that

@@ -25,7 +25,10 @@ func Correlate(evidence Evidence) *Timeline {
 	t.alignClocks(&evidence)
 	t.measure(&evidence)
 	t.separateLives(&evidence)
-	inParallel(t.Objects, func(object *Object) { object.Entries = mergeWitnesses(object) })
+	inParallel(t.Objects, func(object *Object) {
+		object.Entries = mergeWitnesses(object)
+		object.indexEntries()
+	})
 	t.relate()
 	t.index()
 	t.deriveSpans()

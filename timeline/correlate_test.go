@@ -57,10 +57,27 @@ func TestCorrelateJoinsEntriesIntoLives(t *testing.T) {
 	hashA, hashB := strings.Repeat("a", 32), strings.Repeat("b", 32)
 	copied := said(5, kubelet, db, timeline.PodReady)
 	copied.File = "overlapping journal"
+	run := func(file string, from, to float64, count int, details ...string) *timeline.Entry {
+		entry := said(from, kubelet, db, timeline.ProbeFailed, details...)
+		entry.File, entry.Count, entry.LastTime = file, count, epoch.Add(time.Duration(to*float64(time.Second)))
+		return entry
+	}
 	tests := map[string]struct {
 		entries []*timeline.Entry
 		want    []string
 	}{
+		"a copy of a part of a log adds no repeats": {
+			[]*timeline.Entry{run("whole", 0, 990, 100), run("tail", 800, 990, 20), run("line", 500, 500, 0)},
+			[]string{": probe.failed@0×100"},
+		},
+		"copies that overlap in part give the least count": {
+			[]*timeline.Entry{run("early", 0, 990, 100), run("late", 500, 1190, 70)},
+			[]string{": probe.failed@0×101"},
+		},
+		"the repeats of two nodes stay apart": {
+			[]*timeline.Entry{run("a", 0, 90, 10, "host=n1"), run("b", 50, 140, 10, "host=n2")},
+			[]string{": probe.failed@0×10 probe.failed@50×10"},
+		},
 		"a container ID leads through its sandbox to the pod": {
 			[]*timeline.Entry{
 				said(0, runtime, db, timeline.SandboxCreated, "id=s1", "uid=u1"),

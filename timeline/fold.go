@@ -14,8 +14,8 @@ func foldRepeats(entries []*Entry) []*Entry {
 		return entries
 	}
 	type likeness struct {
-		signal                    Signal
-		container, actor, summary string
+		signal                  Signal
+		container, who, summary string
 	}
 	runs := map[likeness]int{}
 	folded := make([]*Entry, 0, len(entries))
@@ -25,8 +25,12 @@ func foldRepeats(entries []*Entry) []*Entry {
 			continue
 		}
 		key := likeness{signal: entry.Signal, container: entry.Container, summary: entry.Summary}
-		if entry.Source == SourceAudit {
-			key.actor = entry.Actor
+		switch entry.Source {
+		case SourceAudit:
+			key.who = entry.Actor
+		case SourceKubelet, SourceRuntime, SourceJournal:
+			key.who = entry.Host
+		default:
 		}
 		i, running := runs[key]
 		if !running || !continues(folded[i], entry) {

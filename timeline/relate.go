@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"k8s.io/apimachinery/pkg/labels"
 )
 
 // relate derives the relations that need no spans. It may add objects that are only known as owners or nodes.
@@ -70,49 +68,6 @@ func nodeShownBy(entry *Entry) string {
 		return entry.Host
 	}
 	return ""
-}
-
-// budget is a disruption budget with its selector compiled.
-type budget struct {
-	object   *Object
-	selector labels.Selector
-}
-
-func (t *Timeline) linkBudgets(pods []*Object) {
-	budgets := map[string][]budget{}
-	for _, object := range t.Objects {
-		if object.Ref.Kind == KindBudget && object.State != nil {
-			budgets[object.Ref.Namespace] = append(budgets[object.Ref.Namespace], budget{object, compileSelector(object.State.Selector)})
-		}
-	}
-	for _, pod := range pods {
-		t.linkBudgetsOf(pod, budgets[pod.Ref.Namespace])
-	}
-}
-
-func (t *Timeline) linkBudgetsOf(pod *Object, candidates []budget) {
-	refusals := pod.With(EvictionRefused)
-	for _, refusal := range refusals {
-		if name := refusal.Field("budget"); name != "" {
-			link(pod, GuardedBy, t.object(Ref{Kind: KindBudget, Namespace: pod.Ref.Namespace, Name: name}), false)
-		}
-	}
-	if model := pod.Model(); model != nil && len(model.Labels) > 0 {
-		for _, candidate := range candidates {
-			if candidate.selector.Matches(labels.Set(model.Labels)) {
-				link(pod, GuardedBy, candidate.object, model != pod.State)
-			}
-		}
-	}
-	if len(refusals) == 0 || pod.Link(GuardedBy) != nil {
-		return
-	}
-	// A budget refused it, and the namespace has no others than those that it takes.
-	if len(candidates) == 1 || len(candidates) == 2 && refusals[0].Field("overlap") != "" {
-		for _, candidate := range candidates {
-			link(pod, GuardedBy, candidate.object, true)
-		}
-	}
 }
 
 // replacementDelay is how soon a controller makes a new pod once it learns that one is going.

@@ -13,6 +13,7 @@ type drainReader struct {
 
 	cordon         *Entry // while the node is cordoned
 	drain, attempt *Span  // those that are open
+	attempts       int    // of the open drain
 	last           *Entry // the open drain's latest sign of life
 	ended          *Span  // the drain before
 }
@@ -81,11 +82,15 @@ func (r *drainReader) beginAttempt(entry *Entry) {
 		start = cordon // kubectl's first line
 	}
 	r.note(start)
-	if len(r.drain.In(PhaseDrainAttempt)) == 0 && r.drain.Start.Witness.Signal == DrainRequested {
+	if r.attempts == 0 && r.drain.Start.Witness.Signal == DrainRequested {
 		r.drain.Start = edgeAt(start)
 	}
-	r.attempt = &Span{Phase: PhaseDrainAttempt, Object: r.node, Start: edgeAt(start), Entries: []*Entry{entry}}
-	r.drain.Parts = append(r.drain.Parts, r.attempt)
+	r.openAttempt(&Span{Start: edgeAt(start), Entries: []*Entry{entry}})
+}
+
+func (r *drainReader) openAttempt(attempt *Span) {
+	attempt.Phase, attempt.Object = PhaseDrainAttempt, r.node
+	r.attempt, r.attempts, r.drain.Parts = attempt, r.attempts+1, append(r.drain.Parts, attempt)
 }
 
 func (r *drainReader) endAttempt(at *Entry, bound Bound) {
@@ -104,8 +109,7 @@ func (r *drainReader) fail(entry *Entry) {
 	}
 	r.note(entry)
 	if r.attempt == nil {
-		r.attempt = &Span{Phase: PhaseDrainAttempt, Object: r.node, Start: edgeAt(entry), Bound: AtLeast}
-		r.drain.Parts = append(r.drain.Parts, r.attempt)
+		r.openAttempt(&Span{Start: edgeAt(entry), Bound: AtLeast})
 	}
 	if limit, ok := entry.Duration("limit"); ok && r.attempt.Bound == AtLeast && entry.Field("timeout") != "" && !entry.Time.IsZero() {
 		r.attempt.Start.Time, r.attempt.Bound = entry.Time.Add(-limit), Exact
@@ -132,7 +136,7 @@ func (r *drainReader) evict(entry *Entry) {
 	wait := r.waitOf[entry]
 	if r.attempt == nil && entry.Signal == EvictionRequested {
 		r.beginAttempt(entry)
-		if len(r.drain.In(PhaseDrainAttempt)) == 1 && r.attempt.Start.Witness == entry && r.drain.First(DrainRequested, DrainOngoing) == nil {
+		if r.attempts == 1 && r.attempt.Start.Witness == entry && r.drain.First(DrainRequested, DrainOngoing) == nil {
 			r.drain.Bound, r.drain.Underway, r.attempt.Bound = AtLeast, true, AtLeast // no line opens it
 		}
 	}
@@ -230,5 +234,5 @@ func laterEdge(a, b Edge) Edge {
 
 func (r *drainReader) close(end Edge) {
 	r.drain.End = end
-	r.ended, r.drain = r.node.addSpan(r.drain), nil
+	r.ended, r.drain, r.attempts = r.node.addSpan(r.drain), nil, 0
 }

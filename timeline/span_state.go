@@ -1,9 +1,6 @@
 package timeline
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // stateSpans pairs each entry that enters a state with the next that leaves it.
 func (t *Timeline) stateSpans(object *Object, phase Phase, enter Signal, leave ...Signal) []*Span {
@@ -51,9 +48,9 @@ func (t *Timeline) heldUntil(object *Object, entries []*Entry) time.Time {
 const joinTime = time.Minute
 
 func (t *Timeline) deriveNotReady(node *Object) {
-	created := node.First(ObjectCreated)
+	created, first, last := node.First(ObjectCreated), node.First(NodeReady), node.Last(NodeReady)
 	for _, span := range t.stateSpans(node, PhaseNotReady, NodeNotReady, NodeReady, ObjectRemoved) {
-		wasReady := slices.ContainsFunc(node.With(NodeReady), func(entry *Entry) bool { return entry.Time.Before(span.Start.Time) })
+		wasReady := first != nil && (first.Time.Before(span.Start.Time) || last.Time.Before(span.Start.Time)) // one without a time comes last
 		length, _ := span.Length()
 		joining := !wasReady && created != nil && span.Start.Time.Sub(created.Time) < joinTime && (!span.Open || length < stopReach)
 		if !joining {

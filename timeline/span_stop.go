@@ -183,9 +183,16 @@ func (t *Timeline) runningUntil(sigterm *Entry) time.Time {
 }
 
 func restartedAfter(pod *Object, run *Span) bool {
-	return slices.ContainsFunc(pod.With(ContainerStarted, ServerStarted), func(entry *Entry) bool {
-		return entry.Container == run.Container && entry.Time.After(run.Start.Time.Add(sameMoment))
-	})
+	for _, entry := range slices.Backward(pod.Entries) {
+		switch {
+		case entry.Time.IsZero():
+		case !entry.Time.After(run.Start.Time.Add(sameMoment)):
+			return false
+		case entry.Container == run.Container && (entry.Signal == ContainerStarted || entry.Signal == ServerStarted):
+			return true
+		}
+	}
+	return false
 }
 
 // LogOf returns the log of the container whose span it is, if it reaches the span's start, or nil.

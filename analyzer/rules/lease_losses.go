@@ -25,9 +25,11 @@ func leaseLosses(t *timeline.Timeline, lease *timeline.Object) (losses []leaseLo
 	if lease.Ref.Namespace == "kube-node-lease" {
 		return nil
 	}
+	moments := map[string][]time.Time{} // of each holder's losses, in order
 	add := func(loss leaseLoss, reach time.Duration) {
-		if !slices.ContainsFunc(losses, func(known leaseLoss) bool { return known.at.Sub(loss.at).Abs() <= reach && known.holder == loss.holder }) {
-			losses = append(losses, loss)
+		known := moments[loss.holder]
+		if i, _ := slices.BinarySearchFunc(known, loss.at.Add(-reach), time.Time.Compare); i == len(known) || known[i].After(loss.at.Add(reach)) {
+			losses, moments[loss.holder] = append(losses, loss), slices.Insert(known, i, loss.at)
 		}
 	}
 	for _, lost := range lease.With(timeline.LeaseLost) {
@@ -109,13 +111,16 @@ func (loss leaseLoss) failures(lease *timeline.Object) []*timeline.Entry {
 		took, _ := loss.witness.Duration("took")
 		start, end = loss.witness.Time, loss.witness.Time.Add(took+renewDeadline)
 	}
-	failures := lease.With(timeline.LeaseRenewalFailed)
+	failures := lease.Between(start, end, timeline.LeaseRenewalFailed)
+	if loss.at.IsZero() {
+		failures = lease.With(timeline.LeaseRenewalFailed)
+	}
 	return slices.DeleteFunc(failures, func(failure *timeline.Entry) bool {
 		byRival := failure.Log() != loss.witness.Log() || failure.Reporter != nil && loss.pod != nil && failure.Reporter.Name != loss.pod.Ref.Name
 		if loss.witness.Source == timeline.SourceAudit {
 			byRival = failure.Actor != loss.witness.Actor
 		}
-		return byRival || !loss.at.IsZero() && (failure.Time.After(end) || failure.Last().Before(start))
+		return byRival
 	})
 }
 

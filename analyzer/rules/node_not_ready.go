@@ -23,8 +23,12 @@ var nodeNotReady = analyzer.Rule{
 		Fits: func(effect, cause *analyzer.Finding) bool { return effect.Overlaps(cause, noticeDelay) },
 	}},
 	Run: func(p *analyzer.Pass) {
-		for span := range spansOf(p.Timeline, timeline.KindNode, timeline.PhaseNotReady) {
-			p.Report(explainNotReady(span))
+		for _, node := range p.Timeline.OfKind(timeline.KindNode) {
+			reports := node.With(timeline.NodeNotReady)
+			spells, merged := occurrences(reports), slices.ContainsFunc(reports, func(entry *timeline.Entry) bool { return entry.Count > 1 })
+			for _, span := range node.In(timeline.PhaseNotReady) {
+				p.Report(explainNotReady(span, spells, merged))
+			}
 		}
 	},
 	Conclude: concludeNotReady,
@@ -37,7 +41,8 @@ const (
 	blip = 15 * time.Second
 )
 
-func explainNotReady(span *timeline.Span) analyzer.Finding {
+// explainNotReady is told how often the node left Ready, and whether one event stands for several of those times.
+func explainNotReady(span *timeline.Span, spells int, merged bool) analyzer.Finding {
 	node := span.Object
 	f := about(span)
 	f.Summary = fmt.Sprintf("%s was NotReady%s", node.Ref, lasting(f.Length))
@@ -63,8 +68,7 @@ func explainNotReady(span *timeline.Span) analyzer.Finding {
 			break
 		}
 	}
-	if spells := occurrences(node.With(timeline.NodeNotReady)); span.Bound != timeline.Exact && !span.Open ||
-		slices.ContainsFunc(node.With(timeline.NodeNotReady), func(entry *timeline.Entry) bool { return entry.Count > 1 }) {
+	if merged || span.Bound != timeline.Exact && !span.Open {
 		text.say("It left Ready %s in all, and events keep only the first and last time.", times(spells))
 	}
 	f.Explanation = text.String()

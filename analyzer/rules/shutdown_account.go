@@ -57,7 +57,8 @@ func podGrace(pod *timeline.Object) time.Duration {
 // process names who shut down: the container, when the pod has several.
 func process(run *timeline.Span) string {
 	pod := run.Object
-	several := slices.ContainsFunc(pod.With(timeline.ContainerSigterm), func(entry *timeline.Entry) bool { return entry.Container != run.Container })
+	sigterms := pod.Between(run.Start.Time.Add(-time.Hour), run.End.Time.Add(time.Hour), timeline.ContainerSigterm)
+	several := slices.ContainsFunc(sigterms, func(entry *timeline.Entry) bool { return entry.Container != run.Container })
 	if run.Container == "" || !several {
 		return pod.Ref.Name
 	}

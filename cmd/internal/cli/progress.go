@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"time"
 
@@ -17,9 +18,10 @@ func newProgress(w io.Writer) (update func(done, total int64), finish func()) {
 	if terminalWidth(w) == 0 {
 		return nil, func() {}
 	}
-	bar := progressbar.NewOptions64(1, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription("Reading"),
-		progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20))
-	due := time.Now().Add(progressDelay)
+	start := time.Now()
+	screen, due := &curtain{w, start.Add(progressDelay)}, start
+	bar := progressbar.NewOptions64(1, progressbar.OptionSetWriter(screen), progressbar.OptionShowBytes(true), progressbar.OptionShowCount(),
+		progressbar.OptionSetWidth(20), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
 	update = func(done, total int64) {
 		if time.Now().Before(due) {
 			return
@@ -30,6 +32,21 @@ func newProgress(w io.Writer) (update func(done, total int64), finish func()) {
 			bar.ChangeMax64(total)
 		}
 		_ = bar.Set64(done) // a bar that cannot be drawn is no reason to stop
+		left := time.Duration(float64(time.Since(start)) * float64(total-done) / float64(max(done, 1)))
+		bar.Describe(fmt.Sprintf("Reading, %s left", left.Truncate(time.Second)+time.Second))
 	}
 	return update, func() { _ = bar.Clear() }
+}
+
+// curtain hides a bar at first. The bar must run all the same, since it takes its rate from its own first moment.
+type curtain struct {
+	screen io.Writer
+	rises  time.Time
+}
+
+func (c *curtain) Write(p []byte) (int, error) {
+	if time.Now().Before(c.rises) {
+		return len(p), nil
+	}
+	return c.screen.Write(p)
 }

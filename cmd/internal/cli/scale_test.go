@@ -21,6 +21,7 @@ func BenchmarkScale(b *testing.B) {
 		{"pods", 100_000, writePods},
 		{"refusals", 1_000_000, writeRefusals},
 		{"events", 1_000_000, writeEvents},
+		{"flaps", 100_000, writeFlaps},
 		{"files", 50_000, writeSmallFiles},
 	} {
 		for _, items := range []int{shape.items / 10, shape.items} {
@@ -109,6 +110,17 @@ func writePods(bundle scaleBundle, pods int) {
 			writeRequest(w, i, start(i)+5*time.Minute, "admin", "create", name(i), "eviction", 429, budgetRefusal)
 			writeRequest(w, i+1, start(i)+6*time.Minute, "admin", "create", name(i), "eviction", 201, "")
 			writeRequest(w, i+2, start(i)+8*time.Minute, fmt.Sprint("system:node:node-", i%nodes), "delete", name(i), "", 200, "")
+		}
+	})
+}
+
+// writeFlaps makes a finding of every two events, all about one node.
+func writeFlaps(bundle scaleBundle, flaps int) {
+	bundle.file("events.json", func(w io.Writer) {
+		for i := range flaps {
+			at := time.Duration(i) * 5 * time.Minute
+			writeEvent(w, 2*i, at, "Node", "node-1", "NodeNotReady", "Node node-1 status is now: NodeNotReady")
+			writeEvent(w, 2*i+1, at+time.Minute, "Node", "node-1", "NodeReady", "Node node-1 status is now: NodeReady")
 		}
 	})
 }

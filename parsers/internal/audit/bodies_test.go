@@ -41,3 +41,10 @@ func TestEventsInBodies(t *testing.T) {
 	expect(t, analyze(t, logOf(write(0, "create", "a", "Odd", 1), write(1, "create", "b", "Scheduled", 1), write(30, "patch", "a", "Odd", 4))),
 		"0 object.event pod/shop/api-1 x4..30 reason=Odd")
 }
+
+func TestAGeneratedNameIsFoundInAnyOrderOfKeys(t *testing.T) {
+	for _, metadata := range []string{`"name":"api-1","uid":"u1"`, `"uid":"u1","name":"api-1"`} {
+		created := call{user: "admin", verb: "create", path: "/api/v1/namespaces/shop/pods", code: 201, returned: `{"kind":"Pod","metadata":{` + metadata + `}}`}
+		expect(t, analyze(t, logOf(created)), "0 object.created pod/shop/api-1 uid=u1")
+	}
+}

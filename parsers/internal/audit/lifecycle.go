@@ -55,11 +55,14 @@ func (a *analysis) written() timeline.Ref {
 		return object
 	}
 	if len(a.Subresource) == 0 || string(a.Subresource) == "status" {
+		hasUID := false
 		for name, member := range a.body().from("metadata").members() {
 			if string(name) == "name" && object.Name == "" {
 				object.Name = a.intern(member.text())
 			} else if string(name) == "uid" {
-				object.UID = a.intern(member.text())
+				object.UID, hasUID = a.intern(member.text()), true
+			}
+			if hasUID && object.Name != "" {
 				break
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/mikelolasagasti/xz"
 )
@@ -19,7 +18,7 @@ type codec struct {
 }
 
 var codecs = []codec{
-	{"gzip", []string{"\x1f\x8b\x08"}, func(r io.Reader, _ Limits) (io.ReadCloser, error) { return gzip.NewReader(r) }},
+	{"gzip", []string{gzipMagic}, openGzip},
 	// pzstd starts with a frame that is to be skipped.
 	{"zstd", []string{"\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18"}, func(r io.Reader, limits Limits) (io.ReadCloser, error) {
 		decoder, err := zstd.NewReader(r, limits.zstdOptions()...)

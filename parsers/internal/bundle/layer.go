@@ -135,7 +135,7 @@ func (d *damageError) Error() string {
 
 // damage names the wrapping that an error comes from. The outermost one that failed keeps the blame.
 func damage(what string, err error) error {
-	if err == nil || errors.Is(err, io.EOF) || Interrupted(err) {
+	if err == nil || errors.Is(err, io.EOF) || errors.Is(err, errTrailingData) || Interrupted(err) {
 		return err
 	}
 	_, named := errors.AsType[*damageError](err)

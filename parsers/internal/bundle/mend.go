@@ -9,7 +9,8 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
-// skipHole passes the NUL bytes that a log starts with when it was truncated under its writer: as many as it had held.
+// skipHole passes the NUL bytes that a log starts with when it was truncated under its writer: as many as it
+// had held. It serves for padding too.
 func skipHole(content *bufio.Reader) {
 	for {
 		head, _ := content.Peek(intake.HeadSize)

@@ -35,12 +35,15 @@ func (w *writer) voice(p *payload) voice {
 // countEcho counts the line if it repeats an earlier one, and tells whether it does.
 func (r *Reader) countEcho(w *writer, p *payload) bool {
 	earlier, at := r.echoes[string(p.text[p.header.start:])], w.timeOf(p)
-	if earlier.voice != w.voice(p) || slices.ContainsFunc(earlier.runs, func(each run) bool { return !each.reaches(at.time()) }) {
+	line := timeline.Line{Place: timeline.Place{Line: p.line}, Time: at.time()}
+	if earlier.voice != w.voice(p) || slices.ContainsFunc(earlier.runs, func(each run) bool {
+		return !each.reaches(line.Time) || line.Time.Before(each.first.Time)
+	}) {
 		return false
 	}
 	w.stated = w.stated[:0]
 	for _, each := range earlier.runs {
-		r.repeat(each.first, p.line, at.time(), at.lacks)
+		r.repeat(each.first, line, at.lacks)
 	}
 	return true
 }

@@ -181,6 +181,19 @@ func TestRepeatsFoldWhileCloseInTime(t *testing.T) {
 	}
 }
 
+func TestARunSpansItsLinesInAnyOrderAndFromAnyPort(t *testing.T) {
+	var lines []string
+	for i, clock := range []string{"10:00:20", "10:00:30", "10:00:40", "10:00:10", "10:00:15"} {
+		lines = append(lines, fmt.Sprintf(`I0301 %s.000000 1 a.go:1] "Probe failed" probeType="Liveness" pod="shop/a" output="read tcp 10.0.0.1:%d->10.0.0.2:80: reset"`, clock, 40000+i/2))
+	}
+	sheet := read(t, intake.Origin{}, lines...)
+	wantEntries(t, sheet, "4 probe.failed pod/shop/a")
+	e := sheet.Entries[0]
+	if got := fmt.Sprint(e.Count, " ", when(sheet, &e.Time), " to ", when(sheet, &e.LastTime), " on ", e.LastLine); got != "5 03-01T10:00:10 local to 03-01T10:00:40 local on 3" || e.Text != lines[3] {
+		t.Errorf("got %s: %s", got, e.Text)
+	}
+}
+
 func TestSameWordsCountOnlyForTheirOwnWriter(t *testing.T) {
 	const words = ` 1 a.go:1] error retrieving resource lock shop/lock: Get "https://10.0.0.1:443/apis": dial tcp 10.0.0.1:443: i/o timeout`
 	var lines []string

@@ -3,6 +3,7 @@ package logs
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
@@ -71,7 +72,7 @@ func (r *Reader) note(w *writer, match *messages.Match, lacks intake.Lack) (into
 	r.keyText = appendFoldKey(r.keyText[:0], entry, lacks)
 	into = run{r.folds[foldKey{w.stream, string(r.keyText)}], cmp.Or(match.Pause, foldGap)}
 	if into.first != nil && into.reaches(entry.Time) {
-		r.repeat(into.first, entry.Line, entry.Time, lacks)
+		r.repeat(into.first, timeline.Line{Place: entry.Place, Time: entry.Time, Text: entry.Text}, lacks)
 		return into, true
 	}
 	into.first = new(*entry)
@@ -90,14 +91,17 @@ func (r *Reader) restatesKill(entry *timeline.Entry) bool {
 		entry.Time.Sub(last.Time).Abs() <= restateGap
 }
 
-func (r *Reader) repeat(first *timeline.Entry, line int, at time.Time, lacks intake.Lack) {
-	first.Count, first.LastLine = first.Times()+1, line
-	settled := !first.LastTime.IsZero()
-	if !at.Before(first.Last()) {
-		first.LastTime = at
+// repeat counts a line into a run. Only a line that is earlier than the run's first needs its text.
+func (r *Reader) repeat(first *timeline.Entry, next timeline.Line, lacks intake.Lack) {
+	if first.Count == 0 {
+		first.LastTime, first.LastLine = first.Time, first.Line
+		r.sheet.Settle(&first.LastTime, lacks, next.Line, first.Host)
 	}
-	if !settled {
-		r.sheet.Settle(&first.LastTime, lacks, line, first.Host)
+	first.Count = first.Times() + 1
+	if next.Time.Before(first.Time) {
+		first.Time, first.Line, first.Text = next.Time, next.Line, next.Text
+	} else if !next.Time.Before(first.LastTime) {
+		first.LastTime, first.LastLine = next.Time, next.Line
 	}
 }
 
@@ -115,7 +119,21 @@ func appendFoldKey(key []byte, entry *timeline.Entry, lacks intake.Lack) []byte 
 	}
 	for _, field := range entry.Fields {
 		key = append(append(key, field.Key...), '=')
-		key = append(append(key, field.Value...), 0)
+		key = append(appendWithoutOwnPorts(key, field.Value), 0)
 	}
 	return key
+}
+
+// appendWithoutOwnPorts leaves out the port in "read tcp 10.0.0.1:32768->10.0.0.2:80", which is new at every try.
+func appendWithoutOwnPorts(key []byte, text string) []byte {
+	for {
+		from, to, found := strings.Cut(text, "->")
+		if !found {
+			return append(key, text...)
+		}
+		if address := strings.TrimRight(from, "0123456789"); strings.HasSuffix(address, ":") {
+			from = address
+		}
+		key, text = append(key, from...), to
+	}
 }
