@@ -62,12 +62,16 @@ func (l linker) linkBy(way *Cause, effect *Finding) {
 }
 
 func (l linker) candidates(way *Cause, suspect *timeline.Object, effect *Finding) []*Finding {
-	if !way.OtherPods {
-		return l.byObject[suspect]
+	if own := l.byObject[suspect]; !way.OtherPods && len(own) <= crowdLimit {
+		return own
 	}
 	key := crowdKey{way, suspect}
 	if _, known := l.crowds[key]; !known {
-		l.crowds[key] = newCrowd(suspect.Pods(), way.Rules, l.byObject)
+		members := []*timeline.Object{suspect}
+		if way.OtherPods {
+			members = suspect.Pods()
+		}
+		l.crowds[key] = newCrowd(members, way.Rules, l.byObject)
 	}
 	return l.crowds[key].near(effect)
 }

@@ -8,20 +8,20 @@ import (
 	"github.com/aftwake/aftwake/timeline"
 )
 
-// crowdLimit is how many findings on the pods of one node, workload or budget are tried as causes of one
-// effect. Where thousands of pods fail, each could explain each, and the links alone would be quadratic.
+// crowdLimit is how many findings on one object, or on the pods of one node, workload or budget, are tried as
+// causes of one effect. Where thousands of pods fail, each could explain each, and the links alone would be quadratic.
 const crowdLimit = 100
 
-// crowd is the findings of some rules on the pods of one object. Past crowdLimit they are in order of start.
+// crowd is the findings of some rules on one object or its pods. Past crowdLimit they are in order of start.
 type crowd struct {
 	findings []*Finding
 	lasting  []*Finding // for each, the one that lasts longest of those up to it
 }
 
-func newCrowd(pods []*timeline.Object, rules []string, byObject map[*timeline.Object][]*Finding) crowd {
+func newCrowd(members []*timeline.Object, rules []string, byObject map[*timeline.Object][]*Finding) crowd {
 	var c crowd
-	for _, pod := range pods {
-		for _, finding := range byObject[pod] {
+	for _, member := range members {
+		for _, finding := range byObject[member] {
 			if slices.Contains(rules, finding.Rule) {
 				c.findings = append(c.findings, finding)
 			}

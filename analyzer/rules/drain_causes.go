@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -34,8 +35,16 @@ var heldByPods = analyzer.Cause{
 
 // drainAround returns the drain that the span is, or is an attempt of.
 func drainAround(span *timeline.Span) *timeline.Span {
-	for _, drain := range span.Object.In(timeline.PhaseDrain) {
-		if slices.Contains(drain.Parts, span) {
+	if span.Phase == timeline.PhaseDrain {
+		return span
+	}
+	// It began before the attempt, or just after a line that opens both. Spans without a time come last.
+	spans := span.Object.Spans
+	if start := span.Start.Time; !start.IsZero() {
+		spans = spans[:sort.Search(len(spans), func(i int) bool { return spans[i].Start.Time.IsZero() || spans[i].Start.Time.After(start.Add(time.Minute)) })]
+	}
+	for _, drain := range slices.Backward(spans) {
+		if drain.Phase == timeline.PhaseDrain && slices.Contains(drain.Parts, span) {
 			return drain
 		}
 	}

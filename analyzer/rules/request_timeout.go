@@ -169,7 +169,8 @@ func webhooksMet(t *timeline.Timeline, effect *analyzer.Finding) []*timeline.Obj
 // heldByWebhook reports whether a long call of the webhook lies within one of the requests. One that
 // fails at once delays nothing.
 func heldByWebhook(effect, webhook *analyzer.Finding) bool {
-	return slices.ContainsFunc(effect.Object.With(timeline.RequestTimeout), func(request *timeline.Entry) bool {
+	requests := effect.Object.Between(effect.Start.Add(-requestLimit), effect.End.Add(requestLimit), timeline.RequestTimeout)
+	return slices.ContainsFunc(requests, func(request *timeline.Entry) bool {
 		start, end := waitOf(request)
 		if start.Equal(end) {
 			start = end.Add(-requestLimit)
