@@ -41,7 +41,9 @@ func drainAround(span *timeline.Span) *timeline.Span {
 	// It began before the attempt, or just after a line that opens both. Spans without a time come last.
 	spans := span.Object.Spans
 	if start := span.Start.Time; !start.IsZero() {
-		spans = spans[:sort.Search(len(spans), func(i int) bool { return spans[i].Start.Time.IsZero() || spans[i].Start.Time.After(start.Add(time.Minute)) })]
+		spans = spans[:sort.Search(len(spans), func(i int) bool {
+			return spans[i].Start.Time.IsZero() || spans[i].Start.Time.After(start.Add(time.Minute))
+		})]
 	}
 	for _, drain := range slices.Backward(spans) {
 		if drain.Phase == timeline.PhaseDrain && slices.Contains(drain.Parts, span) {
