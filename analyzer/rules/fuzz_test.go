@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"bytes"
 	"path/filepath"
 	"regexp"
 	"testing"
@@ -16,6 +17,9 @@ func FuzzAnalyze(f *testing.F) {
 		f.Add(txtar.Format(&txtar.Archive{Files: must(txtar.ParseFile(path)).Files}))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
+		if bytes.Contains(text, []byte("-- --")) {
+			t.Skip("txtar panics on a marker with no room for a name")
+		}
 		archive := txtar.Parse(text)
 		for i, file := range archive.Files {
 			if !tarName.MatchString(file.Name) {

@@ -42,6 +42,7 @@ var planted = []string{
 	"\x1b[36mtoken=\x1b[0mHunter2",
 	`[{"name":"Authorization","value":"Basic Hunter2"}]`,
 	`[{"name":"STORAGE_KEY","value":"Hunter2"},{"name":"SECRET_KEY_BASE","value":"Hunter2"}]`,
+	`Invalid value: core.EnvVar{Name:"DB_PASSWORD", Value:"Hunter2"}`,
 	`Env:[{Name:DB_PASSWORD Value:Hunter2 ValueFrom:nil}] [{DB_PASSWORD Hunter2 nil}]`,
 	`"" is invalid: patch: Invalid value: "map[data:map[foo:Hunter2] metadata:map[]]": illegal base64 data`,
 	`Calls failed with “--password Hunter2”.`,

@@ -55,6 +55,7 @@ var shapes = []shape{
 	newShape(`{"value": {\"value\":`, `(?i)\{\\*"value\\*":\s*\\*"([^"\\]*)\\*",\s*\\*"name\\*":\s*\\*"\w*`+secretVariable+`\\*"`),
 	// A variable as Go prints it, as when the kubelet cannot start a container.
 	newShape("valuefrom:", `(?i)\{Name:\w*`+secretVariable+`[, ]Value:([^"\\]*?)[, ]ValueFrom:`),
+	newShape("envvar{", `(?i)\{Name:\\*"\w*`+secretVariable+`\\*", Value:\\*"([^\s"\\,:}\]][^"\\]*)`),
 	newShape("nil} nil>}", `(?i)\{\w*`+secretVariable+` ([^"\\{}]+) <?nil>?\}`),
 }
 
