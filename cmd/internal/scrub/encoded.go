@@ -8,8 +8,7 @@ import (
 
 var (
 	// urlText is a part of a URL that holds nothing of the JSON around it, but for an escaped ampersand.
-	// Any other escape is a match of its own, so that no URL starts within one.
-	urlText = regexp.MustCompile(`(?:[^\s"\\]|\\+u0026)+|\\+(?:u[[:xdigit:]]{4}|[a-z/])`)
+	urlText = regexp.MustCompile(`(?:[^\s"\\]|\\+u0026)+`)
 	// urlCode stands for one character. An exec's next argument stands for the blank before it.
 	urlCode = regexp.MustCompile(`%[[:xdigit:]]{2}|\+|(?:\?|&|\\+u0026)command=|\\+u0026`)
 )

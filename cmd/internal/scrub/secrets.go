@@ -2,6 +2,7 @@ package scrub
 
 import (
 	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -60,7 +61,11 @@ var shapes = []shape{
 }
 
 func mask(text string) string {
-	return replace(text, append(plainValues(text), encodedValues(text)...))
+	found := append(plainValues(text), encodedValues(text)...)
+	if len(found) > 0 && json.Valid([]byte(text)) {
+		found = withinStrings(text, found)
+	}
+	return replace(text, found)
 }
 
 func plainValues(text string) []stretch {
