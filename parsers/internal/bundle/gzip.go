@@ -31,7 +31,9 @@ func (g gzipMembers) Read(p []byte) (int, error) {
 	if !errors.Is(err, io.EOF) {
 		return n, err
 	}
-	skipHole(g.source)
+	if next, _ := g.source.Peek(1); bytes.Equal(next, []byte{0}) { // the search would refill the buffer for each small member
+		skipHole(g.source)
+	}
 	next, err := g.source.Peek(len(gzipMagic))
 	switch {
 	case len(next) == 0:
