@@ -42,9 +42,9 @@ func (r *reading) doubtMembers(usable []*reading) {
 	if r.Err == nil || len(r.sheet.Problems) == 0 {
 		return
 	}
-	loss := &r.sheet.Problems[0]
+	loss, inside := &r.sheet.Problems[0], r.Path+"/"
 	for _, member := range usable {
-		if strings.HasPrefix(member.Path, r.Path+"/") {
+		if strings.HasPrefix(member.Path, inside) {
 			loss.Members = append(loss.Members, member.Name)
 		}
 	}

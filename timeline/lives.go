@@ -57,11 +57,9 @@ func (t *Timeline) separateLives(evidence *Evidence) {
 	inParallel(all, (*namesake).separate)
 	t.byName = make(map[objectName][]*Object, len(all))
 	for _, name := range all {
-		first := len(t.Objects)
 		for _, life := range name.lives {
-			t.Objects = append(t.Objects, life.object)
+			t.add(life.object)
 		}
-		t.byName[nameOf(name.ref)] = slices.Clone(t.Objects[first:])
 	}
 }
 

@@ -115,13 +115,14 @@ func (loss leaseLoss) failures(lease *timeline.Object) []*timeline.Entry {
 	if loss.at.IsZero() {
 		failures = lease.With(timeline.LeaseRenewalFailed)
 	}
-	return slices.DeleteFunc(failures, func(failure *timeline.Entry) bool {
-		byRival := failure.Log() != loss.witness.Log() || failure.Reporter != nil && loss.pod != nil && failure.Reporter.Name != loss.pod.Ref.Name
-		if loss.witness.Source == timeline.SourceAudit {
-			byRival = failure.Actor != loss.witness.Actor
-		}
-		return byRival
-	})
+	return slices.DeleteFunc(failures, loss.isByRival)
+}
+
+func (loss leaseLoss) isByRival(failure *timeline.Entry) bool {
+	if loss.witness.Source == timeline.SourceAudit {
+		return failure.Actor != loss.witness.Actor
+	}
+	return failure.Log() != loss.witness.Log() || failure.Reporter != nil && loss.pod != nil && failure.Reporter.Name != loss.pod.Ref.Name
 }
 
 func (loss leaseLoss) successor() string {

@@ -72,15 +72,14 @@ func (w *walk) open(l layer) {
 	}
 }
 
-const streamSuffix = " stream"
-
 func (w *walk) decompress(l layer, codec *codec) error {
+	what := codec.name + " stream"
 	decoder, err := codec.open(l.content, w.limits)
 	if err != nil {
-		return damage(codec.name+streamSuffix, err)
+		return damage(what, err)
 	}
 	defer decoder.Close()
-	w.openInflated(l, decoder, codec.name+streamSuffix)
+	w.openInflated(l, decoder, what)
 	return nil
 }
 

@@ -150,7 +150,8 @@ type payload struct {
 
 // readPayload tells whether the line was understood.
 func (r *Reader) readPayload(w *writer, line int, outer stamp, text []byte) bool {
-	for len(text) > 0 && (text[len(text)-1] == ' ' || text[len(text)-1] == '\t') { // a terminal pads what is copied from it
+	// A terminal pads what is copied from it. bytes.TrimRight would build its set anew for every line.
+	for len(text) > 0 && (text[len(text)-1] == ' ' || text[len(text)-1] == '\t') {
 		text = text[:len(text)-1]
 	}
 	p := payload{line: line, header: readHeader(text), text: text}

@@ -21,18 +21,17 @@ type search struct {
 
 // find is settled unless the search was given up.
 func (p *program) find(room []int, text string, from int) (spans []int, settled bool) {
-	if p.anchored && !p.mayOpen(text[from:]) {
+	s := search{steps: p.steps, text: text, spans: room[:0], budget: stepsPerByte * (len(text) + len(p.steps))}
+	if p.anchored && !s.mayMatch(p.start, from) { // most texts end here, before the spans are set up
 		return nil, true
 	}
-	spans = room[:0]
 	for range 2 * len(p.names) {
-		spans = append(spans, -1)
+		s.spans = append(s.spans, -1)
 	}
-	s := search{steps: p.steps, text: text, spans: spans, budget: stepsPerByte * (len(text) + len(p.steps))}
 	for at := p.nextStart(text, from); at <= len(text) && s.budget >= 0; {
 		if s.mayMatch(p.start, at) && s.matches(p.start, at, 0) {
 			s.spans[0] = at
-			return spans, true
+			return s.spans, true
 		}
 		if p.anchored {
 			break
@@ -41,11 +40,6 @@ func (p *program) find(room []int, text string, from int) (spans []int, settled 
 		at = p.nextStart(text, at+max(width, 1))
 	}
 	return nil, s.budget >= 0
-}
-
-// mayOpen rules out most texts by their first character, before a search is set up.
-func (p *program) mayOpen(text string) bool {
-	return text == "" || text[0] >= utf8.RuneSelf || p.steps[p.start].first.has(text[0])
 }
 
 // nextStart skips to where a match may start, or past the end.
