@@ -27,7 +27,7 @@ func newStore(b *Bundle, requests *store.Requests, usable []*reading) *bundleSto
 	for _, r := range usable {
 		isEvidence[r.Name] = true
 	}
-	requests.Keep(isEvidence)
+	requests.Keep(func(file string) bool { return isEvidence[file] })
 	return &bundleStore{bundle: b, requests: requests, logFiles: logFilesOf(usable)}
 }
 
@@ -53,7 +53,12 @@ func (s *bundleStore) Routine(ctx context.Context, names []timeline.Key) (map[ti
 		return isWanted
 	})
 	collector.Store, collector.FocusOnly = store.NewRequests(&s.bundle.spool), true
-	sheets, err := s.readAudit(ctx, s.requests.Files(names), collector)
+	files, err := s.requests.Files(names)
+	if err != nil {
+		return found, err
+	}
+	sheets, err := s.readAudit(ctx, files, collector)
+	collector.Store.Keep(func(string) bool { return true })
 
 	entries := map[timeline.Key][]*timeline.Entry{}
 	for _, sheet := range sheets {

@@ -34,10 +34,12 @@ type analysis struct {
 
 	noted     int          // how many notes the record at hand has gone into
 	subject   timeline.Ref // what it wrote, once that was asked for
+	sentBy    *sender      // who made it, once that was asked for
+	senders   map[key]*sender
 	coverage  []*coverage
 	received  map[uint64]int64 // the second at which each request that was not routine came in
 	open      map[key]*note    // the bursts that can still grow
-	strings   map[string]string
+	strings   intake.Strings
 	kinds     map[string]string
 	unfocused *[1 << unfocusedBits]key // some objects that are not in focus, each in the place that its key gives
 	scratch   []byte
@@ -47,6 +49,7 @@ type analysis struct {
 	told            map[key]bool  // the facts that bodies need not give again
 	states          map[key]string
 	snapshots       map[key]int // indexes into the sheet's
+	unread          unreadBodies
 	deleting        map[key]struct{}
 	clocks          map[key]*clock
 	writers         map[key]*turns
@@ -64,14 +67,14 @@ func newAnalysis(collector *Collector, sheet *intake.Sheet) *analysis {
 		found: found, bodies: objects.NewReader(found, collector.messages),
 		collector: collector, digest: &digest{sheet: sheet, successes: map[key]*successes{}, resizes: map[key]*resizes{}},
 		received: map[uint64]int64{}, open: map[key]*note{},
-		strings: map[string]string{}, kinds: map[string]string{},
+		kinds: map[string]string{}, senders: map[key]*sender{},
 		refusals: map[key]*note{}, told: map[key]bool{}, states: map[key]string{}, snapshots: map[key]int{}, deleting: map[key]struct{}{},
 		clocks: map[key]*clock{}, writers: map[key]*turns{}, calls: map[string]webhookCall{},
 	}
 }
 
 func (a *analysis) take(record *Record) {
-	a.Record, a.noted, a.subject.Kind = record, 0, ""
+	a.Record, a.noted, a.subject.Kind, a.sentBy = record, 0, "", nil
 	a.cover()
 	focused := a.inFocus()
 	if a.atStage(auditv1.StageRequestReceived) || a.collector.FocusOnly && !focused {
@@ -145,6 +148,7 @@ func (a *analysis) noteRequest(renewal bool) {
 }
 
 func (a *analysis) close() {
+	a.readUnread()
 	if a.kept != nil {
 		a.kept.Close()
 	}

@@ -36,18 +36,25 @@ func refKey(object timeline.Ref) key {
 
 // readBody returns what the reader of objects makes of a body. It is valid until the next call.
 func (a *analysis) readBody(object timeline.Ref) *intake.Sheet {
-	found := a.found
-	found.Entries, found.Snapshots = found.Entries[:0], found.Snapshots[:0]
-	carrier := objects.Carrier{Line: a.Line, Source: timeline.SourceAudit, Time: a.Received, Object: object, Actor: a.client()}
-	body := a.body()
+	body, carrier := a.body(), a.carrier(object)
 	if body == nil && a.does("patch") {
 		body, carrier.Patch = a.request, true
 	}
+	return a.decode(body, carrier)
+}
+
+func (a *analysis) carrier(object timeline.Ref) objects.Carrier {
+	return objects.Carrier{Line: a.Line, Source: timeline.SourceAudit, Time: a.Received, Object: object, Actor: a.client()}
+}
+
+func (a *analysis) decode(body value, carrier objects.Carrier) *intake.Sheet {
+	found := a.found
+	found.Entries, found.Snapshots = found.Entries[:0], found.Snapshots[:0]
 	if !body.isObject() {
 		return found
 	}
 	if err := a.bodies.Body(body, carrier); err != nil && a.changed(key(0).andText("unreadable body"), "reported") {
-		a.sheet.Lose(a.Line, "the body of this request, and perhaps of later ones, cannot be read: %v", err)
+		a.sheet.Lose(carrier.Line, "the body of this request, and perhaps of later ones, cannot be read: %v", err)
 	}
 	return found
 }
@@ -55,14 +62,10 @@ func (a *analysis) readBody(object timeline.Ref) *intake.Sheet {
 // noteBody keeps the object's latest state, and the entries that earlier bodies have not given.
 func (a *analysis) noteBody(object timeline.Ref) {
 	found := a.readBody(object)
-	for _, snapshot := range found.Snapshots {
-		if i, known := a.snapshots[refKey(object)]; !known {
-			a.snapshots[refKey(object)] = len(a.sheet.Snapshots)
-			a.sheet.Snapshots = append(a.sheet.Snapshots, snapshot)
-		} else if !snapshot.Seen.Before(a.sheet.Snapshots[i].Seen) {
-			a.sheet.Snapshots[i] = snapshot
-		}
+	if len(found.Snapshots) > 0 {
+		a.unread.supersede(refKey(object), a.Received)
 	}
+	a.keepLatest(object, found.Snapshots)
 	for _, entry := range found.Entries {
 		// A request may have told of the signal already, and more exactly.
 		fact := refKey(object).andText(string(entry.Signal))
@@ -75,6 +78,17 @@ func (a *analysis) noteBody(object timeline.Ref) {
 		if !a.told[fact] {
 			a.told[fact] = true
 			a.adopt(entry, uint64(fact))
+		}
+	}
+}
+
+func (a *analysis) keepLatest(object timeline.Ref, snapshots []*timeline.Snapshot) {
+	for _, snapshot := range snapshots {
+		if i, known := a.snapshots[refKey(object)]; !known {
+			a.snapshots[refKey(object)] = len(a.sheet.Snapshots)
+			a.sheet.Snapshots = append(a.sheet.Snapshots, snapshot)
+		} else if !snapshot.Seen.Before(a.sheet.Snapshots[i].Seen) {
+			a.sheet.Snapshots[i] = snapshot
 		}
 	}
 }
@@ -152,9 +166,9 @@ const machineConfig = "machineconfiguration.openshift.io/"
 func (a *analysis) noteNodeWrite(node timeline.Ref) {
 	a.noteBody(node)
 	if cordoned, changed := a.sets("spec", "unschedulable"); changed && cordoned == "true" {
-		a.addEffect(timeline.NodeCordoned, node, "cordoned"+a.by(), "agent", a.intern(a.Agent))
+		a.addEffect(timeline.NodeCordoned, node, "cordoned"+a.by(), "agent", a.sender().agent)
 	} else if changed {
-		a.addEffect(timeline.NodeUncordoned, node, "uncordoned"+a.by(), "agent", a.intern(a.Agent))
+		a.addEffect(timeline.NodeUncordoned, node, "uncordoned"+a.by(), "agent", a.sender().agent)
 	}
 	annotation := func(name string) string {
 		return a.intern(a.body().get("metadata", "annotations", machineConfig+name).text())

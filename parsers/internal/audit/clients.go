@@ -15,7 +15,7 @@ const (
 // successes are the first and last times in a file that one access was granted.
 type successes struct {
 	first, last success
-	reason      string // the authorizer's, for the first that was read
+	reason      string // the authorizer's, for the first that was read; in JSON, since few are ever asked for
 }
 
 type success struct {
@@ -79,7 +79,7 @@ func (a *analysis) noteClient() {
 			n := a.addForClient(timeline.RequestDenied, "was forbidden to "+string(a.Verb)+" "+a.resource())
 			n.set("authorized", flag(a.authorized()))
 			if earlier := a.successes[a.access()]; earlier != nil {
-				n.set("allowedBefore", earlier.reason)
+				n.set("allowedBefore", value(earlier.reason).String())
 			}
 			return n
 		})
@@ -123,7 +123,7 @@ func (a *analysis) granted(access key) {
 	now := success{a.Received.UnixMicro(), a.Line}
 	switch seen := a.successes[access]; {
 	case seen == nil:
-		a.successes[access] = &successes{now, now, a.intern(a.annotations.get(reasonKey).text())}
+		a.successes[access] = &successes{now, now, a.intern(a.annotations.get(reasonKey))}
 	case now.micros < seen.first.micros:
 		seen.first = now
 	case now.micros > seen.last.micros:
@@ -173,7 +173,7 @@ func noteEarlierSuccess(refusals *note, digests []*digest) {
 	for _, other := range digests {
 		seen := other.successes[refusals.access]
 		if seen != nil && seen.first.micros < refusals.Time.UnixMicro() && refusals.Field("allowedBefore") == "" {
-			refusals.set("allowedBefore", seen.reason)
+			refusals.set("allowedBefore", value(seen.reason).String())
 		}
 	}
 }

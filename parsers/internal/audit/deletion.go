@@ -68,7 +68,7 @@ func (a *analysis) noteDelete(object timeline.Ref) {
 		delete(a.open, burst)
 	}
 	a.fold(burst, longPause, func() *note {
-		return a.addEffect(timeline.ObjectDeleting, object, a.summary(), "grace", a.intern(grace), "agent", a.intern(a.Agent),
+		return a.addEffect(timeline.ObjectDeleting, object, a.summary(), "grace", a.intern(grace), "agent", a.sender().agent,
 			"owner", owner, "finalizers", state.finalizers, "node", node)
 	})
 	// The reply is a Status only when the object went at once.
@@ -112,13 +112,13 @@ func (a *analysis) noteFinalizers(object timeline.Ref) {
 			a.noteFinalized(object)
 		case !deleting || a.isCore("pods"):
 		case !a.isCore("namespaces") && clearsFinalizers(a.request):
-			a.addRemoved(object, "finalized"+a.by(), "agent", a.intern(a.Agent))
+			a.addRemoved(object, "finalized"+a.by(), "agent", a.sender().agent)
 		default:
 			a.noteLingering(object)
 		}
 		return
 	}
-	if !body.mentions("deletionTimestamp") {
+	if !body.mentionsJoined("deletion", "Timestamp") {
 		return
 	}
 	state := a.deletionOf(body)
@@ -126,7 +126,7 @@ func (a *analysis) noteFinalizers(object timeline.Ref) {
 	case state.due.IsZero():
 	case !state.stays():
 		if string(a.Subresource) != "status" {
-			a.addRemoved(object, "last finalizer removed"+a.by(), "agent", a.intern(a.Agent))
+			a.addRemoved(object, "last finalizer removed"+a.by(), "agent", a.sender().agent)
 		}
 	case !deleting && state.finalizers != "":
 		a.deleting[a.objectKey()] = struct{}{}
@@ -140,7 +140,7 @@ func (a *analysis) noteFinalizers(object timeline.Ref) {
 // noteFinalized notes a call to /finalize that has no body. It clears spec.finalizers alone, and those in
 // the metadata may still hold the namespace, so later requests are watched for it.
 func (a *analysis) noteFinalized(namespace timeline.Ref) {
-	a.addRemoved(namespace, "finalized"+a.by(), "agent", a.intern(a.Agent), "presumed", "true")
+	a.addRemoved(namespace, "finalized"+a.by(), "agent", a.sender().agent, "presumed", "true")
 	a.deleting[a.objectKey()] = struct{}{}
 	a.told[a.finalizedKey()] = true
 }
@@ -205,7 +205,7 @@ func (a *analysis) noteCollection() {
 	}
 	a.fold(burst, longPause, func() *note {
 		return a.add(timeline.CollectionDeleted, holder, "bulk deletion of "+what+a.by(),
-			"resource", a.intern(a.Resource), "agent", a.intern(a.Agent))
+			"resource", a.intern(a.Resource), "agent", a.sender().agent)
 	})
 	// The items are listed as they were before the request.
 	for item := range a.response.get("items").elements() {
@@ -216,7 +216,7 @@ func (a *analysis) noteCollection() {
 		object.Name, object.UID = a.intern(item.get("metadata", "name").text()), a.intern(item.get("metadata", "uid").text())
 		a.deleting[keyOf(a.Group, a.Resource, a.Namespace).andText(object.Name)] = struct{}{}
 		a.addEffect(timeline.ObjectDeleting, object, a.summary(),
-			"collection", "true", "finalizers", state.finalizers, "agent", a.intern(a.Agent))
+			"collection", "true", "finalizers", state.finalizers, "agent", a.sender().agent)
 		if state.finalizers == "" && !a.isCore("pods") {
 			a.addEffect(timeline.ObjectRemoved, object, "removed at once")
 		}

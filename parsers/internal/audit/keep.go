@@ -59,10 +59,11 @@ func InScope(object timeline.Ref) timeline.Ref {
 }
 
 func (a *analysis) store(mention *store.Mention, verb, sent, answer []byte) {
+	sender := a.sender()
 	request := timeline.Request{
 		Place: timeline.Place{Line: a.Line}, Time: a.Received, Ended: a.Received.Add(a.Took()), Object: InScope(a.written()),
 		ID: string(a.ID), Verb: a.intern(verb), Subresource: a.intern(a.Subresource),
-		Actor: a.intern(a.actor()), Client: a.Client(), Agent: a.intern(a.Agent), Author: a.author(),
+		Actor: sender.actor, Client: sender.name, Agent: sender.agent, Author: sender.author,
 	}
 	if mention == nil && request.Object.Name != "" {
 		mention = a.mention([]byte(request.Object.Name))
@@ -71,10 +72,6 @@ func (a *analysis) store(mention *store.Mention, verb, sent, answer []byte) {
 		answer = nil // no history will ask for it
 	}
 	a.kept.Add(mention, &request, sent, answer)
-}
-
-func (a *analysis) author() timeline.Author {
-	return timeline.AuthorOf(a.intern(a.User), a.intern(a.Agent))
 }
 
 // tookEffect reports whether the request has read or written what it asked for.
@@ -105,9 +102,9 @@ func (a *analysis) isRoutineWrite() bool {
 	case a.isLease():
 		return !a.does("delete") && !a.does("deletecollection")
 	case string(a.Subresource) == "status":
-		return a.author() != timeline.ByPerson
+		return a.sender().author != timeline.ByPerson
 	case a.does("update") && (a.isCore("configmaps") || a.isCore("endpoints")):
-		return a.request.mentions("control-plane.alpha.kubernetes.io/leader") && a.author() != timeline.ByPerson
+		return a.request.mentions("control-plane.alpha.kubernetes.io/leader") && a.sender().author != timeline.ByPerson
 	}
 	return false
 }

@@ -31,7 +31,7 @@ func (a *analysis) noteWrite() {
 		delete(a.deleting, a.objectKey())
 		if a.notable() {
 			a.addEffect(timeline.ObjectCreated, object, "created"+a.by(),
-				"owner", a.owner(a.body(), object), "agent", a.intern(a.Agent))
+				"owner", a.owner(a.body(), object), "agent", a.sender().agent)
 		}
 	case a.does("update") || a.does("patch"):
 		a.noteFinalizers(object)

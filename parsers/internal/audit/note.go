@@ -134,14 +134,14 @@ func (a *analysis) client() string {
 	if len(a.actor()) == 0 {
 		return a.internText("unauthenticated@" + string(a.address()))
 	}
-	return a.intern(a.actor())
+	return a.sender().actor
 }
 
 func (a *analysis) by() string {
 	if len(a.actor()) == 0 {
 		return " by " + a.client()
 	}
-	return " by " + a.Client()
+	return " by " + a.sender().name
 }
 
 // summary reads like "patch status 200 by the kubelet".
@@ -159,7 +159,7 @@ func (a *analysis) text() string {
 
 func (a *analysis) requestFields(more ...string) []string {
 	return append(more, "verb", a.intern(a.Verb), "subresource", a.intern(a.Subresource), "code", a.code(),
-		"agent", a.intern(a.Agent), "message", a.failure())
+		"agent", a.sender().agent, "message", a.failure())
 }
 
 func (a *analysis) failure() string {
@@ -176,20 +176,9 @@ func (a *analysis) code() string {
 	return a.internText(strconv.Itoa(a.Code))
 }
 
-func (a *analysis) intern(text []byte) string {
-	if kept, known := a.strings[string(text)]; known {
-		return kept
-	}
-	return a.internText(string(text))
-}
+func (a *analysis) intern(text []byte) string { return a.strings.Of(text) }
 
-func (a *analysis) internText(text string) string {
-	if kept, known := a.strings[text]; known {
-		return kept
-	}
-	a.strings[text] = text
-	return text
-}
+func (a *analysis) internText(text string) string { return a.strings.Shared(text) }
 
 func flag(on bool) string {
 	if on {

@@ -20,7 +20,7 @@ func (a *analysis) noteOutcome(webhooks []string) {
 	case a.Code == http.StatusConflict && !a.reason.is("AlreadyExists") && !a.does("create"):
 		a.fold(a.burst(timeline.RequestConflict), shortPause, func() *note {
 			return a.add(timeline.RequestConflict, a.target(), a.summary()+": it had changed since it was read",
-				"verb", a.intern(a.Verb), "subresource", a.intern(a.Subresource), "agent", a.intern(a.Agent))
+				"verb", a.intern(a.Verb), "subresource", a.intern(a.Subresource), "agent", a.sender().agent)
 		})
 		return
 	case a.LongRunning():

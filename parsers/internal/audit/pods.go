@@ -17,7 +17,7 @@ func (a *analysis) noteEviction() {
 	case a.succeeded():
 		delete(a.open, a.podBurst(timeline.EvictionRefused))
 		delete(a.open, a.podBurst(timeline.ObjectPolled))
-		a.addEffect(timeline.EvictionAccepted, a.target(), "eviction accepted, asked"+a.by(), "agent", a.intern(a.Agent))
+		a.addEffect(timeline.EvictionAccepted, a.target(), "eviction accepted, asked"+a.by(), "agent", a.sender().agent)
 	case a.Code == http.StatusNotFound:
 		a.noteMissing()
 	case a.Code == http.StatusTooManyRequests && !a.throttled():
@@ -91,7 +91,7 @@ func (a *analysis) noteMissing() {
 }
 
 func (a *analysis) addRead(signal timeline.Signal) *note {
-	return a.add(signal, a.target(), a.summary(), "verb", a.intern(a.Verb), "code", a.code(), "agent", a.intern(a.Agent))
+	return a.add(signal, a.target(), a.summary(), "verb", a.intern(a.Verb), "code", a.code(), "agent", a.sender().agent)
 }
 
 func (a *analysis) notePodWrite(pod timeline.Ref) {
@@ -110,7 +110,7 @@ func (a *analysis) notePodWrite(pod timeline.Ref) {
 		if a.states[placed] = node; node != "" {
 			a.addScheduled(pod, node)
 		}
-		a.noteBody(pod)
+		a.noteNewPod(pod)
 	case subresource == "status":
 		if node := a.kubelet(); node != nil && a.states[placed] != string(node) {
 			a.states[placed] = a.intern(node)
@@ -119,7 +119,7 @@ func (a *analysis) notePodWrite(pod timeline.Ref) {
 		a.noteBody(pod)
 	case a.does("delete"):
 		delete(a.states, placed)
-		if _, known := a.snapshots[refKey(pod)]; !known {
+		if _, known := a.snapshots[refKey(pod)]; !known && a.unread.byPod[refKey(pod)] == nil {
 			a.noteBody(pod)
 		}
 	}

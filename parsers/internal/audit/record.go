@@ -68,7 +68,7 @@ func (r *Record) isLease() bool {
 
 // DryRun reports whether the request asked for nothing to be stored.
 func (r *Record) DryRun() bool {
-	if r.uri.mentions("dryRun=All") {
+	if r.uri.mentionsJoined("dry", "Run=All") {
 		return true
 	}
 	options := r.request

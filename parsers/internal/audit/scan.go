@@ -36,16 +36,15 @@ type scanner struct {
 	minute     int64
 }
 
-const usualOpening = `{"kind":"Event","apiVersion":"audit.k8s.io/v1"`
-
 // scan reads the object that text starts with, and returns the offset after it. In a list of events it
 // stops before the first of them instead.
 func (s *scanner) scan(text []byte) int {
 	s.Record = Record{}
 	var legacy time.Time
 	c := cursor{text: text}
-	if n := len(usualOpening); len(text) > n && string(text[:n]) == usualOpening {
-		c.at = n
+	if c.passes(usualOpening) {
+		s.scanUsualRequest(&c)
+		s.scanUsualAnswer(&c)
 	}
 	for c.next() {
 		switch string(c.key) {
@@ -99,7 +98,16 @@ func (s *scanner) scan(text []byte) int {
 }
 
 func scanUser(c *cursor) (name []byte) {
-	for inside := c.enter(); inside && c.next(); {
+	if !c.enter() {
+		return nil
+	}
+	if c.passes(`{"username":`) {
+		name = c.takeText()
+	}
+	if c.passes(`,"groups":`) {
+		c.take()
+	}
+	for c.next() {
 		if string(c.key) == "username" {
 			name = c.takeText()
 		} else {
@@ -110,7 +118,10 @@ func scanUser(c *cursor) (name []byte) {
 }
 
 func (r *Record) scanObjectRef(c *cursor) {
-	for inside := c.enter(); inside && c.next(); {
+	if !c.enter() {
+		return
+	}
+	for r.scanUsualObjectRef(c); c.next(); {
 		switch string(c.key) {
 		case "resource":
 			r.Resource = c.takeText()

@@ -72,19 +72,30 @@ func decoded(e *auditv1.Event) fields {
 }
 
 // writer draws JSON text with any spacing, key order and escapes.
-type writer struct{ *rapid.T }
+type writer struct {
+	*rapid.T
+	usual bool // it keeps mostly to an API server's order and spelling
+}
+
+var usualOrder = strings.Fields(`kind resource namespace name apiGroup apiVersion level auditID stage requestURI verb user username groups
+	impersonatedUser sourceIPs userAgent objectRef responseStatus requestObject responseObject requestReceivedTimestamp stageTimestamp annotations`)
 
 var (
 	eventKeys = []string{"auditID", "verb", "user", "username", "objectRef", "name", "code", "items", "stageTimestamp", "spec"}
 	anyText   = rapid.OneOf(rapid.String(), rapid.SampledFrom(eventKeys), rapid.StringOf(rapid.RuneFrom([]rune(`"\{}[],:abcdefgh |é`))))
 )
 
+func (w writer) strays() bool { return !w.usual || rapid.IntRange(0, 40).Draw(w.T, "stray") == 40 }
+
 func (w writer) blank() string {
+	if !w.strays() {
+		return ""
+	}
 	return rapid.SampledFrom([]string{"", "", "", "", " ", "\n  ", "\r\n\t"}).Draw(w.T, "blank")
 }
 
 func (w writer) quote(text string) string {
-	if rapid.IntRange(0, 9).Draw(w.T, "escape") < 9 {
+	if !w.strays() || rapid.IntRange(0, 9).Draw(w.T, "escape") < 9 {
 		quoted, _ := json.Marshal(text)
 		return string(quoted)
 	}
@@ -105,7 +116,13 @@ func (w writer) time() string {
 
 func (w writer) object(members map[string]string) string {
 	var parts []string
-	for _, name := range rapid.Permutation(slices.Sorted(maps.Keys(members))).Draw(w.T, "order") {
+	names := rapid.Permutation(slices.Sorted(maps.Keys(members))).Draw(w.T, "order")
+	if !w.strays() {
+		slices.SortStableFunc(names, func(a, b string) int { // those that it lacks go last
+			return cmp.Compare(uint(slices.Index(usualOrder, a)), uint(slices.Index(usualOrder, b)))
+		})
+	}
+	for _, name := range names {
 		switch member := members[name]; rapid.IntRange(0, 11).Draw(w.T, "presence") {
 		case 11:
 		case 10:
@@ -138,8 +155,8 @@ func (w writer) event() string {
 	user := func() string {
 		return w.object(map[string]string{"username": w.text(), "groups": "[" + w.text() + "]", "extra": `{"username":["x"]}`})
 	}
-	return w.object(map[string]string{
-		"kind": `"Event"`, "auditID": w.text(), "stage": w.text(), "verb": w.text(), "requestURI": w.text(), "userAgent": w.text(),
+	event := w.object(map[string]string{
+		"kind": `"Event"`, "apiVersion": `"audit.k8s.io/v1"`, "level": `"Metadata"`, "auditID": w.text(), "stage": w.text(), "verb": w.text(), "requestURI": w.text(), "userAgent": w.text(),
 		"Verb": w.text(), "unknown": w.body(2), "user": user(), "impersonatedUser": user(),
 		"sourceIPs": "[" + w.blank() + w.text() + w.blank() + "," + w.text() + "]",
 		"objectRef": w.object(map[string]string{"resource": w.text(), "subresource": w.text(), "namespace": w.text(),
@@ -150,12 +167,13 @@ func (w writer) event() string {
 		"requestReceivedTimestamp": w.time(), "stageTimestamp": w.time(),
 		"annotations": w.object(map[string]string{"a": w.text(), "verb": w.text()}),
 	})
+	return strings.Replace(event, `"responseStatus":null`, `"responseStatus":{"metadata":{},"code":200}`, 1)
 }
 
 func TestScanAgreesWithFullDecode(t *testing.T) {
 	var s scanner
 	rapid.Check(t, func(t *rapid.T) {
-		text := []byte(writer{t}.event())
+		text := []byte(writer{t, rapid.Bool().Draw(t, "usual")}.event())
 		var event auditv1.Event
 		if err := utiljson.Unmarshal(text, &event); err != nil {
 			t.Fatalf("%v in %s", err, text)
@@ -174,7 +192,7 @@ func TestScanAgreesWithFullDecode(t *testing.T) {
 
 func TestGetLastAgreesWithGet(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		w := writer{t}
+		w := writer{T: t}
 		body := value(w.object(map[string]string{"spec": w.body(2), "a": w.object(map[string]string{"b": "1", "spec": "{}"})}))
 		if got, want := body.getLast("spec"), body.get("spec"); string(got) != string(want) {
 			t.Fatalf("in %s: got %s, want %s", body, got, want)
@@ -194,6 +212,9 @@ func FuzzSkipValue(f *testing.F) {
 	f.Add([]byte(`{"a":["}\\\"",{"é":"\\"}],"long enough for a word":{}}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		text = append([]byte("["), append(text, ']')...)
+		if got, want := skipNested(text, 0), skipNestedByWords(text, 0); got != want {
+			t.Errorf("ended at %d, and word by word at %d", got, want)
+		}
 		if end := skipValue(text, 0); json.Valid(text) && end != len(text) {
 			t.Errorf("ended at %d of %d", end, len(text))
 		}

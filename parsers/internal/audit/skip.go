@@ -81,9 +81,9 @@ func skipValue(text []byte, i int) int {
 	return incomplete
 }
 
-// skipNested returns the offset after the object or array that opens at i. It stops only at brackets and
-// escapes. Of the quotes between them it needs no more than whether they are odd in number.
-func skipNested(text []byte, i int) int {
+// skipNestedByWords is [skipNested] for any processor. It stops only at brackets and escapes. Of the quotes
+// between them it needs no more than whether they are odd in number.
+func skipNestedByWords(text []byte, i int) int {
 	var quotes uint64 // has an odd number of high bits within a string
 	for depth := 0; i < len(text); i++ {
 		for ; i < len(text)-8; i += 8 {

@@ -12,7 +12,7 @@ import (
 
 // initialBuffer leaves room in the processor's cache for the maps that each line is looked up in, and is still
 // large enough that reads bypass the buffer in front of it.
-const initialBuffer = intake.HeadSize + 16<<10
+const initialBuffer = intake.HeadSize + 40<<10
 
 var (
 	errCut       = errors.New("cut short")

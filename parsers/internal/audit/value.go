@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
@@ -32,6 +34,10 @@ func (c *cursor) next() bool {
 			c.key, c.at = text[i+2:end], end+2
 			return true
 		}
+	}
+	if i < len(text) && text[i] == '}' {
+		c.at++
+		return false
 	}
 	return c.nextSpaced()
 }
@@ -110,11 +116,11 @@ func (c *cursor) enter() bool {
 }
 
 func unescape(quoted []byte) []byte {
-	var text string
-	if json.Unmarshal(quoted, &text) != nil {
+	text, err := jsontext.AppendUnquote(nil, quoted)
+	if err != nil && !json.Valid(quoted) { // invalid UTF-8 is an error too, but is replaced
 		return nil
 	}
-	return []byte(text)
+	return text
 }
 
 func (v value) isObject() bool { return len(v) > 0 && v[0] == '{' }
@@ -220,5 +226,19 @@ func (v value) time() time.Time { return parseTime(v.text()) }
 
 // mentions is a cheap test that spares decoding.
 func (v value) mentions(word string) bool { return bytes.Contains(v, []byte(word)) }
+
+// mentionsJoined is mentions for a word in two parts. A search is quick if it starts with a rare byte, as a capital is.
+func (v value) mentionsJoined(head, rare string) bool {
+	for from := len(head); from < len(v); from++ {
+		skip := bytes.IndexByte(v[from:], rare[0])
+		if skip < 0 {
+			break
+		}
+		if from += skip; v[from-1] == head[len(head)-1] && bytes.HasPrefix(v[from:], []byte(rare)) && bytes.HasSuffix(v[:from], []byte(head)) {
+			return true
+		}
+	}
+	return false
+}
 
 func parseTime(text []byte) time.Time { return intake.ParseTime(string(text)) }

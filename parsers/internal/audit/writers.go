@@ -30,7 +30,7 @@ type write struct {
 }
 
 func (a *analysis) newWrite() write {
-	return write{user: a.client(), agent: a.intern(a.Agent), time: a.Received, line: a.Line}
+	return write{user: a.client(), agent: a.sender().agent, time: a.Received, line: a.Line}
 }
 
 // take records a write by another client than the last. One that does not carry the fight on starts the count again.

@@ -55,7 +55,7 @@ func (o object) isNewsWithoutTime(signal timeline.Signal) bool {
 	return true
 }
 
-type conditionKey struct{ name, status, reason, message string }
+type conditionKey struct{ name, status, reason, message, node string }
 
 // conditionWords is what the entries of like conditions share, as most objects of a kind have the same ones.
 type conditionWords struct {
@@ -63,15 +63,19 @@ type conditionWords struct {
 	fields        timeline.Fields
 }
 
-func (r *Reader) wordsOf(c timeline.Condition) conditionWords {
-	const most = 1024
-	key := conditionKey{c.Type, c.Status, c.Reason, c.Message}
+// wordsOf takes a node for the condition which says that a pod was scheduled to it.
+func (r *Reader) wordsOf(c timeline.Condition, node string) conditionWords {
+	const most = 8192
+	key := conditionKey{c.Type, c.Status, c.Reason, c.Message, node}
 	words, known := r.conditions[key]
 	if !known {
 		state := c.Type + "=" + c.Status
 		words = conditionWords{
 			summary: state + inBrackets(c.Reason), text: joined(": ", joined(" ", state, c.Reason), c.Message),
-			fields: slices.Clip(fieldsOf("condition", c.Type, "status", c.Status, "reason", c.Reason, "message", c.Message)),
+			fields: slices.Clip(fieldsOf("condition", c.Type, "status", c.Status, "reason", c.Reason, "message", c.Message, "node", node)),
+		}
+		if node != "" {
+			words.summary = "scheduled to " + node
 		}
 		if r.conditions == nil || len(r.conditions) == most {
 			r.conditions = map[conditionKey]conditionWords{}
@@ -82,7 +86,7 @@ func (r *Reader) wordsOf(c timeline.Condition) conditionWords {
 }
 
 func (o object) conditionEntry(c timeline.Condition) *timeline.Entry {
-	words := o.wordsOf(c)
+	words := o.wordsOf(c, "")
 	entry := &timeline.Entry{Signal: timeline.ObjectCondition, Summary: words.summary, Text: words.text, Fields: words.fields}
 	holds := c.Status == "True"
 	switch kind := o.state.Object.Kind; {
@@ -104,9 +108,11 @@ func (o object) conditionEntry(c timeline.Condition) *timeline.Entry {
 func (o object) namePodCondition(entry *timeline.Entry, c timeline.Condition) {
 	switch holds := c.Status == "True"; {
 	case c.Type == "PodScheduled" && holds:
-		node := o.Get("spec.nodeName")
-		entry.Signal, entry.Summary = timeline.PodScheduled, joined(" to ", "scheduled", node)
-		entry.Fields = entry.Fields.With("node", node)
+		entry.Signal, entry.Summary = timeline.PodScheduled, "scheduled"
+		if node := o.Get("spec.nodeName"); node != "" {
+			words := o.wordsOf(c, node)
+			entry.Summary, entry.Fields = words.summary, words.fields
+		}
 	case c.Type == "PodScheduled" && c.Reason != "SchedulingGated":
 		entry.Signal, entry.Summary = timeline.PodUnschedulable, "fits on no node"
 	case c.Type == "Ready" && holds:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -22,6 +23,7 @@ type jsonDecoder struct {
 	counted int // how far line feeds have been counted
 	feeds   int
 	parts   *arena
+	strings intake.Strings
 }
 
 var jsonDecoders = sync.Pool{New: func() any { return new(jsonDecoder) }}
@@ -52,6 +54,13 @@ func (d *jsonDecoder) line() int {
 }
 
 func (d *jsonDecoder) value(wanted *shape) (value Value, present bool, err error) {
+	if d.tokens.PeekKind() == '"' {
+		quoted, err := d.tokens.ReadValue()
+		if err != nil {
+			return value, false, err
+		}
+		return unlessNull(Value{Line: d.line(), Text: d.strings.Of(unquote(quoted))}, wanted, nil)
+	}
 	token, err := d.tokens.ReadToken()
 	if err != nil {
 		return value, false, err
@@ -66,11 +75,13 @@ func (d *jsonDecoder) value(wanted *shape) (value Value, present bool, err error
 		value.Parts, err = d.array(wanted)
 	case '0':
 		value.Type, value.Text = timeline.LiteralValue, intake.WholeNumber(token.String())
-	case '"':
-		value.Text = token.String()
 	default:
 		value.Type, value.Text = timeline.LiteralValue, token.String()
 	}
+	return unlessNull(value, wanted, err)
+}
+
+func unlessNull(value Value, wanted *shape, err error) (_ Value, present bool, _ error) {
 	if isNull(value.Text) {
 		return Value{Line: value.Line, Type: timeline.NullValue}, wanted == wholeShape, err
 	}
@@ -84,7 +95,7 @@ func (d *jsonDecoder) object(wanted *shape) ([]Value, error) {
 		if err != nil {
 			return nil, err
 		}
-		partShape, name := wanted.part(unquote(key))
+		partShape, name := wanted.part(unquote(key), &d.strings)
 		if partShape == nil {
 			if _, err := d.tokens.ReadValue(); err != nil {
 				return nil, err
@@ -124,10 +135,10 @@ func (d *jsonDecoder) array(wanted *shape) ([]Value, error) {
 	return d.parts.close(base), err
 }
 
-func unquote(key []byte) []byte {
-	if bytes.IndexByte(key, '\\') < 0 {
-		return key[1 : len(key)-1]
+func unquote(quoted []byte) []byte {
+	if bytes.IndexByte(quoted, '\\') < 0 && utf8.Valid(quoted) {
+		return quoted[1 : len(quoted)-1]
 	}
-	unquoted, _ := jsontext.AppendUnquote(nil, key)
+	unquoted, _ := jsontext.AppendUnquote(nil, quoted) // it replaces invalid UTF-8, which is its only error here
 	return unquoted
 }

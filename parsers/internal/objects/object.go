@@ -2,7 +2,6 @@ package objects
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -136,10 +135,7 @@ func (o object) noteObject() {
 
 func (o object) readMetadata() {
 	state, metadata := o.state, o.At("metadata")
-	if labels := metadata.Map("labels"); !maps.Equal(labels, o.labels) {
-		o.labels = labels
-	}
-	state.Labels = o.labels
+	state.Labels = o.sharedLabels(metadata.At("labels"))
 	state.Annotations = readAnnotationsOf(metadata)
 	state.Finalizers = append(metadata.Texts("finalizers"), o.Texts("spec.finalizers")...)
 	for i, owner := range metadata.Items("ownerReferences") {
@@ -224,7 +220,7 @@ func (r *Reader) sawDate(at moment) {
 }
 
 func oneLine(text string) string {
-	text = intake.Quote(text)
+	text = intake.Shorten(text)
 	if strings.Contains(text, "\n") {
 		return strings.Join(strings.Fields(text), " ")
 	}

@@ -30,7 +30,7 @@ type Reader struct {
 	body           arena
 	event          timeline.Snapshot // stands for each event in turn, since none is kept
 
-	labels     map[string]string // of the last object; replicas share them
+	labels     map[uint64]map[string]string // by their sum
 	conditions map[conditionKey]conditionWords
 
 	metTab bool // in a YAML line's indentation

@@ -3,6 +3,8 @@ package objects
 import (
 	"slices"
 	"strings"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
 // shape says which parts of a value are read at once; the decoders skip all others, which is most of a dump.
@@ -19,15 +21,15 @@ var (
 )
 
 // part returns the shape under a key, or nil if that is not read.
-func (s *shape) part(key []byte) (*shape, string) {
+func (s *shape) part(key []byte, names *intake.Strings) (*shape, string) {
 	if s == wholeShape {
-		return s, string(key)
+		return s, names.Of(key)
 	}
 	if part := s.parts[string(key)]; part != nil {
 		return part, part.key
 	}
 	if s.others != nil {
-		if name := string(key); s.others(name) {
+		if name := names.Of(key); s.others(name) {
 			return scalarShape, name
 		}
 	}

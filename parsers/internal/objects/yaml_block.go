@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/timeline"
@@ -16,11 +17,18 @@ type blockDecoder struct {
 	*chunk
 	at     int // the next line
 	failed bool
+
+	strings intake.Strings
+	folded  []byte // room for a scalar of several lines
 }
+
+var blockDecoders = sync.Pool{New: func() any { return new(blockDecoder) }}
 
 func decodeBlockYAML(c *chunk, wanted *shape) (Value, bool) {
 	c.parts.open = c.parts.open[:0]
-	d := blockDecoder{chunk: c}
+	d, _ := blockDecoders.Get().(*blockDecoder)
+	defer blockDecoders.Put(d)
+	d.chunk, d.at, d.failed = c, 0, false
 	if !d.more() {
 		return Value{}, false
 	}
@@ -95,7 +103,7 @@ func (d *blockDecoder) mapping(wanted *shape) Value {
 			break
 		}
 		nested := isBlankOrComment(rest)
-		switch partShape, name := wanted.part(key); {
+		switch partShape, name := wanted.part(key, &d.strings); {
 		case partShape == nil:
 			d.at = d.extent(first.indent, nested)
 		case nested:
@@ -205,23 +213,22 @@ func (d *blockDecoder) literal(keepsBreak bool, start, end int) (string, bool) {
 // fold joins a scalar's lines: a line break is a space, unless blank lines follow it.
 func (d *blockDecoder) fold(rest []byte, start, end int) string {
 	if end == start+1 {
-		return string(trimBlanks(rest))
+		return d.strings.Of(trimBlanks(rest))
 	}
-	var text strings.Builder
-	text.Grow(len(rest) + d.lines[end-1].end - d.lines[start].end)
-	text.Write(trimBlanks(rest))
+	text := append(d.folded[:0], trimBlanks(rest)...)
 	afterBlank := false
 	for at := start + 1; at < end; at++ {
 		content := trimBlanks(d.content(at))
 		if len(content) == 0 {
-			text.WriteByte('\n')
+			text = append(text, '\n')
 		} else if !afterBlank {
-			text.WriteByte(' ')
+			text = append(text, ' ')
 		}
-		text.Write(content)
+		text = append(text, content...)
 		afterBlank = len(content) == 0
 	}
-	return text.String()
+	d.folded = text
+	return d.strings.Of(text)
 }
 
 // cutKey splits "key: rest". It knows plain keys, and quoted ones without escapes.

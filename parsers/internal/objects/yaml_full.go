@@ -76,7 +76,7 @@ func (w *nodeWalk) mapping(parts []Value, node *yaml.Node, wanted *shape, merge 
 		key, content := node.Content[i], node.Content[i+1]
 		if key.Tag == "!!merge" && merge {
 			merged = append(append(merged, content), content.Content...)
-		} else if partShape, name := wanted.part([]byte(key.Value)); partShape != nil {
+		} else if partShape, name := wanted.part([]byte(key.Value), nil); partShape != nil {
 			if !merge && slices.ContainsFunc(parts, func(own Value) bool { return own.Name == name }) {
 				continue
 			}

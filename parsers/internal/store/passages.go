@@ -78,8 +78,7 @@ func (l *Log) AddPassage(d *Draft, isNeighbour bool) {
 	l.text.flag(d.rewritten)
 	l.text.time(d.Time)
 	l.text.texts(d.Unit)
-	l.text.number(int64(len(d.lines)))
-	if l.text = append(l.text, d.lines...); len(l.text) >= blockSize {
+	if l.text.bytes(d.lines); len(l.text) >= blockSize {
 		l.flush()
 	}
 }
@@ -87,7 +86,7 @@ func (l *Log) AddPassage(d *Draft, isNeighbour bool) {
 // MergePassages yields the sources' passages by time. Those of one source keep their order. It ends at an error.
 func MergePassages(sources []Source) iter.Seq2[Passage, error] {
 	return merge(sources, timeline.Window{}, func(c *cursor[Passage]) bool {
-		isNeighbour, isRewritten := c.rest.number() == 1, c.rest.number() == 1
+		isNeighbour, isRewritten := c.rest.flag(), c.rest.flag()
 		c.at = c.stream.Align(c.rest.time())
 		c.item = Passage{Log: c.stream, File: c.logs[0].file, Time: c.at, Neighbour: isNeighbour, Rewritten: isRewritten, Unit: string(c.rest.bytes())}
 		c.item.Lines = decodeLines(c.rest.bytes())

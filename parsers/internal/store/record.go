@@ -40,6 +40,11 @@ func (e *encoder) texts(texts ...string) {
 	}
 }
 
+func (e *encoder) bytes(text []byte) {
+	e.number(int64(len(text)))
+	*e = append(*e, text...)
+}
+
 func (e *encoder) time(at time.Time) {
 	e.number(at.Unix())
 	e.number(int64(at.Nanosecond()))
@@ -73,6 +78,8 @@ func (d *decoder) texts(texts ...*string) {
 }
 
 func (d *decoder) time() time.Time { return time.Unix(d.number(), d.number()).UTC() }
+
+func (d *decoder) flag() bool { return d.number() == 1 }
 
 func (d *decoder) extent() Extent { return Extent{d.number(), int(d.number())} }
 

@@ -8,28 +8,18 @@ import (
 	"github.com/aftwake/aftwake/timeline"
 )
 
-// Requests keeps audit requests in a spool. In memory there is only an index of them by name.
-// Once all files are closed and [Requests.Keep] is called, many goroutines may read it at once.
+// Requests keeps audit requests in a spool. Once all files are closed and [Requests.Keep] is called, many
+// goroutines may read it at once.
 type Requests struct {
 	spool *Spool
 
 	mutex sync.Mutex
 	files []*RequestFile
-	names map[timeline.Key][]mentionIn
-}
-
-// mentionIn is a [Mention] less its name.
-type mentionIn struct {
-	file                  *RequestFile
-	group, uid            string
-	written, lacksRoutine bool
-	blocks                []int32
+	names names
 }
 
 // NewRequests returns an empty store.
-func NewRequests(spool *Spool) *Requests {
-	return &Requests{spool: spool, names: map[timeline.Key][]mentionIn{}}
-}
+func NewRequests(spool *Spool) *Requests { return &Requests{spool: spool} }
 
 // Open begins a file. Any number may be open at once.
 func (s *Requests) Open(file string) *RequestFile { return &RequestFile{store: s, name: file} }
@@ -38,24 +28,12 @@ func (s *Requests) join(file *RequestFile) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.files = append(s.files, file)
-	for _, m := range file.named {
-		name := timeline.KeyOf(m.ref)
-		s.names[name] = append(s.names[name], mentionIn{file, m.ref.Group, m.ref.UID, m.written, m.LacksRoutine, m.blocks})
-	}
 }
 
-// Keep drops the files that are no evidence, such as copies.
-func (s *Requests) Keep(isEvidence map[string]bool) {
-	count := len(s.files)
-	if s.files = slices.DeleteFunc(s.files, func(f *RequestFile) bool { return !isEvidence[f.name] }); len(s.files) == count {
-		return
-	}
-	for name, mentions := range s.names {
-		s.names[name] = slices.DeleteFunc(mentions, func(m mentionIn) bool { return !isEvidence[m.file.name] })
-		if len(s.names[name]) == 0 {
-			delete(s.names, name)
-		}
-	}
+// Keep ends the writing. It drops the files that are no evidence, such as copies.
+func (s *Requests) Keep(isEvidence func(file string) bool) {
+	s.files = slices.DeleteFunc(s.files, func(f *RequestFile) bool { return !isEvidence(f.name) })
+	s.names = sortNames(s.spool, s.files)
 }
 
 // disputed stands for a group or a UID on which requests differ.
@@ -70,13 +48,13 @@ func agreed(a, b string) string {
 
 // Requested returns the objects that requests name and that keep selects, in order.
 func (s *Requests) Requested(keep func(timeline.Requested) bool) (all []timeline.Requested) {
-	for name, mentions := range s.names {
-		ref, written := timeline.Ref{Kind: name.Kind, Group: mentions[0].group, Namespace: name.Namespace, Name: name.Name}, false
+	for mentions := range s.names.all() {
+		ref, written := mentions[0].ref, false
 		for _, m := range mentions {
-			if m.group != ref.Group {
+			if m.ref.Group != ref.Group {
 				ref.Group = ""
 			}
-			ref.UID, written = agreed(ref.UID, m.uid), written || m.written
+			ref.UID, written = agreed(ref.UID, m.ref.UID), written || m.written
 		}
 		if ref.UID == disputed {
 			ref.UID = ""
@@ -92,23 +70,29 @@ func (s *Requests) Requested(keep func(timeline.Requested) bool) (all []timeline
 }
 
 // Files returns the files that name any of the objects.
-func (s *Requests) Files(names []timeline.Key) (files []string) {
+func (s *Requests) Files(names []timeline.Key) (files []string, err error) {
 	for _, name := range names {
-		for _, m := range s.names[name] {
-			files = append(files, m.file.name)
+		mentions, err := s.names.of(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range mentions {
+			files = append(files, s.files[m.file].name)
 		}
 	}
 	slices.Sort(files)
-	return slices.Compact(files)
+	return slices.Compact(files), nil
 }
 
 // Requests returns the requests for a name.
 func (s *Requests) Requests(name timeline.Key) (found timeline.Requests, err error) {
-	for _, m := range s.names[name] {
-		found.LacksRoutine = found.LacksRoutine || m.lacksRoutine
+	mentions, err := s.names.of(name)
+	for _, m := range mentions {
+		found.LacksRoutine = found.LacksRoutine || m.LacksRoutine
+		file := s.files[m.file]
 		for _, i := range m.blocks {
-			requests, err := m.file.read(m.file.blocks[i], func(r *timeline.Request) bool {
-				return timeline.KeyOf(r.Object) == name && r.Object.Group == m.group
+			requests, err := file.read(file.blocks[i], func(r *timeline.Request) bool {
+				return timeline.KeyOf(r.Object) == name && r.Object.Group == m.ref.Group
 			})
 			if err != nil {
 				return found, err
@@ -116,7 +100,7 @@ func (s *Requests) Requests(name timeline.Key) (found timeline.Requests, err err
 			found.All = append(found.All, requests...)
 		}
 	}
-	return found, nil
+	return found, err
 }
 
 // Writes returns the writes of the authors within a window, in no order.
