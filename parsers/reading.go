@@ -45,6 +45,7 @@ func readFiles(ctx context.Context, tree *bundle.Tree, formats []intake.Format, 
 			r := &reading{File: file, skipped: file.Reason, sheet: sheet, promise: promiseOf(file, setting.Origin)}
 			if text != nil {
 				r.read(text, setting, formats)
+				r.packSettled()
 			} else if file.Err != nil {
 				r.lose(file.Err)
 			}
@@ -118,6 +119,15 @@ func (r *reading) read(text *bundle.Text, setting bundle.Setting, formats []inta
 	r.checkAuditLog()
 	if template {
 		r.excuse()
+	}
+}
+
+// packSettled packs the summaries of the file's logs, unless a time in them may still change.
+func (r *reading) packSettled() {
+	if len(r.sheet.Unsettled) == 0 {
+		for _, stream := range r.sheet.Streams {
+			stream.Pack()
+		}
 	}
 }
 

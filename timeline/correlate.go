@@ -13,6 +13,7 @@ import (
 func Correlate(evidence Evidence) *Timeline {
 	// Each step says what it needs of those before it.
 	identity.JoinRotations(&evidence)
+	model.InParallel(evidence.Streams, (*Stream).Pack)
 	model.SortEntries(evidence.Entries)
 	t := model.New(&evidence)
 

@@ -26,6 +26,8 @@ type (
 	Paste = model.Paste
 	// Passage is a run of its lines from one writer.
 	Passage = model.Passage
+	// LogSummary is what the first reading keeps of the lines of a log.
+	LogSummary = model.LogSummary
 	// Template is the lines of one log that differ only in what varies.
 	Template = model.Template
 	// Bucket counts the lines of a template in one stretch of time.

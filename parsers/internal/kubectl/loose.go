@@ -168,7 +168,7 @@ func (s *session) dropProse() {
 	isOfLog := func(entry *timeline.Entry) bool { return entry.Source == timeline.SourceContainer }
 	if !slices.ContainsFunc(sheet.Entries, isOfLog) {
 		sheet.Streams = slices.DeleteFunc(sheet.Streams, func(log *timeline.Stream) bool {
-			hasTrace := slices.ContainsFunc(log.Tail, func(line timeline.Line) bool { return traceLine.MatchString(line.Text) })
+			hasTrace := slices.ContainsFunc(log.Tail(), func(line timeline.Line) bool { return traceLine.MatchString(line.Text) })
 			return log.Source == timeline.SourceContainer && log.Pod.Name == "" && log.Container == "" && log.First.Time.IsZero() && !hasTrace
 		})
 	}
@@ -187,12 +187,16 @@ func (s *session) dropProseFrom(log *timeline.Stream) {
 		_, found := slices.BinarySearch(s.proseLines, line.Line)
 		return found
 	}
-	for i := range log.Tail {
-		if isProse(log.Tail[i]) {
-			log.Tail[i].Text, log.Tail[i].Level = "", "" // it stays in its place, where its time is yet to be settled
+	summary := log.Summary
+	if summary == nil {
+		return
+	}
+	for i := range summary.Tail {
+		if isProse(summary.Tail[i]) {
+			summary.Tail[i].Text, summary.Tail[i].Level = "", "" // it stays in its place, where its time is yet to be settled
 		}
 	}
-	log.Templates = slices.DeleteFunc(log.Templates, func(t *timeline.Template) bool { return isProse(t.First) && isProse(t.Last) })
+	summary.Templates = slices.DeleteFunc(summary.Templates, func(t *timeline.Template) bool { return isProse(t.First) && isProse(t.Last) })
 }
 
 // standIn names an object by the place in the paste where it begins.

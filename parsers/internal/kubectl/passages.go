@@ -41,7 +41,7 @@ func Leftovers(sheet *intake.Sheet, text []byte, set *messages.Set) *timeline.Pa
 	}
 	parsed := map[int]timeline.Line{}
 	for _, log := range trial.Streams {
-		for _, line := range log.Tail {
+		for _, line := range log.Tail() {
 			parsed[line.Line] = line
 		}
 	}

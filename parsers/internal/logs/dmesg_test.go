@@ -14,7 +14,7 @@ func TestEveryFormOfDmesgIsTheKernels(t *testing.T) {
 	} {
 		sheet := read(t, intake.Origin{}, "root@n1:~# dmesg", stamp+said)
 		wantEntries(t, sheet, "2 kernel.error node n1")
-		if template := sheet.Streams[0].Templates[0]; template.Unit != "kernel" || template.Text != said {
+		if template := sheet.Streams[0].Templates()[0]; template.Unit != "kernel" || template.Text != said {
 			t.Errorf("%q: %+v", stamp, template)
 		}
 	}

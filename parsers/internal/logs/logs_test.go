@@ -268,8 +268,8 @@ func TestStreamOfAContainer(t *testing.T) {
 	if s.Lines != 252 || sheet.Understood != 252 || !s.Previous || s.First.Text != "line 0" || s.Last.Text != "failed: no" {
 		t.Errorf("stream of %d lines, from %v to %v", s.Lines, s.First, s.Last)
 	}
-	if len(s.Tail) != tailLines || s.Tail[0].Text != "line 52" || !strings.HasSuffix(s.Tail[tailLines-1].Text, " word …") {
-		t.Errorf("tail of %d lines, from %v to %v", len(s.Tail), s.Tail[0], s.Tail[len(s.Tail)-1])
+	if len(s.Tail()) != tailLines || s.Tail()[0].Text != "line 52" || !strings.HasSuffix(s.Tail()[tailLines-1].Text, " word …") {
+		t.Errorf("tail of %d lines, from %v to %v", len(s.Tail()), s.Tail()[0], s.Tail()[len(s.Tail())-1])
 	}
 	if crash := sheet.Entries[0]; crash.Signal != timeline.ContainerCrashed || !crash.Approximate || !crash.Time.Equal(s.Last.Time) {
 		t.Errorf("crash = %+v", crash)
@@ -331,7 +331,7 @@ func TestRecordsMayRunNewestFirst(t *testing.T) {
 	}
 	reader.Close()
 	wantEntries(t, sheet, "3 container.sigterm pod/shop/api-1", "1 shutdown.finished pod/shop/api-1")
-	if tail := sheet.Streams[0].Tail; len(tail) != 4 || tail[1].Text != "draining" || sheet.Streams[0].Last.Line != 1 {
+	if tail := sheet.Streams[0].Tail(); len(tail) != 4 || tail[1].Text != "draining" || sheet.Streams[0].Last.Line != 1 {
 		t.Errorf("tail = %v", tail)
 	}
 }

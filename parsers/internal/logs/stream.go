@@ -175,7 +175,7 @@ func (s *stream) note(sheet *intake.Sheet) {
 	}
 	fill(&s.First, &s.first)
 	fill(&s.Last, &s.last)
-	s.Templates = s.tally.note(sheet, s.Host)
+	s.Summary = &timeline.LogSummary{Templates: s.tally.note(sheet, s.Host)}
 	if s.ofNode() {
 		s.Silences = make([]timeline.Silence, len(s.silences))
 		for i := range s.silences {
@@ -183,9 +183,9 @@ func (s *stream) note(sheet *intake.Sheet) {
 			fill(&s.Silences[i].After, &s.silences[i].after)
 		}
 	} else if s.Source != timeline.SourceClient {
-		s.Tail = make([]timeline.Line, len(s.tail))
+		s.Summary.Tail = make([]timeline.Line, len(s.tail))
 		for i := range s.tail {
-			fill(&s.Tail[i], &s.tail[(s.Lines+i)%len(s.tail)])
+			fill(&s.Summary.Tail[i], &s.tail[(s.Lines+i)%len(s.tail)])
 		}
 	}
 	sheet.Streams = append(sheet.Streams, s.Stream)

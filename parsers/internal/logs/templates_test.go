@@ -11,7 +11,7 @@ func TestEverySyntaxGivesTheSameTemplate(t *testing.T) {
 		"2024-03-01T10:00:00Z\tERROR\tsetup\tSync failed\t" + `{"error": "open \"db\": try 7"}`,
 		`2024-03-01 10:00:00 ERROR Sync failed: open "db": try 7`,
 	} {
-		found := read(t, podOrigin, line, line).Streams[0].Templates
+		found := read(t, podOrigin, line, line).Streams[0].Templates()
 		if len(found) != 1 {
 			t.Fatalf("%s: %d templates", line, len(found))
 		}
@@ -23,7 +23,7 @@ func TestEverySyntaxGivesTheSameTemplate(t *testing.T) {
 }
 
 func TestALevelMayFollowAThreadsName(t *testing.T) {
-	found := read(t, podOrigin, "2024-03-01 10:00:00 [main] WARN  shop.Pool - slow", "no error so far").Streams[0].Templates
+	found := read(t, podOrigin, "2024-03-01 10:00:00 [main] WARN  shop.Pool - slow", "no error so far").Streams[0].Templates()
 	if found[0].Level != "warning" || found[1].Level != "" {
 		t.Errorf("levels %q and %q", found[0].Level, found[1].Level)
 	}

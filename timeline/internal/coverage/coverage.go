@@ -103,14 +103,18 @@ func fileEnds(evidence *model.Evidence, streams []*model.Stream) []fileEnd {
 
 // lastStretch returns since when the stream has run without a pause of a day.
 func lastStretch(s *model.Stream) time.Time {
+	if length := s.Last.Time.Sub(s.First.Time); 0 <= length && length <= eventLife {
+		return s.First.Time
+	}
 	for _, silence := range slices.Backward(s.Silences) {
 		if silence.Length() > eventLife {
 			return silence.After.Time
 		}
 	}
-	for i := len(s.Tail) - 1; i > 0; i-- {
-		if before := s.Tail[i-1].Time; !before.IsZero() && s.Tail[i].Time.Sub(before) > eventLife {
-			return s.Tail[i].Time
+	tail := s.Tail()
+	for i := len(tail) - 1; i > 0; i-- {
+		if before := tail[i-1].Time; !before.IsZero() && tail[i].Time.Sub(before) > eventLife {
+			return tail[i].Time
 		}
 	}
 	return s.First.Time

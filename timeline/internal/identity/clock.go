@@ -86,16 +86,10 @@ func streamStampedOn(s *model.Stream, podNodes map[model.Key]string) string {
 }
 
 func align(s *model.Stream, clock model.Clock) {
-	model.SetClock(s, clock)
+	model.SetClock(s, clock) // which moves its tail and templates
 	lines := []*model.Line{&s.First, &s.Last}
-	for i := range s.Tail {
-		lines = append(lines, &s.Tail[i])
-	}
 	for i := range s.Silences {
 		lines = append(lines, &s.Silences[i].Before, &s.Silences[i].After)
-	}
-	for _, template := range s.Templates {
-		lines = append(lines, &template.First, &template.Last)
 	}
 	for _, line := range lines {
 		line.Time = clock.Align(line.Time)

@@ -76,12 +76,12 @@ func joined(s *model.Stream, next *model.Stream) *model.Stream {
 	if log.Source == model.SourceContainer {
 		log.Source = s.Source // only some of a drainer's lines tell what it is
 	}
-	if len(next.Tail) == next.Lines {
-		log.Tail = slices.Concat(s.Tail, next.Tail)
+	log.Summary = &model.LogSummary{Tail: next.Tail(), Templates: model.JoinTemplates(s.Templates(), next.Templates())}
+	if len(next.Tail()) == next.Lines {
+		log.Summary.Tail = slices.Concat(s.Tail(), next.Tail())
 	}
-	log.Templates = model.JoinTemplates(s.Templates, next.Templates)
 	log.Silences = slices.Clone(s.Silences)
-	if gap := (model.Silence{Before: s.Last, After: next.First}); gap.Length() >= notable && len(log.Tail) == 0 {
+	if gap := (model.Silence{Before: s.Last, After: next.First}); gap.Length() >= notable && len(log.Tail()) == 0 {
 		log.Silences = append(log.Silences, gap)
 	}
 	log.Silences = append(log.Silences, next.Silences...)

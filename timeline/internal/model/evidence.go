@@ -40,14 +40,16 @@ type Stream struct {
 
 	First, Last Line
 	Lines       int
-	Tail        []Line    // of a container's log: its last lines, oldest first
 	Silences    []Silence // of a node's or an audit log: the longest ones, and each at a boot; oldest first
 
-	Templates []*Template // of a container's or a node's log, in the order of their first lines
+	// Summary is for a parser to fill in. Read it through [Stream.Tail] and [Stream.Templates].
+	Summary *LogSummary
 
 	Rotated []string // the older files of a log that [Correlate] joined
 
-	clock Clock // nil if it was right
+	clock     Clock // nil if it was right
+	tail      *packed[Line]
+	templates *packed[*Template]
 }
 
 // Silence is a stretch of a stream with no line.

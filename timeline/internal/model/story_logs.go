@@ -33,7 +33,7 @@ func (s *Story) addLogs(ordinary map[*Stream][]Line) {
 		for _, line := range ordinary[log] {
 			tell(pod.logEntry(log, line))
 		}
-		if len(log.Tail) == 0 || !pod.outlived(log) {
+		if len(log.Tail()) == 0 || !pod.outlived(log) {
 			continue
 		}
 		for _, entry := range pod.lastWords(log) {
@@ -68,7 +68,7 @@ func (o *Object) outlived(log *Stream) bool {
 // lastWords returns the last few lines of a log, with repeats of one message folded.
 func (o *Object) lastWords(log *Stream) []*Entry {
 	var entries []*Entry
-	for _, line := range log.Tail {
+	for _, line := range log.Tail() {
 		entry := o.logEntry(log, line)
 		if last := len(entries) - 1; last >= 0 && withoutDigits(entries[last].Summary) == withoutDigits(entry.Summary) {
 			entries[last].Count, entries[last].LastTime, entries[last].LastLine = entries[last].Times()+1, line.Time, line.Line
@@ -81,7 +81,7 @@ func (o *Object) lastWords(log *Stream) []*Entry {
 
 // longestSilenceIn looks only at the log's tail: elsewhere, the lines between two entries are not known.
 func longestSilenceIn(shutdown *Span, log *Stream) Silence {
-	lines := slices.DeleteFunc(slices.Clone(log.Tail), func(line Line) bool { return !shutdown.Overlaps(line.Time, line.Time) })
+	lines := slices.DeleteFunc(slices.Clone(log.Tail()), func(line Line) bool { return !shutdown.Overlaps(line.Time, line.Time) })
 	if !log.Partial {
 		lines = append(lines, Line{Time: shutdown.End.Time})
 	}

@@ -34,7 +34,7 @@ func drainedPod() *Object {
 	log := &Stream{First: Line{Time: storySecond(0)}}
 	for second, text := range []string{"got SIGTERM", "closing", "waiting for 3", "waiting for 2", "waiting for 1"} {
 		log.Last = Line{Place: Place{"api", 10 + second}, Time: storySecond(10 + second), Text: "I1130 02:00:10.000000 1 main.go:1] " + text}
-		log.Tail = append(log.Tail, log.Last)
+		log.Summary = &LogSummary{Tail: append(log.Tail(), log.Last)}
 	}
 	pod.Logs = []*Stream{log}
 	return pod
@@ -66,7 +66,7 @@ func TestStory(t *testing.T) {
 		"short":   {StoryOptions{}, "5 drain.started, " + shutdown + ", 90 drain.finished", 1},
 		"related": {StoryOptions{Related: true}, "5 drain.started, " + shutdown + ", 90 drain.finished, 500 drain.started, 510 drain.finished", 1},
 		"window":  {StoryOptions{Window: Window{storySecond(13), storySecond(85)}}, "12 log.line x3 then 1m6s, 80 object.removed", 0},
-		"all": {StoryOptions{All: true, LogLines: map[*Stream][]Line{pod.Logs[0]: pod.Logs[0].Tail}},
+		"all": {StoryOptions{All: true, LogLines: map[*Stream][]Line{pod.Logs[0]: pod.Logs[0].Tail()}},
 			"1 object.read, 5 drain.started, 10 container.sigterm, 11 log.line, 12 log.line, 13 log.line, 14 log.line then 1m6s, " +
 				"80 object.removed, 90 drain.finished", 0},
 	} {

@@ -48,7 +48,7 @@ func LastError(t *timeline.Timeline, pod *timeline.Object, container string, exi
 	var logged *LoggedError
 	log := endedLog(pod, container, exit)
 	if log != nil {
-		if logged = LastWords(t, log.Tail); logged != nil && logged.Gravity >= Traced {
+		if logged = LastWords(t, log.Tail()); logged != nil && logged.Gravity >= Traced {
 			return logged.Cite(pod, log)
 		}
 	}
@@ -66,7 +66,7 @@ func LastError(t *timeline.Timeline, pod *timeline.Object, container string, exi
 		}
 	}
 	for _, log := range slices.Backward(LogsOf(pod, container)) {
-		if logged := LastWords(t, log.Tail); logged != nil && logged.Following == 0 && logged.Gravity >= Labeled {
+		if logged := LastWords(t, log.Tail()); logged != nil && logged.Following == 0 && logged.Gravity >= Labeled {
 			return logged.Cite(pod, log)
 		}
 	}
@@ -89,7 +89,7 @@ func TerminationWords(t *timeline.Timeline, exit *timeline.Entry) string {
 // LogsOf returns the pod's logs that have lines and may be the container's.
 func LogsOf(pod *timeline.Object, container string) []*timeline.Stream {
 	return slices.DeleteFunc(slices.Clone(pod.Logs), func(log *timeline.Stream) bool {
-		return len(log.Tail) == 0 || container != "" && log.Container != "" && log.Container != container
+		return len(log.Tail()) == 0 || container != "" && log.Container != "" && log.Container != container
 	})
 }
 

@@ -108,8 +108,8 @@ func Listeners(t *timeline.Timeline, pod *timeline.Object, container string) []L
 
 func firstLines(t *timeline.Timeline, log *timeline.Stream) []timeline.Line {
 	const enough = 200
-	if log.Lines <= len(log.Tail) {
-		return log.Tail
+	if log.Lines <= len(log.Tail()) {
+		return log.Tail()
 	}
 	var lines []timeline.Line
 	for line, err := range t.Lines(context.Background(), []*timeline.Stream{log}, timeline.Window{}) {

@@ -132,7 +132,8 @@ func dnsService(t *timeline.Timeline) timeline.Ref {
 func (d *directory) failedCalls(pod *timeline.Object) []*calls {
 	var found []*calls
 	for _, log := range currentLogs(pod) {
-		for i, line := range log.Tail {
+		tail := log.Tail()
+		for i, line := range tail {
 			if !line.Time.IsZero() && log.Last.Time.Sub(line.Time) > kit.RetryPause {
 				continue
 			}
@@ -151,7 +152,7 @@ func (d *directory) failedCalls(pod *timeline.Object) []*calls {
 			}
 			c := found[at]
 			c.failures = append(c.failures, kit.Saying(pod.Cite(log, line), line.Text))
-			c.port, c.class, c.log, c.after = cmp.Or(port, c.port), class, log, len(log.Tail)-1-i
+			c.port, c.class, c.log, c.after = cmp.Or(port, c.port), class, log, len(tail)-1-i
 		}
 	}
 	for _, c := range found {
@@ -162,7 +163,7 @@ func (d *directory) failedCalls(pod *timeline.Object) []*calls {
 
 // onsetOf looks for the first failure before the end of the log, among the first lines of its templates.
 func (d *directory) onsetOf(c *calls) *timeline.Entry {
-	for _, template := range c.log.Templates {
+	for _, template := range c.log.Templates() {
 		line := template.First
 		if line.Time.IsZero() || template.Last.Time.Before(c.failures[0].Time) || d.t.Classify("call", line.Text).ID != c.class.ID {
 			continue
@@ -205,10 +206,10 @@ func lastWords(pod *timeline.Object) []*timeline.Stream {
 	if exit == nil || exit.Field("message") == "" {
 		return nil
 	}
-	log := &timeline.Stream{Source: exit.Source, Container: exit.Container, Previous: true}
+	log := &timeline.Stream{Source: exit.Source, Container: exit.Container, Previous: true, Summary: new(timeline.LogSummary)}
 	for text := range strings.Lines(exit.Field("message")) {
 		log.Last = timeline.Line{Place: exit.Place, Time: exit.Time, Text: strings.TrimSpace(text)}
-		log.Tail = append(log.Tail, log.Last)
+		log.Summary.Tail = append(log.Summary.Tail, log.Last)
 	}
 	return []*timeline.Stream{log}
 }
@@ -219,7 +220,7 @@ func (c *calls) reachTheEnd() bool {
 	last := c.last()
 	switch {
 	case last.Time.IsZero() || c.log.Last.Time.IsZero():
-		return c.after < max(lastLines, 3*(len(c.log.Tail)-c.after)/len(c.failures)) && c.after < len(c.log.Tail)/2+lastLines
+		return c.after < max(lastLines, 3*(len(c.log.Tail())-c.after)/len(c.failures)) && c.after < len(c.log.Tail())/2+lastLines
 	case len(c.failures) == 1:
 		return c.after < lastLines
 	}

@@ -116,7 +116,7 @@ type logged struct {
 
 func templatesOf(node *timeline.Object, isWriter func(string) bool) (found []logged) {
 	for _, log := range node.Logs {
-		for _, template := range log.Templates {
+		for _, template := range log.Templates() {
 			if isWriter(template.Unit) {
 				found = append(found, logged{template, log})
 			}

@@ -164,7 +164,7 @@ func (q inquiry) lastLine(matches func(string) bool) *timeline.Entry {
 		if log.Container != "" && log.Container != q.name() {
 			continue
 		}
-		for _, line := range slices.Backward(log.Tail) {
+		for _, line := range slices.Backward(log.Tail()) {
 			if matches(line.Text) {
 				return q.pod.Cite(log, line)
 			}

@@ -41,7 +41,7 @@ var ErrorAtOnset = analyzer.Rule{
 func (a *account) newErrors(object *timeline.Object, onset time.Time) (found []*trouble) {
 	const lead, fewTries = 2 * time.Minute, 3
 	for _, log := range object.Logs {
-		for _, template := range log.Templates {
+		for _, template := range log.Templates() {
 			before := onset.Sub(template.First.Time)
 			if template.Count < fewTries || before > lead || before < -time.Second || !kit.IsErrorTemplate(a.Timeline, template) {
 				continue

@@ -51,7 +51,7 @@ const (
 func floodsOf(a *account) (floods []*trouble) {
 	for _, object := range a.Timeline.Objects {
 		for _, log := range object.Logs {
-			for _, template := range log.Templates {
+			for _, template := range log.Templates() {
 				if template.Count < floodLines || !kit.IsErrorTemplate(a.Timeline, template) {
 					continue
 				}

@@ -32,7 +32,7 @@ type trouble struct {
 func troublesOf(t *timeline.Timeline, object *timeline.Object, all bool) (found []*trouble) {
 	for _, log := range object.Logs {
 		var troubles []*trouble
-		if all && log.Lines <= len(log.Tail) {
+		if all && log.Lines <= len(log.Tail()) {
 			troubles = troublesInTail(t, object, log)
 		} else {
 			troubles = troublesInTemplates(t, object, log, all)
@@ -54,7 +54,7 @@ var figures = regexp.MustCompile(`\S*\d\S*`)
 
 func troublesInTail(t *timeline.Timeline, object *timeline.Object, log *timeline.Stream) (found []*trouble) {
 	places := map[string]int{}
-	for _, logged := range kit.ErrorsIn(t, log.Tail) {
+	for _, logged := range kit.ErrorsIn(t, log.Tail()) {
 		latest := newTrouble(object, log, logged)
 		key := string(logged.Class.ID) + figures.ReplaceAllString(logged.Message, "")
 		if i, known := places[key]; known {
@@ -68,7 +68,7 @@ func troublesInTail(t *timeline.Timeline, object *timeline.Object, log *timeline
 }
 
 func troublesInTemplates(t *timeline.Timeline, object *timeline.Object, log *timeline.Stream, all bool) (found []*trouble) {
-	for _, template := range log.Templates {
+	for _, template := range log.Templates() {
 		if !all && !template.IsError() {
 			continue
 		}
@@ -107,7 +107,7 @@ func repeatedTrouble(object *timeline.Object, log *timeline.Stream, template *ti
 func closingWarnings(t *timeline.Timeline, object *timeline.Object) (found []*trouble) {
 	const fewTries = 3
 	for _, log := range object.Logs {
-		for _, template := range slices.Backward(log.Templates) {
+		for _, template := range slices.Backward(log.Templates()) {
 			line := template.Last
 			isSetback := template.Level == "info" && template.Count >= fewTries && t.Match("trait.setback", line.Text).Known()
 			if template.Level != "warning" && !isSetback || log.Lines > snippet && template.Count < fewTries || !kit.IsErrorLine(t, line.Text) {
@@ -141,7 +141,7 @@ func (e *trouble) judge(t *timeline.Timeline) {
 	}
 	// An error that comes round again and again outlives the successes between.
 	e.mended = hasStopped || (e.count < 3 || !e.goesOn || e.class.Course == timeline.Passing || kit.Telling(e.class) == kit.TellsKind) &&
-		slices.ContainsFunc(e.log.Tail, func(line timeline.Line) bool {
+		slices.ContainsFunc(e.log.Tail(), func(line timeline.Line) bool {
 			return line.File == last.File && line.Line > last.Line && t.Match("trait.recovery", line.Text).Known()
 		})
 	e.goesOn = e.goesOn && !e.mended && !e.log.Previous

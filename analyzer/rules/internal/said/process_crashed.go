@@ -45,7 +45,7 @@ func crashOf(t *timeline.Timeline, pod *timeline.Object, container string) *stat
 		return nil
 	}
 	for _, log := range slices.Backward(kit.LogsOf(pod, container)) {
-		switch words := kit.LastWords(t, log.Tail); {
+		switch words := kit.LastWords(t, log.Tail()); {
 		case words == nil || words.Gravity < kit.Traced || words.Following > lastLines(words):
 		case words.Gravity == kit.Fatal:
 			return newStatement(t, pod, words.Cite(pod, log), words.Message, "exits with")
@@ -59,13 +59,13 @@ func crashOf(t *timeline.Timeline, pod *timeline.Object, container string) *stat
 	last := kit.LastOf(crashes)
 	for _, log := range kit.LogsOf(pod, container) {
 		// The lines after it may hold what it announces with a colon, or show that it was another program's.
-		at := slices.IndexFunc(log.Tail, func(line timeline.Line) bool { return line.Place == last.Place })
+		at := slices.IndexFunc(log.Tail(), func(line timeline.Line) bool { return line.Place == last.Place })
 		if at < 0 {
 			continue
 		}
-		switch logged := kit.ErrorsIn(t, log.Tail[at:]); {
+		switch logged := kit.ErrorsIn(t, log.Tail()[at:]); {
 		case len(logged) == 0:
-		case log.Tail[at].Level == timeline.LevelFatal && logged[0].Gravity < kit.Fatal:
+		case log.Tail()[at].Level == timeline.LevelFatal && logged[0].Gravity < kit.Fatal:
 			return nil
 		case strings.HasSuffix(last.Field("message"), ":"):
 			last = kit.Saying(last, logged[0].Message)
@@ -78,12 +78,12 @@ var stackFrame = regexp.MustCompile(`^\s*(?:at \S|File "|goroutine \d|#?\d+:? +\
 
 // hasFrames tells a stack trace from an error that only has indented lines under it.
 func hasFrames(log *timeline.Stream) bool {
-	return slices.ContainsFunc(log.Tail, func(line timeline.Line) bool { return stackFrame.MatchString(line.Text) })
+	return slices.ContainsFunc(log.Tail(), func(line timeline.Line) bool { return stackFrame.MatchString(line.Text) })
 }
 
 // repeats reports whether the log holds the same error earlier, which shows that the program outlives it.
 func repeats(t *timeline.Timeline, log *timeline.Stream, words *kit.LoggedError) bool {
-	return slices.ContainsFunc(kit.ErrorsIn(t, log.Tail), func(earlier *kit.LoggedError) bool {
+	return slices.ContainsFunc(kit.ErrorsIn(t, log.Tail()), func(earlier *kit.LoggedError) bool {
 		return earlier.Message == words.Message && earlier.Line.Line < words.Line.Line && !earlier.Line.Time.IsZero()
 	})
 }

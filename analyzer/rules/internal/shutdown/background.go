@@ -33,7 +33,7 @@ func concludeBackground(t *timeline.Timeline, f *analyzer.Finding) {
 			f.Container != "" && log.Container != "" && log.Container != f.Container {
 			continue
 		}
-		said := commonestError(t, log.Tail, f.Start, f.End)
+		said := commonestError(t, log.Tail(), f.Start, f.End)
 		if said == nil || said.before < fewTimes {
 			continue
 		}
