@@ -2,6 +2,7 @@ package parsers
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -85,19 +86,21 @@ func (r *reading) account() File {
 
 func (b *Bundle) settleTimes(usable []*reading, notes *bundle.Notes) clock.Outcome {
 	files := make([]*clock.File, len(usable))
-	b.clocks = make(map[string]*clock.File, len(usable))
+	b.clocks = map[string]*clock.File{}
 	for i, r := range usable {
 		note := notes.For(r.Path)
 		files[i] = &clock.File{Sheet: r.sheet, Collected: note.Collected, Around: note.Around, OfNode: r.machine != ""}
 		if r.machine != "" && r.sheet.Origin.Container == "" && !note.Local.IsZero() && !note.Collected.IsZero() {
 			files[i].Zone = time.FixedZone("", int(note.Local.Sub(note.Collected).Round(15*time.Minute).Seconds()))
 		}
-		b.clocks[r.Name] = files[i]
 	}
 	outcome := clock.Settle(files, clock.Given{Year: b.options.Year, Zone: b.options.Zone})
 	for _, file := range files {
-		// The clocks outlive the sheets, whose entries correlation may drop.
-		file.Sheet = &intake.Sheet{File: file.Sheet.File, Format: file.Sheet.Format, Origin: file.Sheet.Origin}
+		// The clocks of logs outlive the sheets, whose entries correlation may drop.
+		if sheet := file.Sheet; slices.ContainsFunc(sheet.Streams, hasLines) {
+			file.Sheet = &intake.Sheet{File: sheet.File, Format: sheet.Format, Origin: sheet.Origin, Verbatim: sheet.Verbatim}
+			b.clocks[sheet.File] = file
+		}
 	}
 	return outcome
 }

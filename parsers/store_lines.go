@@ -47,13 +47,18 @@ func unitOf(source timeline.Source) timeline.Source {
 	return ""
 }
 
+// hasLines reports whether the stream is the log of a container or a node.
+func hasLines(s *timeline.Stream) bool {
+	return s.Source != timeline.SourceAudit && s.Source != timeline.SourceEvent && s.Source != timeline.SourceObject
+}
+
 // logFilesOf must see the streams before anything completes their names.
 func logFilesOf(readings []*reading) map[string]*logFile {
 	files := map[string]*logFile{}
 	for _, r := range readings {
 		file := &logFile{mixed: len(r.sheet.Streams) > 1}
 		for _, s := range r.sheet.Streams {
-			if s.Source != timeline.SourceAudit && s.Source != timeline.SourceEvent && s.Source != timeline.SourceObject {
+			if hasLines(s) {
 				writer := logWriter{unitOf(s.Source), s.Host, s.Pod, s.Container, s.ContainerID}
 				file.parts = append(file.parts, &logPart{stream: s, writer: writer})
 			}

@@ -10,3 +10,6 @@ const (
 	LevelError = model.LevelError
 	LevelFatal = model.LevelFatal
 )
+
+// FloodLines is how many lines of one template make a flood.
+const FloodLines = model.FloodLines

@@ -21,7 +21,7 @@ func ErrorsLogged(t *timeline.Timeline) (all []LoggedErrors) {
 		for _, log := range object.Logs {
 			workload := object.WorkloadName()
 			keys := wordings[workload]
-			for _, template := range log.Templates() {
+			for _, template := range log.LoudTemplates() {
 				if template.IsError() {
 					keys = append(keys, template.Keys...)
 				}
@@ -57,7 +57,7 @@ func (s *Saved) NewErrors(t *timeline.Timeline) []NewError {
 		for _, log := range object.Logs {
 			workload := object.WorkloadName()
 			known, hadLog := had[workload]
-			for _, template := range log.Templates() {
+			for _, template := range log.LoudTemplates() {
 				if !hadLog || !isNewError(t, template, known) {
 					continue
 				}

@@ -13,6 +13,7 @@ type program struct {
 	names    []string
 	prefix   string // of every match
 	anchored bool
+	literals literals
 	openings *openings // if it has no prefix and is not anchored
 }
 
@@ -49,7 +50,7 @@ func compile(expression string) *program {
 	if err != nil {
 		panic(err)
 	}
-	p := &program{names: tree.CapNames()}
+	p := &program{names: tree.CapNames(), literals: literalsOf(tree)}
 	compiled, _ := syntax.Compile(tree.Simplify()) // what parses compiles
 	p.start, p.anchored = uint32(compiled.Start), compiled.StartCond()&syntax.EmptyBeginText != 0
 	p.prefix, _ = compiled.Prefix()

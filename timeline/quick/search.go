@@ -22,7 +22,7 @@ type search struct {
 // find is settled unless the search was given up.
 func (p *program) find(room []int, text string, from int) (spans []int, settled bool) {
 	s := search{steps: p.steps, text: text, spans: room[:0], budget: stepsPerByte * (len(text) + len(p.steps))}
-	if p.anchored && !s.mayMatch(p.start, from) { // most texts end here, before the spans are set up
+	if p.anchored && !s.mayMatch(p.start, from) || !p.literals.mayBeIn(text[from:]) { // most texts end here, before the spans are set up
 		return nil, true
 	}
 	for range 2 * len(p.names) {

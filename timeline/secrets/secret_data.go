@@ -3,13 +3,15 @@ package secrets
 import (
 	"regexp"
 	"strings"
+
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var (
 	dataKind = regexp.MustCompile(`\bkind[\\"': ]+(Secret|ConfigMap)|(Secret|ConfigMap)(?:\{| \\*"[^"]*" is invalid)`)
 	// dataMap opens the data of an object as Go or Python prints it, or as a flow mapping of YAML.
-	dataMap  = regexp.MustCompile(`\b(?:[dD]ata|[sS]tringData)'?: ?(?:map\[string\](?:\[\]\w+|string)\{|map\[|\{)`)
-	dataYAML = regexp.MustCompile(`(?m)^[ -]*(data|stringData): *\r?$`)
+	dataMap  = quick.New(`\b(?:[dD]ata|[sS]tringData)'?: ?(?:map\[string\](?:\[\]\w+|string)\{|map\[|\{)`)
+	dataYAML = quick.New(`(?m)^[ -]*(data|stringData): *\r?$`)
 )
 
 // mayBeSecret reports whether the data that a text prints may be a Secret's. A ConfigMap has data too, and
@@ -23,11 +25,15 @@ func (s setting) mayBeSecret(text string) bool {
 
 // printedData finds the values of a Secret that is not in JSON.
 func (s setting) printedData(text string) (found []stretch) {
-	if !strings.Contains(text, "ata:") && !strings.Contains(text, "ata':") || !s.mayBeSecret(text) {
+	if !strings.Contains(text, "ata:") && !strings.Contains(text, "ata':") {
+		return nil
+	}
+	maps, blocks := dataMap.FindAll(text, -1), dataYAML.FindAll(text, -1)
+	if len(maps)+len(blocks) == 0 || !s.mayBeSecret(text) {
 		return nil
 	}
 	done := 0
-	for _, match := range dataMap.FindAllStringIndex(text, -1) {
+	for _, match := range maps {
 		if match[0] < done {
 			continue
 		}
@@ -37,7 +43,7 @@ func (s setting) printedData(text string) (found []stretch) {
 		}
 	}
 	done = 0
-	for _, match := range dataYAML.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range blocks {
 		if match[2] < done {
 			continue
 		}

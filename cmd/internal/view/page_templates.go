@@ -42,7 +42,7 @@ func (b *pageBuilder) addTemplates() {
 		if lanes[log] == 0 && len(b.Stories) > 0 {
 			continue
 		}
-		for _, template := range log.Templates() {
+		for _, template := range log.LoudTemplates() {
 			if template.IsError() && b.Window.Touches(template.First.Time, template.Last.Time) {
 				all = append(all, logged{template, log})
 			}

@@ -48,8 +48,9 @@ var strangers = []struct {
 	{ownOutput, quick.New(`^(?:#+ aftwake: |(?:no|[\d,]+) incidents?(?:,[\d, ]+still going)?(?:, \d+ in the baseline)?(?: so far|, but [a-z ]+)?(?:\r?\n|$))`)},
 	{ownOutput, quick.New(`^(?:[^\n]* · )?inconclusive: [a-z ]+(?:\r?\n|$)`)},
 	{ownOutput, quick.New(`^\{\s*"items"\s*:\s*\[\s*\{[^{]*"source"\s*:\s*"Aftwake"`)},
-	{ownOutput, quick.New(`^\d{4}-\S+  +\S+ +\S+  [a-z]+ +\S[^\n]*  by \S`)},                                  // the audit command's list
-	{ownOutput, quick.New(`^(?:[\d-]+T\S+|no time)  \S[^\n│┊]* [│┊](?: |\r?\n)|^[^\n]+:\d+\r?\n[> ] +\d+ │`)}, // logs, and show
+	{ownOutput, quick.New(`^\d{4}-\S+  +\S+ +\S+  [a-z]+ +\S[^\n]*  by \S`)},      // the audit command's list
+	{ownOutput, quick.New(`^(?:[\d-]+T\S+|no time)  \S[^\n│┊]* [│┊](?: |\r?\n)`)}, // logs
+	{ownOutput, quick.New(`^[^\n]+:\d+\r?\n[> ] +\d+ │`)},                         // show
 	{ownOutput, quick.New(`^State (?:of namespace \S+ )?at collection · `)},
 	{"an empty list", quick.New(`^\{\s*"items"\s*:\s*\[\s*\]\s*\}$`)},
 	{ownOutput, quick.New(`^(?:\{"run":"(?:[^"\\]|\\.)*","platform":|run,platform,cluster_version,)`)}, // export

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -132,6 +133,10 @@ func (w *walk) openStored(file stored) {
 	}
 	if err := w.ctx.Err(); err != nil {
 		w.fail(file.File, err)
+		return
+	}
+	if file.Size == 0 { // as a quarter of a must-gather's files are
+		w.open(layer{File: file.File, content: strings.NewReader("")})
 		return
 	}
 	source := &disk{walk: w, file: file.spool}

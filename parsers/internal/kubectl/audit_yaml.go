@@ -20,7 +20,8 @@ func AuditYAMLFormat(auditLog intake.Format) intake.Format {
 	return intake.Format{
 		Name: auditLog.Name,
 		Sniff: func(head []byte, origin intake.Origin) bool {
-			return origin.Container == "" && bytes.Contains(head, []byte("verb: ")) && auditKey.Match(head)
+			return origin.Container == "" && (bytes.Contains(head, []byte("ID: ")) || bytes.Contains(head, []byte("URI: "))) &&
+				bytes.Contains(head, []byte("verb: ")) && auditKey.Match(head)
 		},
 		Read: func(sheet *intake.Sheet, text io.Reader) error {
 			events := auditEvents{sheet: sheet}

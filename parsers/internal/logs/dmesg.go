@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var (
 	// decoded is the facility and level that dmesg -x puts first.
 	decoded = regexp.MustCompile(`^(?:kern  |user  |daemon|syslog):[a-z]+ *: `)
 	// relative is the stamp of dmesg -H: the minute where a new one begins, and else the time since the line above.
-	relative = regexp.MustCompile(`^\[(?:([A-Z][a-z]{2}[ \d]\d \d\d:\d\d)| *\+\d+\.\d{6})\] `)
+	relative = quick.New(`^\[(?:([A-Z][a-z]{2}[ \d]\d \d\d:\d\d)| *\+\d+\.\d{6})\] `)
 	// caller is the task or CPU that some kernels print after the time.
 	caller = regexp.MustCompile(`^(\[ *\d+\.\d{6}\])\[ *[TC]\d+\]`)
 	// isoStamp is that of dmesg --time-format iso, which alone has a comma before six digits.
@@ -27,12 +28,12 @@ func (f *frame) peelDmesg() bool {
 	case text[facility] == ':' && decoded.Match(text):
 		f.text = text[len(decoded.Find(text)):]
 		return true
-	case text[0] == '[' && caller.Match(text):
+	case text[0] == '[' && bytes.Contains(text, []byte("][")) && caller.Match(text):
 		f.text = caller.ReplaceAll(text, []byte("$1"))
 		return true
 	case text[0] == '[' && relative.Match(text):
-		parts := relative.FindSubmatch(text)
-		if at, err := time.Parse("Jan_2 15:04", string(parts[1])); err == nil {
+		parts := relative.Submatches(string(text))
+		if at, err := time.Parse("Jan_2 15:04", parts[1]); err == nil {
 			s := stampOf(at.AddDate(intake.PlaceholderYear, 0, 0))
 			s.lacks = intake.NoYear | intake.NoZone
 			f.note(s)

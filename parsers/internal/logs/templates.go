@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/parsers/internal/templates"
@@ -12,10 +13,13 @@ import (
 
 // tally counts a stream's lines under templates.
 type tally struct {
-	table templates.Table[mark]
+	table *templates.Table[mark] // nil until it has a line
 	began stamp
 	said  []byte // room to join a message and its error
 }
+
+// spareTables hands one log's table, with the room of its lines, on to the next.
+var spareTables = sync.Pool{New: func() any { return new(templates.Table[mark]) }}
 
 type mark struct {
 	at      stamp
@@ -38,11 +42,17 @@ func (t *tally) add(number int, words words, at stamp, unit string) {
 		t.began = cmp.Or(t.began, at)
 		line.Offset = at.since(t.began)
 	}
+	if t.table == nil {
+		t.table, _ = spareTables.Get().(*templates.Table[mark])
+	}
 	t.table.Add(&line)
 }
 
 // note returns the templates, whose times the sheet is to settle.
 func (t *tally) note(sheet *intake.Sheet, host string) []*timeline.Template {
+	if t.table == nil {
+		return nil
+	}
 	fill := func(line *timeline.Line, from *templates.Line[mark], text string) {
 		*line = timeline.Line{Place: timeline.Place{File: sheet.File, Line: from.Number}, Time: from.Mark.at.time(), Text: text}
 		sheet.Settle(&line.Time, from.Mark.at.lacks, from.Number, host)
@@ -65,6 +75,8 @@ func (t *tally) note(sheet *intake.Sheet, host string) []*timeline.Template {
 		}
 		found[i] = template
 	}
+	spareTables.Put(t.table)
+	t.table = nil
 	return found
 }
 

@@ -35,11 +35,28 @@ var builtinClasses = sync.OnceValue(func() (classes []*class) {
 
 // classifier holds a user's classes before the built-in ones, which it loads when it is first asked.
 type classifier struct {
-	own   []*class
-	index func() *classIndex
+	own     []*class
+	all     func() []*class
+	indexes *sync.Map // a *classIndex by question
 }
 
-// classIndex finds the wordings that a text may have.
+// question asks for the classes of a family, or for one class.
+type question struct {
+	family timeline.Family
+	id     timeline.ClassID
+}
+
+func (q question) wants(c *class) bool {
+	switch {
+	case q.id != "":
+		return c.id == q.id
+	case q.family == timeline.General:
+		return c.general
+	}
+	return c.id.Family() == q.family
+}
+
+// classIndex finds the wordings that a text may have, of the classes that one question wants.
 type classIndex struct {
 	classes  []*class
 	wordings []rankedWording // by rank
@@ -52,16 +69,25 @@ type rankedWording struct {
 }
 
 func newClassifier(own []*class) classifier {
-	return classifier{own, sync.OnceValue(func() *classIndex {
-		index := &classIndex{classes: slices.Concat(own, builtinClasses())}
-		for rank, c := range index.classes {
-			for _, wording := range c.match {
+	return classifier{own, sync.OnceValue(func() []*class { return slices.Concat(own, builtinClasses()) }), new(sync.Map)}
+}
+
+func (c classifier) indexFor(q question) *classIndex {
+	known, _ := c.indexes.Load(q)
+	if index, isKnown := known.(*classIndex); isKnown {
+		return index
+	}
+	index := &classIndex{classes: c.all()}
+	for rank, class := range index.classes {
+		for _, wording := range class.match {
+			if q.wants(class) {
 				index.filter.add(len(index.wordings), wording.literals)
 				index.wordings = append(index.wordings, rankedWording{wording, rank})
 			}
 		}
-		return index
-	})}
+	}
+	c.indexes.Store(q, index)
+	return index
 }
 
 var builtinClassifier = newClassifier(nil)
@@ -73,21 +99,25 @@ func BuiltinClassifier() timeline.Classifier { return &builtinClassifier }
 func (s *Set) Classifier() timeline.Classifier { return &s.classes }
 
 func (c classifier) OfFamily(family timeline.Family, text string) iter.Seq[timeline.Class] {
-	if family == timeline.General {
-		return c.index().find(text, func(c *class) bool { return c.general })
-	}
-	return c.index().find(text, func(c *class) bool { return c.id.Family() == family })
+	return c.indexFor(question{family: family}).find(text)
 }
 
 func (c classifier) OfClass(id timeline.ClassID, text string) iter.Seq[timeline.Class] {
-	return c.index().find(text, func(c *class) bool { return c.id == id })
+	if id == "" {
+		return noClass
+	}
+	return c.indexFor(question{id: id}).find(text)
 }
 
-func (x *classIndex) find(text string, wanted func(*class) bool) iter.Seq[timeline.Class] {
+func noClass(func(timeline.Class) bool) {}
+
+func (x *classIndex) find(text string) iter.Seq[timeline.Class] {
+	found := x.filter.find([]byte(text), nil)
+	if len(found) == 0 {
+		return noClass
+	}
 	return func(yield func(timeline.Class) bool) {
-		candidates := slices.DeleteFunc(x.filter.find([]byte(text), nil), func(i int) bool {
-			return !wanted(x.classes[x.wordings[i].rank])
-		})
+		candidates := found
 		for len(candidates) > 0 {
 			rank := x.wordings[candidates[0]].rank
 			var wordings []*expression

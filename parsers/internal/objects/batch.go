@@ -1,6 +1,10 @@
 package objects
 
-import "github.com/aftwake/aftwake/timeline/parallel"
+import (
+	"sync"
+
+	"github.com/aftwake/aftwake/timeline/parallel"
+)
 
 const (
 	batchSize    = 512 << 10 // bytes; a shorter list, or a longer item, is decoded where it is read
@@ -22,6 +26,8 @@ type batch struct {
 	decoding parallel.Group
 }
 
+var spareBatches = sync.Pool{New: func() any { return new(batch) }}
+
 type batchItem struct {
 	chunk
 	value Value
@@ -36,7 +42,7 @@ func (r *Reader) putInBatch(syntax syntax) bool {
 		return false
 	}
 	if b.filling == nil {
-		b.filling = new(batch)
+		b.filling, _ = spareBatches.Get().(*batch)
 	}
 	b.filling.add(item)
 	item.reset()
@@ -98,6 +104,8 @@ func (r *Reader) finishBatches(syntax syntax) {
 		r.startBatch(syntax)
 	}
 	for len(r.batches.started) > 0 {
-		r.noteOldestBatch(syntax)
+		if emptied := r.noteOldestBatch(syntax); len(r.kindless) == 0 {
+			spareBatches.Put(emptied)
+		}
 	}
 }

@@ -69,8 +69,8 @@ type keptBody struct {
 	key   timeline.Key // as the text has it
 }
 
-func (b *keptBody) Read() (*Value, error) {
-	root, err := b.text.read()
+func (b *keptBody) Read(paths ...string) (*Value, error) {
+	root, err := b.text.read(shapeOfPaths(paths))
 	if err != nil {
 		return nil, fmt.Errorf("%s:%d: the object is %w", b.place.File, b.place.Line, err)
 	}
@@ -80,18 +80,20 @@ func (b *keptBody) Read() (*Value, error) {
 	return findItem(&root, b.key), nil
 }
 
-func (k *keptText) read() (Value, error) {
+func (k *keptText) read(wanted *shape) (Value, error) {
 	packed, err := k.spool.Get(nil, k.extent)
 	if err != nil {
 		return Value{}, fmt.Errorf("no longer at hand: %w", err)
 	}
-	text, err := s2.Decode(nil, packed)
-	if err != nil {
+	c, _ := spareChunks.Get().(*chunk)
+	defer c.release()
+	if c.text, err = s2.Decode(c.text[:cap(c.text)], packed); err != nil {
 		return Value{}, fmt.Errorf("no longer at hand: %w", err)
 	}
-	c := &chunk{text: text, limits: k.limits}
+	c.limits = k.limits
+	c.parts.reuse()
 	start := 0
-	for line := range bytes.Lines(text) {
+	for line := range bytes.Lines(c.text) {
 		number := k.first + len(c.lines)
 		if k.numbers != nil {
 			number = k.numbers[min(len(c.lines), len(k.numbers)-1)]
@@ -99,11 +101,11 @@ func (k *keptText) read() (Value, error) {
 		c.lines = append(c.lines, chunkLine{number, start, start + len(line) - 1, indentOf(line)})
 		start += len(line)
 	}
-	value, err := k.syntax.decode(c, wholeShape)
+	value, err := k.syntax.decode(c, wanted)
 	if err != nil && !isLimit(err) {
 		err = fmt.Errorf("damaged: %w", err)
 	}
-	return value, err
+	return detached(value), err
 }
 
 // findItem returns the object in a list, or in a list of lists.
@@ -136,7 +138,7 @@ type rebuiltBody struct {
 	state *timeline.Snapshot
 }
 
-func (b *rebuiltBody) Read() (*Value, error) {
+func (b *rebuiltBody) Read(...string) (*Value, error) {
 	restoreTimes(b.root)
 	if metadata := b.root.At("metadata"); metadata != nil && metadata.At("namespace") == nil && b.state.Object.Namespace != "" {
 		metadata.Parts = append(metadata.Parts, Value{Name: "namespace", Text: b.state.Object.Namespace, Line: metadata.Line})

@@ -3,6 +3,7 @@ package objects
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
@@ -12,6 +13,7 @@ import (
 type shape struct {
 	key    string
 	parts  map[string]*shape
+	whole  bool                  // all under it is read
 	others func(key string) bool // which further keys to read, as scalars
 }
 
@@ -26,6 +28,9 @@ func (s *shape) part(key []byte, names *intake.Strings) (*shape, string) {
 		return s, names.Of(key)
 	}
 	if part := s.parts[string(key)]; part != nil {
+		if part.whole {
+			return wholeShape, part.key
+		}
 		return part, part.key
 	}
 	if s.others != nil {
@@ -116,6 +121,28 @@ func newObjectShape() *shape {
 	object.add("metadata", "labels").others = anyKey
 	object.add("metadata", "annotations").others = isReadAnnotation
 	object.add("data", serverConfigKey)
+	return object
+}
+
+// pathShapes holds a *shape for each list of paths that was asked for. The code names only a few.
+var pathShapes sync.Map
+
+// shapeOfPaths is that of all under the paths, and of what finds an object in a list. With none, it is the whole.
+func shapeOfPaths(paths []string) *shape {
+	if len(paths) == 0 {
+		return wholeShape
+	}
+	key := strings.Join(paths, " ")
+	known, _ := pathShapes.Load(key)
+	if object, isKnown := known.(*shape); isKnown {
+		return object
+	}
+	object := &shape{}
+	for _, path := range slices.Concat(paths, []string{"apiVersion", "kind", "metadata.name", "metadata.namespace"}) {
+		object.addPath(path).whole = true
+	}
+	object.add("items").parts = object.parts
+	pathShapes.Store(key, object)
 	return object
 }
 

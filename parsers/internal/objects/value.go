@@ -36,6 +36,32 @@ func (a *arena) close(base int) []Value {
 // reuse gives up all values that were made so far.
 func (a *arena) reuse() { a.done = a.done[:0] }
 
+// detached returns a copy of the value that lies in no arena, and takes no more room than it needs.
+func detached(value Value) Value {
+	room := make([]Value, 0, countParts(&value))
+	var move func(*Value)
+	move = func(v *Value) {
+		if len(v.Parts) == 0 {
+			return
+		}
+		room = append(room, v.Parts...)
+		v.Parts = slices.Clip(room[len(room)-len(v.Parts):])
+		for i := range v.Parts {
+			move(&v.Parts[i])
+		}
+	}
+	move(&value)
+	return value
+}
+
+func countParts(v *Value) int {
+	count := len(v.Parts)
+	for i := range v.Parts {
+		count += countParts(&v.Parts[i])
+	}
+	return count
+}
+
 // Scalar returns the value of a text that is written without quotes, and so may be a number, true or false.
 func Scalar(text string) Value {
 	isNumber := text != "" && (text[0] == '-' || text[0] >= '0' && text[0] <= '9') && isDecimal(text) && json.Valid([]byte(text))

@@ -29,32 +29,25 @@ var byteKinds = func() (kinds [256]uint8) {
 // Several such words with only separators between them become one wildcard, so a list may have any length.
 func appendMasked(key, text []byte) []byte {
 	limit := len(key) + maxKey
-	afterWildcard := -1
-	for start := 0; start < len(text) && len(key) < limit; {
-		if byteKinds[text[start]] == separator {
-			key = append(key, text[start])
-			start++
+	copied, at := 0, 0       // what stands between these is still to be copied
+	followsWildcard := false // the last word varied
+	for at < len(text) && len(key)+at-copied < limit {
+		kinds, start := byteKinds[text[at]], at
+		if at++; kinds == separator {
 			continue
 		}
-		end := start
-		var kinds uint8
-		for ; end < len(text) && byteKinds[text[end]] != separator; end++ {
-			kinds |= byteKinds[text[end]]
+		for ; at < len(text) && byteKinds[text[at]] != separator; at++ {
+			kinds |= byteKinds[text[at]]
 		}
-		word := text[start:end]
-		start = end
-		switch varies := kinds&digit != 0 || len(word) > maxKey || kinds&hyphen != 0 && isGenerated(word); {
-		case !varies:
-			key = append(key, word...)
-			afterWildcard = -1
-		case afterWildcard >= 0:
-			key = key[:afterWildcard]
-		default:
-			key = append(key, Wildcard...)
-			afterWildcard = len(key)
+		varies := kinds&digit != 0 || at-start > maxKey || kinds&hyphen != 0 && isGenerated(text[start:at])
+		if varies && !followsWildcard {
+			key = append(append(key, text[copied:start]...), Wildcard...)
+		}
+		if followsWildcard = varies; varies {
+			copied = at
 		}
 	}
-	return key
+	return append(key, text[copied:at]...)
 }
 
 // isGenerated reports whether a name ends in the five characters that Kubernetes adds, which are never vowels.

@@ -88,10 +88,10 @@ func mergeAt[M any](splits []*split[M], place int) {
 // absorb takes over the other's lines, and leaves it with a count of 0.
 func (w *wording[M]) absorb(other *wording[M]) {
 	if other.first.precedes(&w.first) {
-		w.first = other.first
+		w.first.copy(&other.first)
 	}
 	if w.last.precedes(&other.last) {
-		w.last = other.last
+		w.last.copy(&other.last)
 	}
 	for i, count := range other.histogram {
 		w.histogram[i] += count

@@ -99,12 +99,22 @@ func (t *Table[M]) wordingOf(line *Line[M]) *wording[M] {
 	w := t.byKey[string(t.key)]
 	if w == nil {
 		key := string(t.key)
-		w = &wording[M]{text: key[start:], keys: []uint32{crc32.ChecksumIEEE(t.key)}}
-		t.byKey[key] = w
-		t.wordings = append(t.wordings, w)
+		w = t.addWording()
+		w.text, w.keys, t.byKey[key] = key[start:], []uint32{crc32.ChecksumIEEE(t.key)}, w
 		t.perLevel[line.Level]++
 	}
 	return w
+}
+
+// addWording takes one from before the last Close, with the room of its lines, if there is any.
+func (t *Table[M]) addWording() *wording[M] {
+	t.wordings = slices.Grow(t.wordings, 1)[:len(t.wordings)+1]
+	w := &t.wordings[len(t.wordings)-1]
+	if *w == nil {
+		*w = new(wording[M])
+	}
+	(*w).count, (*w).histogram = 0, [buckets]uint32{}
+	return *w
 }
 
 // lengthOfWords returns where the text's first n words end, with the blank after the last of them.
@@ -131,9 +141,10 @@ func (t *Table[M]) bucketOf(offset time.Duration) int {
 	return int(max(offset, 0) / t.step)
 }
 
-// Close returns the templates in the order of their first lines, and empties the table.
+// Close returns the templates in the order of their first lines, and empties the table. Their lines are valid
+// until the next Add.
 func (t *Table[M]) Close() []Group[M] {
-	wordings := merge(t.wordings)
+	wordings := merge(slices.Clone(t.wordings))
 	slices.SortStableFunc(wordings, func(a, b *wording[M]) int {
 		return cmp.Or(cmp.Compare(a.first.Offset, b.first.Offset), cmp.Compare(a.first.Number, b.first.Number))
 	})
@@ -141,7 +152,9 @@ func (t *Table[M]) Close() []Group[M] {
 	for i, w := range wordings {
 		groups[i] = Group[M]{Template: w.template(t.step), First: &w.first, Last: &w.last}
 	}
-	*t = Table[M]{}
+	clear(t.byKey)
+	clear(t.perLevel)
+	t.wordings, t.step = t.wordings[:0], 0
 	return groups
 }
 
@@ -150,11 +163,12 @@ func (w *wording[M]) template(step time.Duration) *timeline.Template {
 	template := &timeline.Template{
 		Text: w.text, Unit: w.first.Unit, Level: w.first.Level, Count: w.count, Keys: w.keys, Step: step,
 	}
+	filled := make([]timeline.Bucket, 0, buckets)
 	for i, count := range w.histogram {
 		if count > 0 {
-			offset := time.Duration(i)*step - max(w.first.Offset, 0)
-			template.Histogram = append(template.Histogram, timeline.Bucket{Offset: offset, Count: int(count)})
+			filled = append(filled, timeline.Bucket{Offset: time.Duration(i)*step - max(w.first.Offset, 0), Count: int(count)})
 		}
 	}
+	template.Histogram = slices.Clone(filled)
 	return template
 }

@@ -2,11 +2,11 @@ package model
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline/internal/signals"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // Source is the kind of witness that an entry comes from.
@@ -50,10 +50,15 @@ const (
 )
 
 // logHeader is the level, time and source line with which klog opens a message, or a leading timestamp.
-var logHeader = regexp.MustCompile(`^(?:[IWEF]\d{4} [\d:.]+ +\d+ \S+\] |\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-][\d:]+)?\s+)`)
+var logHeader = quick.New(`^(?:[IWEF]\d{4} [\d:.]+ +\d+ \S+\] |\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-][\d:]+)?\s+)`)
 
 // Message returns the text without the header that a logger puts before it.
-func (l Line) Message() string { return logHeader.ReplaceAllString(l.Text, "") }
+func (l Line) Message() string {
+	if spans := logHeader.Find(l.Text); spans != nil {
+		return l.Text[spans[1]:]
+	}
+	return l.Text
+}
 
 // Entry is one thing that one source says happened.
 //

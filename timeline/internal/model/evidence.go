@@ -50,6 +50,7 @@ type Stream struct {
 	clock     Clock // nil if it was right
 	tail      *packed[Line]
 	templates *packed[*Template]
+	loud      *packed[*Template]
 }
 
 // Silence is a stretch of a stream with no line.

@@ -18,7 +18,8 @@ const (
 
 // BodySource reads the whole of an object. Reading it again gives the same.
 type BodySource interface {
-	Read() (*Value, error)
+	// Read may leave out what lies under none of the paths, if there are any.
+	Read(paths ...string) (*Value, error)
 }
 
 // lazyBody is data rather than a function, so that an index can hold it.
@@ -40,8 +41,8 @@ type joinedBody struct {
 // SetBody tells the snapshot how to read its body, which it does at most once.
 func (s *Snapshot) SetBody(source BodySource) { s.body = &lazyBody{source: source} }
 
-func (b *lazyBody) read(file string) {
-	if b.value, b.err = b.source.Read(); b.value == nil {
+func (b *lazyBody) read(file string, paths ...string) {
+	if b.value, b.err = b.source.Read(paths...); b.value == nil {
 		return
 	}
 	b.value.setFile(file)
@@ -78,13 +79,13 @@ func (s *Snapshot) Body() *Value {
 	return body
 }
 
-// Glance is [Snapshot.Body] for a look at very many objects: it decodes a whole one anew, and does not keep it.
-func (s *Snapshot) Glance() *Value {
+// Glance is [Snapshot.Body] for a look at a few paths of very many objects. It decodes those anew, and keeps nothing.
+func (s *Snapshot) Glance(paths ...string) *Value {
 	if s == nil || s.body == nil || s.Form != FormWhole || len(s.body.joined) > 0 {
 		return s.Body()
 	}
 	body := lazyBody{source: s.body.source}
-	body.read(s.File)
+	body.read(s.File, paths...)
 	return body.value
 }
 

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // LogSummary is what the first reading keeps of the lines of a container's or a node's log.
 type LogSummary struct {
@@ -21,7 +24,26 @@ func (s *Stream) Templates() []*Template {
 	if s.Summary != nil {
 		return s.Summary.Templates
 	}
-	return s.templates.unpack(func(from *unpacker, template **Template) { *template = from.template(s.clock) })
+	return s.templates.unpack(s.unpackTemplate)
+}
+
+// FloodLines is how many lines of one template make a flood.
+const FloodLines = 100
+
+// LoudTemplates returns those with the level of an error, or with [FloodLines]. To look at them in every log is cheap.
+func (s *Stream) LoudTemplates() []*Template {
+	if s.Summary != nil {
+		return loudAmong(s.Summary.Templates)
+	}
+	return s.loud.unpack(s.unpackTemplate)
+}
+
+func loudAmong(templates []*Template) []*Template {
+	return slices.DeleteFunc(slices.Clone(templates), func(t *Template) bool { return !t.IsError() && t.Count < FloodLines })
+}
+
+func (s *Stream) unpackTemplate(from *unpacker, template **Template) {
+	*template = from.template(s.clock)
 }
 
 // Pack compresses the summary, whose times must be settled. The summaries of thousands of logs would otherwise
@@ -29,7 +51,7 @@ func (s *Stream) Templates() []*Template {
 func (s *Stream) Pack() {
 	if s.Summary != nil {
 		s.tail, s.templates = pack(s.Summary.Tail, (*packer).line), pack(s.Summary.Templates, (*packer).template)
-		s.Summary = nil
+		s.loud, s.Summary = pack(s.LoudTemplates(), (*packer).template), nil
 	}
 }
 

@@ -18,7 +18,7 @@ var (
 	// structured is a message of klog with its error, and perhaps more values after that.
 	structured = regexp.MustCompile(`^"([^"]+)" err="((?:[^"\\]|\\.)+)"`)
 	// exitWord is what a wrapper adds after the reason.
-	exitWord = regexp.MustCompile(`\s*[:,] (?:exit (?:status|code):? \d+|unknown)\.?$`)
+	exitWord = quick.New(`\s*[:,] (?:exit (?:status|code):? \d+|unknown)\.?$`)
 	// fieldName ends a text before a colon that opens one of a list of values, as in "…, client: 10.0.0.1".
 	fieldName = regexp.MustCompile(`[,;{] ?[\w."-]+$`)
 	// namesSecret finds a label by which the mask on the way out knows a credential, and which must stay with it.
@@ -47,8 +47,13 @@ func Innermost(message string, length int) string {
 	if len(message) <= length {
 		return message
 	}
-	message = digest.ReplaceAllString(exitWord.ReplaceAllString(message, ""), "$1…")
-	if len(message) > length {
+	if spans := exitWord.Find(message); spans != nil {
+		message = message[:spans[0]]
+	}
+	if strings.Contains(message, "sha") {
+		message = digest.ReplaceAllString(message, "$1…")
+	}
+	if len(message) > length && strings.Count(message, "/") > 5 {
 		message = deepPath.ReplaceAllString(message, "$1/…$2")
 	}
 	return unwrap(message, length)

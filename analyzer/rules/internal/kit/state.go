@@ -59,7 +59,12 @@ func ServingRevision(pod *timeline.Object) *timeline.Object {
 }
 
 // ReadyReplicas returns how many of a workload's pods its dump counts as ready.
-func ReadyReplicas(workload *timeline.Object) int { return workload.Body().Int("status.readyReplicas") }
+func ReadyReplicas(workload *timeline.Object) int {
+	if workload == nil || workload.State == nil {
+		return 0
+	}
+	return workload.State.Int("status.readyReplicas")
+}
 
 func revisionOf(replicaSet *timeline.Object) int {
 	revision, _ := strconv.Atoi(replicaSet.State.Annotations["deployment.kubernetes.io/revision"])

@@ -1,8 +1,9 @@
 package kit
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // thrown is a type of exception and its message, as Java, .NET, Node.js and Python print them.
@@ -10,26 +11,26 @@ const thrown = `(?:[\w$]+\.)*[\w$]*(?:Exception|Error|Throwable)\b(?: ?[(\[][\w-
 
 var (
 	// uncaught opens the last words of a process, and holds the error in one of its groups.
-	uncaught = regexp.MustCompile(`^(?:((?:panic|fatal error): .*?)(?: \[recovered.*\])?` +
+	uncaught = quick.New(`^(?:((?:panic|fatal error): .*?)(?: \[recovered.*\])?` +
 		`|Exception in thread "main" (.+)|Unhandled [Ee]xception[.:] (.+)|(?:PHP )?Fatal error: +(.+)` +
 		`|thread '.*' (?:\(\d+\) )?panicked at '(.*)', \S+|(terminate called after throwing .*)` +
 		`|\S+\.rb:\d+:in [^:]*(?:::?\S+)*: (.+ \([\w:]+\)))$`)
 	// announces opens last words whose error stands on the next line: Rust's panic, and Spring Boot's report.
-	announces = regexp.MustCompile(`^(?:thread '.*' (?:\(\d+\) )?panicked at \S+:|APPLICATION FAILED TO START)$`)
+	announces = quick.New(`^(?:thread '.*' (?:\(\d+\) )?panicked at \S+:|APPLICATION FAILED TO START)$`)
 	// exception opens a trace that the process may have outlived.
-	exception = regexp.MustCompile(`^(?:Exception in thread "[^"]*" |Uncaught )?(` + thrown + `)$`)
+	exception = quick.New(`^(?:Exception in thread "[^"]*" |Uncaught )?(` + thrown + `)$`)
 	// innerCause continues a trace in Java, .NET, Node.js and C++.
-	innerCause = regexp.MustCompile(`^(?:Caused by: |\s*---> |\s+\[?cause\]?: |\s+what\(\): +)(.+?)(?: \{)?$`)
+	innerCause = quick.New(`^(?:Caused by: |\s*---> |\s+\[?cause\]?: |\s+what\(\): +)(.+?)(?: \{)?$`)
 	// listedCause is an item under the bare "Caused by:" of Rust.
-	listedCause = regexp.MustCompile(`^\s+(?:\d+: )?(\S.*)$`)
+	listedCause = quick.New(`^\s+(?:\d+: )?(\S.*)$`)
 
-	pythonStart = regexp.MustCompile(`Traceback \(most recent call last\):$`)
-	pythonFrame = regexp.MustCompile(`^\s+File ".*", line \d+`)
-	pythonError = regexp.MustCompile(`^[A-Za-z_][\w.]*(?::.*)?$`)
-	pythonJoint = regexp.MustCompile(`^(?:During handling of the above exception|The above exception was the direct cause)`)
+	pythonStart = quick.New(`Traceback \(most recent call last\):$`)
+	pythonFrame = quick.New(`^\s+File ".*", line \d+`)
+	pythonError = quick.New(`^[A-Za-z_][\w.]*(?::.*)?$`)
+	pythonJoint = quick.New(`^(?:During handling of the above exception|The above exception was the direct cause)`)
 
 	// frame is a line of a trace that holds no error.
-	frame = regexp.MustCompile(`^(?:\s|at \S|goroutine \d+ |created by |\[signal |runtime stack:|[\w./*()\[\]{}·@-]+\(.*\)$|` +
+	frame = quick.New(`^(?:\s|at \S|goroutine \d+ |created by |\[signal |runtime stack:|[\w./*()\[\]{}·@-]+\(.*\)$|` +
 		`note: run with |[Ss]tack ?(?:back)?trace:|#\d+ |Node\.js v\d|Require stack:|- /|Description:$|[\]}*=-]*$)`)
 )
 
@@ -60,10 +61,10 @@ const (
 
 // openTrace returns the trace that a line begins, or nil.
 func openTrace(index int, text string) *trace {
-	if groups := uncaught.FindStringSubmatch(text); groups != nil {
+	if groups := uncaught.Submatches(text); groups != nil {
 		return &trace{errors: []tracedError{{index, strings.Join(groups[1:], "")}}, fatal: true}
 	}
-	if groups := exception.FindStringSubmatch(text); groups != nil {
+	if groups := exception.Submatches(text); groups != nil {
 		return &trace{errors: []tracedError{{index, groups[1]}}}
 	}
 	switch {
@@ -87,13 +88,13 @@ func (t *trace) take(index int, text string) bool {
 	case t.next == nextTraceback && pythonStart.MatchString(text):
 		t.next = wrappingError
 	case t.next == listedCauses && listedCause.MatchString(text):
-		t.errors = append(t.errors, tracedError{index, listedCause.FindStringSubmatch(text)[1]})
+		t.errors = append(t.errors, tracedError{index, listedCause.Submatches(text)[1]})
 	case pythonJoint.MatchString(text):
 		t.next = nextTraceback
 	case text == "Caused by:":
 		t.next, t.framed = listedCauses, true
 	case innerCause.MatchString(text):
-		t.errors, t.framed = append(t.errors, tracedError{index, innerCause.FindStringSubmatch(text)[1]}), true
+		t.errors, t.framed = append(t.errors, tracedError{index, innerCause.Submatches(text)[1]}), true
 	case frame.MatchString(text):
 		t.framed = t.framed || strings.Trim(text, " \t-=") != ""
 		if t.next == listedCauses && text != "" {

@@ -57,7 +57,8 @@ func (d *directory) podAt(namespace, ip string) *timeline.Object {
 	if d.pods[namespace] == nil {
 		d.pods[namespace] = map[string]*timeline.Object{}
 		for _, pod := range podsIn(d.t, namespace) {
-			if body := pod.State.Glance(); !body.Bool("spec.hostNetwork") && body.Get("status.podIP") != body.Get("status.hostIP") {
+			body := pod.State.Glance("spec.hostNetwork", "status.podIP", "status.hostIP")
+			if !body.Bool("spec.hostNetwork") && body.Get("status.podIP") != body.Get("status.hostIP") {
 				d.pods[namespace][strings.Clone(body.Get("status.podIP"))] = pod
 			}
 		}

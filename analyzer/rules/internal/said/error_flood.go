@@ -40,7 +40,6 @@ var ErrorFlood = analyzer.Rule{
 }
 
 const (
-	floodLines = 100
 	// quietBefore is how long a log must have run without an error for that to be new, and no part of a start.
 	quietBefore = 10 * time.Minute
 	// floodInterval is the longest that the lines of a harmful flood lie apart, on average.
@@ -51,8 +50,8 @@ const (
 func floodsOf(a *account) (floods []*trouble) {
 	for _, object := range a.Timeline.Objects {
 		for _, log := range object.Logs {
-			for _, template := range log.Templates() {
-				if template.Count < floodLines || !kit.IsErrorTemplate(a.Timeline, template) {
+			for _, template := range log.LoudTemplates() {
+				if template.Count < timeline.FloodLines || !kit.IsErrorTemplate(a.Timeline, template) {
 					continue
 				}
 				if flood := a.untold(object, log, template); flood != nil {

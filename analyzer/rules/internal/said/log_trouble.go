@@ -27,8 +27,8 @@ type trouble struct {
 	mended      bool // a later line tells of a success, or its retries stopped long before the log did
 }
 
-// troublesOf returns the errors in the object's current logs. Without all, it reads only those that a logger
-// calls errors, which spares classifying every line of a large bundle.
+// troublesOf returns the errors in the object's current logs. Without all, it returns only the decisive ones that
+// a logger calls errors, which spares classifying every line of a large bundle.
 func troublesOf(t *timeline.Timeline, object *timeline.Object, all bool) (found []*trouble) {
 	for _, log := range object.Logs {
 		var troubles []*trouble
@@ -68,11 +68,15 @@ func troublesInTail(t *timeline.Timeline, object *timeline.Object, log *timeline
 }
 
 func troublesInTemplates(t *timeline.Timeline, object *timeline.Object, log *timeline.Stream, all bool) (found []*trouble) {
-	for _, template := range log.Templates() {
+	templates := log.LoudTemplates
+	if all {
+		templates = log.Templates
+	}
+	for _, template := range templates() {
 		if !all && !template.IsError() {
 			continue
 		}
-		if trouble := troubleOf(t, object, log, template); trouble != nil {
+		if trouble := troubleOf(t, object, log, template); trouble != nil && (all || trouble.isDecisive()) {
 			found = append(found, trouble)
 		}
 	}

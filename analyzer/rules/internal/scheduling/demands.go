@@ -108,7 +108,8 @@ func requestsOf(pod *timeline.Object) corev1.ResourceList {
 
 // requestsAtAGlance is requestsOf for each of a node's pods, whose bodies are not worth keeping.
 func requestsAtAGlance(pod *timeline.Object) corev1.ResourceList {
-	body := pod.State.Glance()
+	body := pod.State.Glance("spec.containers.resources", "spec.containers.restartPolicy",
+		"spec.initContainers.resources", "spec.initContainers.restartPolicy", "spec.overhead", "spec.resources")
 	if body == nil || pod.State.Form != timeline.FormWhole {
 		return requestsOf(pod)
 	}
