@@ -17,6 +17,7 @@ type linker struct {
 	byObject map[*timeline.Object][]*Finding
 	crowds   map[crowdKey]*crowd
 	linked   map[*Finding]*Finding // from a cause to the effect that it was last linked to
+	links    int
 }
 
 type crowdKey struct {
@@ -26,7 +27,7 @@ type crowdKey struct {
 
 // linkCauses links two findings where the effect's rule names a relation between their objects, and their times fit.
 func (a *analysis) linkCauses() {
-	l := linker{a.Timeline, map[*timeline.Object][]*Finding{}, map[crowdKey]*crowd{}, map[*Finding]*Finding{}}
+	l := linker{a.Timeline, map[*timeline.Object][]*Finding{}, map[crowdKey]*crowd{}, map[*Finding]*Finding{}, 0}
 	found := map[string]bool{}
 	for _, finding := range a.Findings {
 		l.byObject[finding.Object] = append(l.byObject[finding.Object], finding)
@@ -52,10 +53,14 @@ func (a *analysis) linkCauses() {
 // nearby is how far apart a cause and its effect may be. It is well above the longest back-off of a kubelet or a controller.
 const nearby = 20 * time.Minute
 
-// mostLinks is how many causes are listed for one relation. Where thousands of pods fail at once, each explains each.
-const mostLinks = 100
+// Where thousands of pods fail at once, each explains each. So once a report has manyLinks, an effect takes only
+// fewLinks more by each relation, which keeps it linear.
+const (
+	manyLinks = 1_000_000
+	fewLinks  = 100
+)
 
-func (l linker) linkBy(way *Cause, effect *Finding) {
+func (l *linker) linkBy(way *Cause, effect *Finding) {
 	start, end := time.Time{}, forever
 	if !effect.Start.IsZero() && !way.AnyTime {
 		reach := nearby
@@ -71,7 +76,7 @@ func (l linker) linkBy(way *Cause, effect *Finding) {
 		}
 		var fitting []member
 		for cause := range l.crowdOf(way, suspect).during(start, end) {
-			if links+len(fitting) == mostLinks {
+			if l.links >= manyLinks && links+len(fitting) >= fewLinks {
 				break
 			}
 			if way.explains(effect, cause.Finding) {
@@ -83,7 +88,7 @@ func (l linker) linkBy(way *Cause, effect *Finding) {
 			if l.linked[cause.Finding] != effect && !closesRing(effect, cause.Finding) {
 				l.linked[cause.Finding] = effect
 				effect.Causes, cause.effects = append(effect.Causes, cause.Finding), append(cause.effects, effect)
-				links++
+				links, l.links = links+1, l.links+1
 			}
 		}
 	}
@@ -99,7 +104,7 @@ func (way *Cause) explains(effect, cause *Finding) bool {
 	return way.Fits(effect, cause)
 }
 
-func (l linker) crowdOf(way *Cause, suspect *timeline.Object) *crowd {
+func (l *linker) crowdOf(way *Cause, suspect *timeline.Object) *crowd {
 	key := crowdKey{way, suspect}
 	if l.crowds[key] == nil {
 		members := []*timeline.Object{suspect}

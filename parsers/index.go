@@ -32,6 +32,14 @@ type Index struct {
 	Size  int64
 }
 
+// The parts of an index. The first two are the spool.
+const (
+	partTexts    = iota // bodies, requests and lines
+	partPassages        // of all logs
+	partOutline         // an indexed whose timeline is an outline
+	partWhole           // an indexed
+)
+
 // indexed is what an index holds beside the spool.
 type indexed struct {
 	timeline *timeline.Timeline
@@ -50,8 +58,8 @@ func (b *Bundle) codec() graph.Codec {
 	}
 }
 
-// Make reads and correlates a bundle, and keeps the result.
-func (x Indexes) Make(ctx context.Context, paths []string, options Options) (Index, *timeline.Timeline, error) {
+// Make reads and correlates a bundle, and keeps the result. It notes which passages of logs mask leaves as they are.
+func (x Indexes) Make(ctx context.Context, paths []string, options Options, mask func([]PassageLine) []PassageLine) (Index, *timeline.Timeline, error) {
 	if !allStored(paths) {
 		return Index{}, nil, errors.New("standard input and pipes cannot be indexed: save the text to a file first")
 	}
@@ -71,9 +79,21 @@ func (x Indexes) Make(ctx context.Context, paths []string, options Options) (Ind
 	if err != nil {
 		return Index{}, nil, err
 	}
-	stored, err := index.Folder(x).Write(label, b.spool.Reader(), func(to io.Writer) error {
-		return errors.Join(graph.Write(to, b.codec(), &indexed{t, b.Files, b.clocks, b.Evidence.Store}), ctx.Err())
-	})
+	texts := b.spool.Size()
+	if err := errors.Join(b.keepPassages(ctx, t.Streams, mask), b.spool.Err(), ctx.Err()); err != nil {
+		return Index{}, nil, err
+	}
+	spooled := func(start, end int64) func(io.Writer) error {
+		return func(to io.Writer) error {
+			_, err := io.Copy(to, io.NewSectionReader(&b.spool, start, end-start))
+			return err
+		}
+	}
+	linked := func(root *indexed) func(io.Writer) error {
+		return func(to io.Writer) error { return errors.Join(graph.Write(to, b.codec(), root), ctx.Err()) }
+	}
+	stored, err := index.Folder(x).Write(label, spooled(0, texts), spooled(texts, b.spool.Size()),
+		linked(&indexed{timeline: t.LogsOutline(), store: b.Evidence.Store}), linked(&indexed{t, b.Files, b.clocks, b.Evidence.Store}))
 	if err != nil {
 		return Index{}, nil, fmt.Errorf("cannot write the index: %w", err)
 	}
@@ -94,6 +114,16 @@ func (b *Bundle) readWhole(ctx context.Context, paths []string) (*timeline.Timel
 // Open returns the bundle and its timeline as they were kept. It returns nil unless there is an undamaged index that
 // this program made of these very files with these options. Of the bundle's Evidence, only the Store is set.
 func (x Indexes) Open(ctx context.Context, paths []string, options Options) (*Bundle, *timeline.Timeline) {
+	return x.open(ctx, paths, options, partWhole, partTexts, partPassages)
+}
+
+// OpenLogs is [Indexes.Open] for nothing but [Bundle.Search]. It returns only [timeline.Timeline.LogsOutline], and so
+// takes no longer for many objects.
+func (x Indexes) OpenLogs(ctx context.Context, paths []string, options Options) (*Bundle, *timeline.Timeline) {
+	return x.open(ctx, paths, options, partOutline, partPassages)
+}
+
+func (x Indexes) open(ctx context.Context, paths []string, options Options, root int, spooled ...int) (*Bundle, *timeline.Timeline) {
 	if !allStored(paths) {
 		return nil, nil
 	}
@@ -102,23 +132,29 @@ func (x Indexes) Open(ctx context.Context, paths []string, options Options) (*Bu
 		return nil, nil
 	}
 	b := newBundle(options)
-	b.spool.Follow(file, file.SpoolSize)
-	t, err := b.restore(ctx, paths, file)
+	t, err := b.restore(ctx, paths, file, root, spooled)
 	if err != nil {
-		_ = b.Close() // nothing was written
+		_ = errors.Join(b.Close(), file.Close()) // nothing was written
 		return nil, nil
 	}
+	b.spool.Follow(file, file.Parts[partPassages].End)
 	return b, t
 }
 
-func (b *Bundle) restore(ctx context.Context, paths []string, file *index.File) (t *timeline.Timeline, err error) {
+func (b *Bundle) restore(ctx context.Context, paths []string, file *index.File, root int, spooled []int) (t *timeline.Timeline, err error) {
 	if b.tree, err = bundle.Open(ctx, paths, nil, b.options.Limits.ofBundle()); err != nil {
 		return nil, err
 	}
 	if stamp, _, err := b.stamp(); err != nil || stamp != file.Stamp {
 		return nil, errors.New("it is out of date")
 	}
-	data, err := file.Graph()
+	// The spool is checked now, since its readers could not take back what they had already printed.
+	for _, part := range spooled {
+		if err := file.Check(file.Parts[part]); err != nil {
+			return nil, err
+		}
+	}
+	data, err := file.Load(file.Parts[root])
 	if err != nil {
 		return nil, err
 	}

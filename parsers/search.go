@@ -14,6 +14,7 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/logs"
 	"github.com/aftwake/aftwake/parsers/internal/store"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 type (
@@ -35,12 +36,16 @@ type SearchedLog struct {
 	Stream  *timeline.Stream
 	Needles Needles
 	// Selects decides on the passages that the needles leave; nil takes all. It is called from many goroutines.
-	// If it has masked the lines to decide, it may return those, which are then kept in their place.
-	Selects func([]PassageLine) (rewritten []PassageLine, selected bool)
+	// It is told if the lines are known to need no mask. If it has masked them to decide, it may return those,
+	// which are then kept in their place.
+	Selects func(lines []PassageLine, areMasked bool) (masked []PassageLine, selected bool)
 }
 
 // Said returns the message and the error in a [PassageLine]'s text, and its level, which may be empty.
 func Said(text string) (string, timeline.Level) { return logs.Said(text) }
+
+// LevelOf returns only the level that [Said] does.
+func LevelOf(text string) timeline.Level { return logs.LevelOf(text) }
 
 // Search yields the selected passages by time, with every line whole. They wait in a spool until all their files
 // are read, so memory does not grow with them. It ends at an error.
@@ -49,18 +54,67 @@ func (b *Bundle) Search(ctx context.Context, search Search) iter.Seq2[Passage, e
 		var spool store.Spool
 		defer spool.Close()
 		files, sources := b.sieves(search, &spool)
-		err := b.ruleOut(ctx, files)
-		if err == nil {
-			err = b.again(ctx, slices.Collect(maps.Keys(files)), func(sheet *intake.Sheet, text *bundle.Text) {
-				b.sift(files[sheet.File], sheet, text)
-			})
-		}
+		err := b.siftAll(ctx, files)
 		if err = cmp.Or(ctx.Err(), spool.Err(), err); err != nil {
 			yield(Passage{}, err)
 			return
 		}
 		store.MergePassages(sources)(yield)
 	}
+}
+
+// keepPassages spools all passages of the logs, so that later searches neither read their files nor mask them again.
+func (b *Bundle) keepPassages(ctx context.Context, streams []*timeline.Stream, mask func([]PassageLine) []PassageLine) error {
+	marks := func(lines []PassageLine, _ bool) (masked []PassageLine, selected bool) {
+		if slices.Equal(mask(lines), lines) {
+			return lines, true
+		}
+		return nil, true // a later search may be asked not to mask
+	}
+	var search Search
+	for _, stream := range streams {
+		if hasLines(stream) {
+			search.Logs = append(search.Logs, SearchedLog{Stream: stream, Selects: marks})
+		}
+	}
+	files, _ := b.sieves(search, &b.spool)
+	for _, file := range files {
+		for _, s := range file.sieves {
+			s.kept.Searchable = true
+		}
+	}
+	err := b.siftAll(ctx, files)
+	for _, file := range files {
+		for part, s := range file.sieves {
+			part.passages = s.kept
+		}
+	}
+	return err
+}
+
+// siftAll runs the files' sieves, and may drop files from the map.
+func (b *Bundle) siftAll(ctx context.Context, files map[string]*searchedFile) error {
+	var replays []func() error
+	for name, file := range files {
+		for part, s := range file.sieves {
+			if part.passages != nil { // an index has them for every part
+				replays = append(replays, func() error { return s.replay(part.passages) })
+				delete(files, name)
+			}
+		}
+	}
+	failures := parallel.Map(replays, func(replay func() error) error {
+		if ctx.Err() != nil {
+			return nil
+		}
+		return replay()
+	})
+	if err := cmp.Or(cmp.Or(failures...), b.ruleOut(ctx, files)); err != nil {
+		return err
+	}
+	return b.again(ctx, slices.Collect(maps.Keys(files)), func(sheet *intake.Sheet, text *bundle.Text) {
+		b.sift(files[sheet.File], sheet, text)
+	})
 }
 
 // searchedFile is a file, with a sieve for each of its parts that is searched.

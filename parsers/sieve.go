@@ -48,6 +48,23 @@ func (s *sieve) take(line *intake.Logged) {
 	s.last = at
 }
 
+// replay takes the passages that an index kept, in place of lines.
+func (s *sieve) replay(all *store.Log) error {
+	needles := s.finder.needles
+	if s.around > 0 {
+		needles = nil // any passage may be a neighbour
+	}
+	err := all.Replay(needles, func(draft *store.Draft) {
+		if s.draft = draft; s.around > 0 {
+			s.draft = draft.Clone()
+		}
+		s.judge()
+	})
+	s.draft = new(store.Draft)
+	s.close()
+	return err
+}
+
 func (s *sieve) judge() {
 	switch {
 	case s.draft.Count == 0 || !s.isInWindow():
@@ -71,9 +88,9 @@ func (s *sieve) selects() bool {
 	if s.Selects == nil {
 		return true
 	}
-	rewritten, selected := s.Selects(s.draft.Lines())
-	if selected && rewritten != nil {
-		s.draft.Rewrite(rewritten)
+	masked, selected := s.Selects(s.draft.Lines(), s.draft.Masked)
+	if selected && masked != nil && !s.draft.Masked {
+		s.draft.Mask(masked)
 	}
 	return selected
 }

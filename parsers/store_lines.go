@@ -27,10 +27,11 @@ type logFile struct {
 
 // logPart is one stream of a file.
 type logPart struct {
-	stream *timeline.Stream
-	writer logWriter // as the file names it; correlation renames the stream
-	began  time.Time // by its writer's clock
-	lines  *store.Log
+	stream   *timeline.Stream
+	writer   logWriter // as the file names it; correlation renames the stream
+	began    time.Time // by its writer's clock
+	lines    *store.Log
+	passages *store.Log // all of them, in an index
 }
 
 type logWriter struct {

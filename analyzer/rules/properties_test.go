@@ -174,7 +174,7 @@ func TestPropertyAnIndexChangesNothing(t *testing.T) {
 		paths, indexes := []string{b.save(t)}, parsers.Indexes(t.TempDir())
 		whole, _, err := analyzePaths(t, parsers.Options{}, paths...)
 		mustSucceed(err)
-		_, _, err = indexes.Make(t.Context(), paths, parsers.Options{})
+		_, _, err = indexes.Make(t.Context(), paths, parsers.Options{}, slices.Clone)
 		mustSucceed(err)
 		read, kept := indexes.Open(t.Context(), paths, parsers.Options{})
 		defer read.Close()

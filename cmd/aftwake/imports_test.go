@@ -28,7 +28,7 @@ var layers = []layer{
 	{"timeline/intervals timeline/parallel timeline/quick timeline/wording timeline/internal/signals timeline/internal/signals/*", ""},
 	{"timeline/internal/changes", "timeline/parallel timeline/secrets"},
 	{"timeline/internal/model", "timeline/internal/changes timeline/internal/signals timeline/parallel " +
-		"timeline/secrets timeline/wording"},
+		"timeline/quick timeline/secrets timeline/wording"},
 	{"timeline/internal/details", "timeline/internal/changes timeline/internal/merge timeline/internal/model timeline/internal/signals"},
 	{"timeline/internal/edits", "timeline/internal/changes timeline/internal/model timeline/internal/signals"},
 	{"timeline/internal/*", "timeline/internal/model timeline/internal/signals timeline/intervals timeline/parallel timeline/secrets"},

@@ -22,3 +22,26 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 	}()
 	Each([]int{1, 2, 3}, func(int) { panic("bad item") })
 }
+
+func TestAheadKeepsTheOrderAndEndsWithItsCaller(t *testing.T) {
+	for _, wanted := range []int{1, 128, 1000} {
+		ended, taken := false, 0
+		counting := func(yield func(int, string) bool) {
+			defer func() { ended = true }()
+			for i := 0; i < 1000 && yield(i, strconv.Itoa(i)); {
+				i++
+			}
+		}
+		for i, text := range Ahead(counting) {
+			if i != taken || text != strconv.Itoa(taken) {
+				t.Fatalf("item %d is %d, %q", taken, i, text)
+			}
+			if taken++; taken == wanted {
+				break
+			}
+		}
+		if taken != wanted || !ended {
+			t.Errorf("took %d of %d; the sequence has ended: %v", taken, wanted, ended)
+		}
+	}
+}

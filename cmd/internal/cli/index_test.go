@@ -37,12 +37,40 @@ func listIndexes(t *testing.T) []view.Index {
 	return listed.Indexes
 }
 
+// usesIndex reports whether both a search of logs and any other question do, which read different parts of it.
 func usesIndex(t *testing.T, bundle string) bool {
 	indexes, _ := userIndexes()
-	inv, err := investigation.Open(t.Context(), investigation.Options{Paths: []string{bundle}, Indexes: indexes})
-	check(t, err)
-	defer inv.Close()
-	return inv.Indexed
+	for _, logs := range []*investigation.LogsQuestion{nil, {}} {
+		inv, err := investigation.Open(t.Context(), investigation.Options{Paths: []string{bundle}, Indexes: indexes, OnlyLogs: logs})
+		check(t, err)
+		if check(t, inv.Close()); !inv.Indexed {
+			return false
+		}
+	}
+	return true
+}
+
+func TestASearchOfLogsIsTheSameFromAnIndex(t *testing.T) {
+	for _, bundle := range []string{slowDrain, "testdata/planted.tar.zst"} {
+		useCache(t)
+		answers := func() map[string]string {
+			found := map[string]string{}
+			for _, flags := range []string{
+				"", "--no-redact", "--grep password", "--grep password --no-redact", "--grep redacted", "--grep ERROR -i",
+				"--grep pod.*delet -C 2", "--grep e -v", "--level warning", "--since 2m", "--grep pod --patterns",
+			} {
+				found[flags] = run(t, append([]string{"logs", bundle, "-o", "json"}, strings.Fields(flags)...)...)
+			}
+			return found
+		}
+		want := answers()
+		run(t, "index", bundle)
+		for flags, got := range answers() {
+			if got != want[flags] {
+				t.Errorf("logs %s %s differs with an index", bundle, flags)
+			}
+		}
+	}
 }
 
 func TestEveryOutputIsTheSameFromAnIndex(t *testing.T) {
@@ -117,7 +145,8 @@ func TestAnIndexNeverGivesAStaleAnswer(t *testing.T) {
 			check(t, os.Chtimes(program, time.Now(), time.Now()))
 			return nil
 		},
-		"damage at the start": flip(0), "damage in the middle": flip(0.5), "damage to the label": flip(0.98), "damage at the end": flip(1),
+		"damage at the start": flip(0), "damage to the logs": flip(0.05), "damage in the middle": flip(0.5),
+		"damage to the label": flip(0.98), "damage at the end": flip(1),
 		"a cut index": func(string) []string { check(t, os.Truncate(listIndexes(t)[0].File, 100)); return nil },
 	} {
 		useCache(t)
@@ -129,9 +158,12 @@ func TestAnIndexNeverGivesAStaleAnswer(t *testing.T) {
 		if flags == nil && usesIndex(t, bundle) {
 			t.Errorf("after %s, the index is still used", name)
 		}
-		question := append([]string{"timeline", bundle, "--since", "1h", "--all", "-o", "json"}, flags...)
-		got := run(t, question...)
-		if run(t, "index", "--remove", bundle); got != run(t, question...) {
+		answers := func() string {
+			return run(t, append([]string{"timeline", bundle, "--since", "1h", "--all", "-o", "json"}, flags...)...) +
+				run(t, append([]string{"logs", bundle, "-o", "json"}, flags...)...)
+		}
+		got := answers()
+		if run(t, "index", "--remove", bundle); got != answers() {
 			t.Errorf("after %s, the index changes the answer", name)
 		}
 	}

@@ -66,7 +66,9 @@ func (f *logsFlags) run(cmd *cobra.Command, args []string) error {
 	if i := slices.IndexFunc(args, func(path string) bool { return !exists(path) }); i >= 0 {
 		return fmt.Errorf("%[1]s is no file or folder; for an object's logs write --object %[1]s, and to seek text, --grep", args[i])
 	}
-	inv, err := f.input.open(cmd.Context(), cmd, args, f.output.answerOptions())
+	options := f.output.answerOptions()
+	options.OnlyLogs = &f.question
+	inv, err := f.input.open(cmd.Context(), cmd, args, options)
 	if err != nil {
 		return err
 	}

@@ -96,17 +96,18 @@ func TestStreamsStopAtAClosedPipe(t *testing.T) {
 }
 
 func TestAnUnwritableTMPDIRIsOneError(t *testing.T) {
-	var dump strings.Builder
-	for i := range 1000 {
-		noise := make([]byte, 1500) // bodies are compressed
+	var dump, log strings.Builder
+	for i := range 4000 {
+		noise := make([]byte, 1500) // what is spooled is compressed
 		_, _ = rand.NewChaCha8([32]byte{byte(i), byte(i >> 8)}).Read(noise)
 		fmt.Fprintf(&dump, `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"c%d","uid":"%[1]d"},"data":{"a":"%x"}}`+"\n", i, noise)
+		fmt.Fprintf(&log, "2024-03-05T10:00:00Z stdout F % x\n", noise)
 	}
 	objects := filepath.Join(t.TempDir(), "objects.json")
 	if err := os.WriteFile(objects, []byte(dump.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	logs := logBundle(t, map[string]string{"0.log": servedRequests(80_000)})
+	logs := logBundle(t, map[string]string{"0.log": log.String()})
 	for _, name := range []string{"TMPDIR", "TMP"} {
 		t.Setenv(name, filepath.Join(logs, "absent"))
 	}

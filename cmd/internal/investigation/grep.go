@@ -12,6 +12,7 @@ import (
 
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
 	"github.com/aftwake/aftwake/parsers"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // Grep selects lines by their masked text. The zero value selects all.
@@ -24,7 +25,7 @@ type Grep struct {
 
 // matcher is a compiled [Grep].
 type matcher struct {
-	expression *regexp.Regexp
+	expression *quick.Regexp
 	needles    parsers.Needles // the raw text holds one wherever the masked text matches
 }
 
@@ -51,15 +52,14 @@ func (g Grep) compile() (*matcher, error) {
 		}
 		either.Sub = append(either.Sub, parsed)
 	}
-	expression, err := regexp.Compile(either.String())
-	if err != nil {
+	if _, err := regexp.Compile(either.String()); err != nil {
 		return nil, fmt.Errorf("cannot use --grep: %w", err)
 	}
 	needles := parsers.Needles{Fold: foldsCase(either)}
 	if needles.Texts = needlesOf(either, needles.Fold); needles.Fold && needles.Texts != nil {
 		needles.Texts = append(needles.Texts, "\u017f", "\u212a") // the long s and the kelvin sign fold to s and k
 	}
-	return &matcher{expression, needles}, nil
+	return &matcher{quick.New(either.String()), needles}, nil
 }
 
 // matches takes a masked line. It tries the text with its wrapper, as grep would, and without, as it is printed.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/aftwake/aftwake/cmd/internal/scrub"
 	"github.com/aftwake/aftwake/cmd/internal/view"
 	"github.com/aftwake/aftwake/parsers"
 )
@@ -14,7 +15,9 @@ import (
 func MakeIndex(ctx context.Context, options Options) (*view.Indexes, error) {
 	inv := &Investigation{options: options.withDefaults()}
 	read, finish := inv.parserOptions()
-	made, t, err := options.Indexes.Make(ctx, options.Paths, read)
+	made, t, err := options.Indexes.Make(ctx, options.Paths, read, func(lines []parsers.PassageLine) []parsers.PassageLine {
+		return view.MaskPassage(lines, scrub.Scrubber{})
+	})
 	finish()
 	if err != nil {
 		return nil, err
@@ -53,6 +56,10 @@ func (inv *Investigation) openIndex(ctx context.Context) bool {
 	}
 	options := inv.options.Read
 	options.Messages = inv.options.Config.Messages
-	inv.bundle, inv.timeline = inv.options.Indexes.Open(ctx, inv.options.Paths, options)
+	open := inv.options.Indexes.Open
+	if q := inv.options.OnlyLogs; q != nil && q.Object == "" && q.Node == "" {
+		open = inv.options.Indexes.OpenLogs
+	}
+	inv.bundle, inv.timeline = open(ctx, inv.options.Paths, options)
 	return inv.bundle != nil
 }

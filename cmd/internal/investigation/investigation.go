@@ -29,6 +29,9 @@ type Options struct {
 	Scrubber scrub.Scrubber
 	Zone     *time.Location // of the times in questions that name none; nil means UTC
 
+	// OnlyLogs, if set, is the one question that will be asked. An index may then be read only in part.
+	OnlyLogs *LogsQuestion
+
 	// AllowPartial makes the end of a context cut reading and analysis short, where it would fail them.
 	AllowPartial bool
 

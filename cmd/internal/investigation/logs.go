@@ -127,20 +127,21 @@ func (inv *Investigation) searched(log chosenLog, q LogsQuestion, grep *matcher)
 	isNaming := func(line parsers.PassageLine) bool { return log.names.areIn(line.Text) }
 	mayMatch := func(line parsers.PassageLine) bool { return grep.needles.MayBeIn(line.Wrapper + line.Text) }
 	isGrave := func(lines []parsers.PassageLine) bool {
-		_, level := parsers.Said(lines[0].Text)
-		return slices.Index(Levels, string(level)) >= slices.Index(Levels, q.Level)
+		return slices.Index(Levels, string(parsers.LevelOf(lines[0].Text))) >= slices.Index(Levels, q.Level)
 	}
 	passes := func(lines []parsers.PassageLine) bool {
 		return (q.Level == "" || isGrave(lines)) && (log.names == nil || slices.ContainsFunc(lines, isNaming))
 	}
-	searched.Selects = func(lines []parsers.PassageLine) (masked []parsers.PassageLine, selected bool) {
+	searched.Selects = func(lines []parsers.PassageLine, areMasked bool) (masked []parsers.PassageLine, selected bool) {
 		if !passes(lines) {
 			return nil, false
 		}
 		if q.Grep.Invert && q.Level == "" && log.names == nil && !slices.ContainsFunc(lines, mayMatch) {
 			return nil, true
 		}
-		masked = view.MaskPassage(lines, inv.options.Scrubber)
+		if masked = lines; !areMasked {
+			masked = view.MaskPassage(lines, inv.options.Scrubber)
+		}
 		return masked, passes(masked) && (grep == nil || slices.ContainsFunc(masked, grep.matches) != q.Grep.Invert)
 	}
 	return searched

@@ -4,6 +4,7 @@
 package scrub
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode"
@@ -67,7 +68,7 @@ func (s Scrubber) Line(text string, limit int) string {
 
 // Printable replaces what a terminal would obey, or what would reorder the text around it, by its escape.
 func Printable(text string) string {
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, isControl) {
+	if isPlain(text) || utf8.ValidString(text) && !strings.ContainsFunc(text, isControl) {
 		return text
 	}
 	var out strings.Builder
@@ -91,6 +92,18 @@ func NoFormula(cell string) string {
 		return "'" + cell
 	}
 	return cell
+}
+
+// isPlain is a quick test for printable ASCII, eight bytes at a time.
+func isPlain(text string) bool {
+	const each, highBits = 0x0101010101010101, 0x8080808080808080
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64([]byte(text[:8]))
+		if (word|(word-each*' ')|(word+each))&highBits != 0 { // not ASCII, below a blank, or DEL
+			return false
+		}
+	}
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
 func isControl(r rune) bool {

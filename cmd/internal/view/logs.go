@@ -106,7 +106,7 @@ func MaskPassages(passages iter.Seq2[parsers.Passage, error], scrubber scrub.Scr
 		size := 0
 		flush := func() bool {
 			parallel.Each(batch, func(passage *parsers.Passage) {
-				if !passage.Rewritten {
+				if !passage.Masked {
 					passage.Lines = MaskPassage(passage.Lines, scrubber)
 				}
 			})
@@ -138,7 +138,7 @@ func MaskPassages(passages iter.Seq2[parsers.Passage, error], scrubber scrub.Scr
 // NewLogLines builds the document for passages. matches tells which masked lines of a selected passage were sought.
 func NewLogLines(t *timeline.Timeline, writers map[*timeline.Stream]LogWriter, passages iter.Seq2[parsers.Passage, error],
 	matches func(parsers.PassageLine) bool, scrubber scrub.Scrubber) *Logs {
-	return &Logs{Coverage: newCoverage(t), Searched: len(writers), Lines: func(yield func(LogLine, error) bool) {
+	return &Logs{Coverage: newCoverage(t), Searched: len(writers), Lines: parallel.Ahead(func(yield func(LogLine, error) bool) {
 		names := sealer{scrubber, map[sealed]string{}}
 		for passage, err := range MaskPassages(passages, scrubber) {
 			if err != nil {
@@ -148,7 +148,7 @@ func NewLogLines(t *timeline.Timeline, writers map[*timeline.Stream]LogWriter, p
 			w := writers[passage.Log]
 			w.Object, w.Container, w.Node = names.scrub(w.Object, 0), names.scrub(w.Container, 0), names.scrub(w.Node, 0)
 			w.Unit = names.scrub(passage.Unit, 0)
-			_, level := parsers.Said(passage.Lines[0].Text)
+			level := parsers.LevelOf(passage.Lines[0].Text)
 			for i, line := range passage.Lines {
 				if !yield(LogLine{SchemaVersion: SchemaVersion, Time: passage.Time.UTC(), LogWriter: w, Level: string(level),
 					File: names.scrub(passage.File, 0), Line: line.Number, Text: scrub.Printable(line.Text), Continues: i > 0,
@@ -157,7 +157,7 @@ func NewLogLines(t *timeline.Timeline, writers map[*timeline.Stream]LogWriter, p
 				}
 			}
 		}
-	}}
+	})}
 }
 
 // NewLogPattern describes a template of masked lines.

@@ -1,10 +1,11 @@
 // Package index writes and checks the files in which what was read of a bundle is kept between runs.
 //
-// A file is the spool, the graph, a label in JSON, and the label's length and checksum. The label has a checksum
-// for each block of what precedes it.
+// A file is some parts, a label in JSON, and the label's length and checksum. The label has a checksum for each
+// block of each part.
 package index
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -12,7 +13,6 @@ import (
 	"os"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -25,9 +25,13 @@ type Label struct {
 	Paths []string // absolute
 	Made  time.Time
 	Stamp string // of all that decides what is read
+	Parts []Part
+}
 
-	SpoolSize, GraphSize int64
-	Sums                 []uint64
+// Part is a stretch of the file that is checked and read by itself.
+type Part struct {
+	Start, End int64
+	Sums       []uint64
 }
 
 // File is an open index.
@@ -68,19 +72,19 @@ func (s *summer) endBlock() {
 	s.hasher.Reset()
 }
 
-func write(to io.Writer, label Label, spool io.Reader, graph func(io.Writer) error) error {
-	body := &summer{to: to}
-	var err error
-	if label.SpoolSize, err = io.CopyBuffer(body, spool, make([]byte, blockSize)); err != nil {
-		return err
+func write(to io.Writer, label Label, parts []func(io.Writer) error) error {
+	var start int64
+	for _, writePart := range parts {
+		body := &summer{to: to}
+		if err := writePart(body); err != nil {
+			return err
+		}
+		if body.written%blockSize != 0 {
+			body.endBlock()
+		}
+		label.Parts = append(label.Parts, Part{start, start + body.written, body.sums})
+		start += body.written
 	}
-	if err := graph(body); err != nil {
-		return err
-	}
-	if body.written%blockSize != 0 {
-		body.endBlock()
-	}
-	label.GraphSize, label.Sums = body.written-label.SpoolSize, body.sums
 	text, err := json.Marshal(label)
 	if err != nil {
 		return err
@@ -121,7 +125,7 @@ func readLabel(file *os.File) (label Label, err error) {
 	if _, err := file.ReadAt(text, start); err != nil || xxh3.Hash(text) != binary.LittleEndian.Uint64(footer[8:]) {
 		return label, errDamaged
 	}
-	if err := json.Unmarshal(text, &label); err != nil || label.SpoolSize+label.GraphSize != start {
+	if err := json.Unmarshal(text, &label); err != nil || len(label.Parts) == 0 || label.Parts[len(label.Parts)-1].End != start {
 		return Label{}, errDamaged
 	}
 	return label, nil
@@ -129,31 +133,31 @@ func readLabel(file *os.File) (label Label, err error) {
 
 var spareBlocks = sync.Pool{New: func() any { return new([blockSize]byte) }}
 
-// Graph checks the whole file, and returns the graph. The spool is checked now too, since its readers could not
-// take back what they had already printed.
-func (f *File) Graph() ([]byte, error) {
-	size := f.SpoolSize + f.GraphSize
-	keptFrom := f.SpoolSize - f.SpoolSize%blockSize
-	kept := make([]byte, size-keptFrom)
-	var starts []int64
-	for start := int64(0); start < size; start += blockSize {
-		starts = append(starts, start)
+// Check compares a part with its sums.
+func (f *File) Check(part Part) error { return f.readBlocks(part, nil) }
+
+// Load checks a part, and returns it.
+func (f *File) Load(part Part) ([]byte, error) {
+	data := make([]byte, part.End-part.Start)
+	return data, f.readBlocks(part, data)
+}
+
+func (f *File) readBlocks(part Part, into []byte) error {
+	var offsets []int64
+	for offset := int64(0); offset < part.End-part.Start; offset += blockSize {
+		offsets = append(offsets, offset)
 	}
-	var damaged atomic.Bool
-	parallel.Each(starts, func(start int64) {
+	return cmp.Or(parallel.Map(offsets, func(offset int64) error {
 		spare, _ := spareBlocks.Get().(*[blockSize]byte)
 		defer spareBlocks.Put(spare)
 		block := spare[:]
-		if start >= keptFrom {
-			block = kept[start-keptFrom:]
+		if into != nil {
+			block = into[offset:]
 		}
-		block = block[:min(blockSize, size-start)]
-		if _, err := f.ReadAt(block, start); err != nil || xxh3.Hash(block) != f.Sums[start/blockSize] {
-			damaged.Store(true)
+		block = block[:min(blockSize, part.End-part.Start-offset)]
+		if _, err := f.ReadAt(block, part.Start+offset); err != nil || xxh3.Hash(block) != part.Sums[offset/blockSize] {
+			return errDamaged
 		}
-	})
-	if damaged.Load() {
-		return nil, errDamaged
-	}
-	return kept[f.SpoolSize-keptFrom:], nil
+		return nil
+	})...)
 }

@@ -34,7 +34,7 @@ func (f Folder) Open(paths []string) (*File, error) {
 }
 
 // Write makes an index that only its owner can read. It takes the place of an older one only once it is whole.
-func (f Folder) Write(label Label, spool io.Reader, graph func(io.Writer) error) (Stored, error) {
+func (f Folder) Write(label Label, parts ...func(io.Writer) error) (Stored, error) {
 	if err := os.MkdirAll(string(f), 0o700); err != nil {
 		return Stored{}, err
 	}
@@ -44,7 +44,7 @@ func (f Folder) Write(label Label, spool io.Reader, graph func(io.Writer) error)
 		return Stored{}, err
 	}
 	defer os.Remove(part.Name())
-	if err := errors.Join(write(part, label, spool, graph), part.Close()); err != nil {
+	if err := errors.Join(write(part, label, parts), part.Close()); err != nil {
 		return Stored{}, err
 	}
 	if err := os.Rename(part.Name(), filepath.Join(string(f), name)); err != nil {

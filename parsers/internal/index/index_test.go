@@ -11,11 +11,15 @@ import (
 
 func written(spool, graph string) []byte {
 	var file bytes.Buffer
-	_ = write(&file, Label{Paths: []string{"/bundle"}}, strings.NewReader(spool), func(to io.Writer) error {
-		_, err := io.WriteString(to, graph)
-		return err
-	})
+	_ = write(&file, Label{Paths: []string{"/bundle"}}, []func(io.Writer) error{writes(spool), writes(graph)})
 	return file.Bytes()
+}
+
+func writes(text string) func(io.Writer) error {
+	return func(to io.Writer) error {
+		_, err := io.WriteString(to, text)
+		return err
+	}
 }
 
 // graphIn returns false if the data is refused.
@@ -29,8 +33,8 @@ func graphIn(t *testing.T, data []byte) (string, bool) {
 		return "", false
 	}
 	defer file.Close()
-	graph, err := file.Graph()
-	return string(graph), err == nil
+	graph, err := file.Load(file.Parts[1])
+	return string(graph), err == nil && file.Check(file.Parts[0]) == nil
 }
 
 func TestPartsEndAnywhereInABlock(t *testing.T) {

@@ -62,3 +62,13 @@ func Said(text string) (string, timeline.Level) {
 	}
 	return said, timeline.Level(levelAmong(said))
 }
+
+// LevelOf returns only the level that [Said] does. For most lines the header is enough.
+func LevelOf(text string) timeline.Level {
+	const longestHeader = 128
+	if h := readHeader([]byte(text[:min(len(text), longestHeader)])); h.syntax == klogSyntax && h.level != "" {
+		return timeline.Level(h.level)
+	}
+	_, level := Said(text)
+	return level
+}

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/klauspost/compress/s2"
-
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/parsers/internal/store"
 	"github.com/aftwake/aftwake/timeline"
@@ -49,12 +47,7 @@ func (r *Reader) keepText(text []byte, line int, syntax syntax) *keptText {
 	if spool == nil {
 		return nil
 	}
-	packed, _ := spareChunks.Get().(*chunk)
-	defer spareChunks.Put(packed)
-	packed.text = s2.EncodeSnappy(packed.text[:cap(packed.text)], text)
-	kept := &keptText{spool: spool, extent: spool.Put(packed.text), limits: r.sheet.Limits, syntax: syntax, first: line}
-	packed.reset()
-	return kept
+	return &keptText{spool: spool, extent: spool.PutPacked(text), limits: r.sheet.Limits, syntax: syntax, first: line}
 }
 
 // BodyTypes returns the types of the sources that snapshots read their bodies from.
@@ -80,14 +73,10 @@ func (b *keptBody) Read(paths ...string) (*Value, error) {
 	return findItem(&root, b.key), nil
 }
 
-func (k *keptText) read(wanted *shape) (Value, error) {
-	packed, err := k.spool.Get(nil, k.extent)
-	if err != nil {
-		return Value{}, fmt.Errorf("no longer at hand: %w", err)
-	}
+func (k *keptText) read(wanted *shape) (_ Value, err error) {
 	c, _ := spareChunks.Get().(*chunk)
 	defer c.release()
-	if c.text, err = s2.Decode(c.text[:cap(c.text)], packed); err != nil {
+	if c.text, err = k.spool.GetPacked(c.text, k.extent); err != nil {
 		return Value{}, fmt.Errorf("no longer at hand: %w", err)
 	}
 	c.limits = k.limits

@@ -16,6 +16,9 @@ type Log struct {
 	blocks []block
 	open   block
 	text   encoder // of the open block
+
+	Searchable bool    // [Log.Replay] is to pass over the blocks that lack a text
+	grams      []grams // by block
 }
 
 // NewLog returns an empty log. One goroutine adds the lines and closes it, and then any may read it.
@@ -33,10 +36,14 @@ func (l *Log) Add(line timeline.Line) {
 }
 
 func (l *Log) flush() {
-	if len(l.text) > 0 {
-		l.open.at = l.spool.Put(l.text)
-		l.blocks, l.open, l.text = append(l.blocks, l.open), block{}, l.text[:0]
+	if len(l.text) == 0 {
+		return
 	}
+	if l.Searchable {
+		l.grams = append(l.grams, gramsOf(l.text))
+	}
+	l.open.at = l.spool.PutPacked(l.text)
+	l.blocks, l.open, l.text = append(l.blocks, l.open), block{}, l.text[:0]
 }
 
 // Close ends the log.
@@ -88,7 +95,7 @@ func (c *cursor[Item]) load() (more bool, err error) {
 			// Where a wrong clock was set within the block, its ends do not bound its lines.
 			wasSet := last.Sub(first) != b.last.Sub(b.first)
 			if b.first, b.last = first, last; wasSet || b.touches(c.window) {
-				c.buffer, err = log.spool.Get(c.buffer, b.at)
+				c.buffer, err = log.spool.GetPacked(c.buffer, b.at)
 				c.rest = c.buffer
 				return err == nil, err
 			}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline"
@@ -14,7 +15,7 @@ type Passage struct {
 	Time      time.Time // of its first line, on the API server's clock; zero if its log has no times
 	Unit      string    // the journal's name for its writer
 	Neighbour bool      // it was not selected, but stands near a passage that was
-	Rewritten bool      // its lines are those that the search gave in their place; all others are unmasked
+	Masked    bool      // its lines were masked, or are known to need no mask
 	Lines     []PassageLine
 }
 
@@ -27,12 +28,11 @@ type PassageLine struct {
 
 // Draft is a passage while it is read. It can be used again, so that a line which is not kept costs no memory.
 type Draft struct {
-	Time  time.Time // as its writer gave it
-	Unit  string
-	Count int // of its lines
-	lines encoder
-
-	rewritten bool
+	Time   time.Time // as its writer gave it
+	Unit   string
+	Count  int  // of its lines
+	Masked bool // see [Passage]
+	lines  encoder
 }
 
 // Begin empties the draft.
@@ -49,9 +49,16 @@ func (d *Draft) Add(number int, wrapper, text []byte) {
 	d.lines = append(append(d.lines, wrapper...), text...)
 }
 
-// Rewrite puts other lines in the place of the draft's.
-func (d *Draft) Rewrite(lines []PassageLine) {
-	d.Count, d.lines, d.rewritten = 0, d.lines[:0], true
+// Clone returns a draft that shares nothing with it.
+func (d *Draft) Clone() *Draft {
+	clone := *d
+	clone.lines = slices.Clone(d.lines)
+	return &clone
+}
+
+// Mask puts masked lines in the place of the draft's.
+func (d *Draft) Mask(lines []PassageLine) {
+	d.Count, d.lines, d.Masked = 0, d.lines[:0], true
 	for _, line := range lines {
 		d.Add(line.Number, []byte(line.Wrapper), []byte(line.Text))
 	}
@@ -75,7 +82,8 @@ func decodeLines(rest decoder) (lines []PassageLine) {
 func (l *Log) AddPassage(d *Draft, isNeighbour bool) {
 	l.open.cover(d.Time)
 	l.text.flag(isNeighbour)
-	l.text.flag(d.rewritten)
+	l.text.flag(d.Masked)
+	l.text.number(int64(d.Count))
 	l.text.time(d.Time)
 	l.text.texts(d.Unit)
 	if l.text.bytes(d.lines); len(l.text) >= blockSize {
@@ -83,13 +91,43 @@ func (l *Log) AddPassage(d *Draft, isNeighbour bool) {
 	}
 }
 
+// passage reads the next one into a draft, whose lines are a part of the decoder's text.
+func (d *decoder) passage(draft *Draft) (isNeighbour bool) {
+	isNeighbour, draft.Masked, draft.Count, draft.Time = d.flag(), d.flag(), int(d.number()), d.time()
+	if unit := d.bytes(); draft.Unit != string(unit) {
+		draft.Unit = string(unit)
+	}
+	draft.lines = slices.Clip(d.bytes())
+	return isNeighbour
+}
+
+// Replay gives take the passages of a searchable log, each valid only during the call. If there are needles, it
+// may leave out those that hold none, in any letter case.
+func (l *Log) Replay(needles [][]byte, take func(*Draft)) (err error) {
+	var text []byte
+	var draft Draft
+	for i, block := range l.blocks {
+		if len(needles) > 0 && !slices.ContainsFunc(needles, l.grams[i].mayHold) {
+			continue
+		}
+		if text, err = l.spool.GetPacked(text, block.at); err != nil {
+			return err
+		}
+		for rest := decoder(text); len(rest) > 0; {
+			rest.passage(&draft)
+			take(&draft)
+		}
+	}
+	return nil
+}
+
 // MergePassages yields the sources' passages by time. Those of one source keep their order. It ends at an error.
 func MergePassages(sources []Source) iter.Seq2[Passage, error] {
 	return merge(sources, timeline.Window{}, func(c *cursor[Passage]) bool {
-		isNeighbour, isRewritten := c.rest.flag(), c.rest.flag()
-		c.at = c.stream.Align(c.rest.time())
-		c.item = Passage{Log: c.stream, File: c.logs[0].file, Time: c.at, Neighbour: isNeighbour, Rewritten: isRewritten, Unit: string(c.rest.bytes())}
-		c.item.Lines = decodeLines(c.rest.bytes())
+		d := Draft{Unit: c.item.Unit}
+		isNeighbour := c.rest.passage(&d)
+		c.at = c.stream.Align(d.Time)
+		c.item = Passage{Log: c.stream, File: c.logs[0].file, Time: c.at, Neighbour: isNeighbour, Masked: d.Masked, Unit: d.Unit, Lines: d.Lines()}
 		return true
 	})
 }

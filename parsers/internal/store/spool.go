@@ -36,11 +36,11 @@ type Base interface {
 // Follow makes an empty spool go on from an earlier one, which it reads and closes but never changes.
 func (s *Spool) Follow(base Base, size int64) { s.base, s.baseSize, s.written = base, size, size }
 
-// Reader returns all that was put so far.
-func (s *Spool) Reader() io.Reader {
+// Size returns how much was put so far.
+func (s *Spool) Size() int64 {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
-	return io.NewSectionReader(s, 0, s.written+int64(len(s.pending)))
+	return s.written + int64(len(s.pending))
 }
 
 // SpoolError says why the temporary file cannot be written.
