@@ -23,11 +23,11 @@ func TestCausesInACrowd(t *testing.T) {
 		count  int
 		among  string
 	}{
-		"the one at the time":                 {effect: trouble{pod: "victim", start: 5010, end: 5011}, count: 1, among: "p500"},
-		"one that began long ago":             {effect: trouble{pod: "victim", start: 5015, end: 5016}, others: []trouble{long}, count: 1, among: "long"},
-		"not the effect's own pod":            {effect: trouble{pod: "p500", start: 5010, end: 5021}, count: 1, among: "p501"},
-		"two that began long ago":             {effect: trouble{pod: "victim", start: 5015, end: 5016}, others: []trouble{long, shorter}, count: 2, among: "shorter"},
-		"the first hundred of those that fit": {effect: trouble{pod: "victim", end: 20 * pods}, count: 100, among: "p99"},
+		"the one at the time":      {effect: trouble{pod: "victim", start: 5010, end: 5011}, count: 1, among: "p500"},
+		"one that began long ago":  {effect: trouble{pod: "victim", start: 5015, end: 5016}, others: []trouble{long}, count: 1, among: "long"},
+		"not the effect's own pod": {effect: trouble{pod: "p500", start: 5010, end: 5021}, count: 1, among: "p501"},
+		"two that began long ago":  {effect: trouble{pod: "victim", start: 5015, end: 5016}, others: []trouble{long, shorter}, count: 2, among: "shorter"},
+		"all that fit":             {effect: trouble{pod: "victim", end: 20 * pods}, count: pods, among: "p999"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			test.effect.rule, test.effect.node = "effect", "n"

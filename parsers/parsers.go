@@ -13,6 +13,7 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/clock"
 	"github.com/aftwake/aftwake/parsers/internal/store"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 // Options change how a bundle is read. The zero value suits most bundles.
@@ -107,10 +108,14 @@ func (b *Bundle) read(ctx context.Context, paths []string) error {
 	if err := checkOneCluster(paths, usable); err != nil {
 		return err
 	}
+	var sorting parallel.Group
+	sorting.Go(func() { keepRequests(requests.Store, usable) })
 	requests.Merge(sheetsOf(usable))
-	kept := newStore(b, requests.Store, usable) // before join, which completes the streams' names
+	// Before join, which completes the streams' names.
+	kept := &bundleStore{bundle: b, requests: requests.Store, logFiles: logFilesOf(usable)}
 	b.Evidence.Store = kept
 	b.join(readings, usable, notes)
+	sorting.Wait()
 	kept.noteBeginnings()
 	return b.spool.Err()
 }

@@ -22,13 +22,12 @@ type bundleStore struct {
 	logFiles map[string]*logFile
 }
 
-func newStore(b *Bundle, requests *store.Requests, usable []*reading) *bundleStore {
+func keepRequests(requests *store.Requests, usable []*reading) {
 	isEvidence := make(map[string]bool, len(usable))
 	for _, r := range usable {
 		isEvidence[r.Name] = true
 	}
 	requests.Keep(func(file string) bool { return isEvidence[file] })
-	return &bundleStore{bundle: b, requests: requests, logFiles: logFilesOf(usable)}
 }
 
 func (s *bundleStore) Requested(keep func(timeline.Requested) bool) []timeline.Requested {

@@ -13,8 +13,15 @@ func (c *cluster) pods() *Area {
 	kinds := []string{timeline.KindPod}
 	all := slices.DeleteFunc(c.present(kinds...), func(pod *timeline.Object) bool { return pod.State.Pod == nil })
 	worked := map[string]time.Time{} // when the latest pod of each series was made that runs or ran well
+	hasFailures := map[string]bool{} // by namespace
 	for _, pod := range all {
-		if series := seriesOf(pod); (pod.State.Phase == "Succeeded" || having(pod, "Ready", "True") != nil) && pod.State.Created.After(worked[series]) {
+		hasFailures[pod.Ref.Namespace] = hasFailures[pod.Ref.Namespace] || pod.State.Phase == "Failed"
+	}
+	for _, pod := range all {
+		if !hasFailures[pod.Ref.Namespace] || pod.State.Phase != "Succeeded" && having(pod, "Ready", "True") == nil {
+			continue
+		}
+		if series := seriesOf(pod); pod.State.Created.After(worked[series]) {
 			worked[series] = pod.State.Created
 		}
 	}

@@ -2,6 +2,7 @@ package parallel
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,21 @@ func TestAheadKeepsTheOrderAndEndsWithItsCaller(t *testing.T) {
 		}
 		if taken != wanted || !ended {
 			t.Errorf("took %d of %d; the sequence has ended: %v", taken, wanted, ended)
+		}
+	}
+}
+
+func TestSortStableAgreesWithTheLibrary(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	byKey := func(a, b [2]int) int { return a[0] - b[0] }
+	for _, length := range []int{0, 1, 13, 100, 20_001} {
+		got := make([][2]int, length)
+		for i := range got {
+			got[i] = [2]int{random.IntN(50), i}
+		}
+		want := slices.SortedStableFunc(slices.Values(got), byKey)
+		if SortStable(got, byKey); !slices.Equal(got, want) {
+			t.Errorf("%d items are in another order", length)
 		}
 	}
 }

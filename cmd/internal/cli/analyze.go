@@ -88,6 +88,7 @@ func (f *analyzeFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	options := f.output.answerOptions()
 	options.AllowPartial = true
+	options.OnlyText = f.output.format.value == "text" && f.output.jq.program == nil && f.outDir == ""
 	inv, err := f.input.open(stop, cmd, args, options)
 	if err != nil {
 		return err

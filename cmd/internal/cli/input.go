@@ -70,7 +70,7 @@ func (f *inputFlags) investigationOptions(ctx context.Context, cmd *cobra.Comman
 		return options, err
 	}
 	options.Config, options.Warn = f.config.Config, warner(cmd)
-	options.Progress = func() (func(done, total int64), func()) { return newProgress(cmd.ErrOrStderr()) }
+	options.Progress = func() (func(done, total int64), func()) { return notingProgress(newProgress(cmd.ErrOrStderr())) }
 	options.Command = func(name string) string { return commandLine(cmd, name, args) }
 	return options, nil
 }

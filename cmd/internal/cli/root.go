@@ -31,7 +31,7 @@ var errFailOn = errors.New("--fail-on")
 
 // Main runs the program with the process's arguments and streams, and returns its exit code.
 func Main() int {
-	go keepHeadroom()
+	go paceCollections()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once

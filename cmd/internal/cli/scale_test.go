@@ -17,7 +17,7 @@ var keepShapes = flag.String("shapes", "", "a `folder` in which BenchmarkScale l
 // BenchmarkScale analyses each shape of large input and a tenth of it. It reports the ratio of their times,
 // which is 10 for linear work, and the most memory that the large one held.
 func BenchmarkScale(b *testing.B) {
-	go keepHeadroom()
+	go paceCollections()
 	for _, shape := range []struct {
 		name  string
 		items int

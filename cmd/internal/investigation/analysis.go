@@ -11,6 +11,7 @@ import (
 	"github.com/aftwake/aftwake/analyzer/state"
 	"github.com/aftwake/aftwake/cmd/internal/view"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 // Analysis says what went wrong, and why.
@@ -45,8 +46,14 @@ func (inv *Investigation) Analyze(ctx context.Context, selection Selection) (*An
 		return nil, err
 	}
 	inv.warnOfLosses(result.Problems)
+	var judging parallel.Group
+	var atCollection *view.ClusterState
+	judging.Go(func() {
+		atCollection = view.NewClusterState(state.Judge(result, selection.Namespace), inv.options.Scrubber)
+	})
 	document := inv.document(result)
-	document.State = view.NewClusterState(state.Judge(result, selection.Namespace), inv.options.Scrubber)
+	judging.Wait()
+	document.State = atCollection
 	for _, file := range inv.bundle.Files {
 		document.Files = append(document.Files, file.Name)
 	}
@@ -84,7 +91,11 @@ func (inv *Investigation) analyze(ctx context.Context, keep func(*analyzer.Findi
 func (inv *Investigation) document(result *analyzer.Report) *view.Analysis {
 	prefix := inv.options.Command("timeline") + " --object "
 	command := func(ref timeline.Ref) string { return prefix + shellescape.Quote(ref.String()) }
-	return view.NewAnalysis(result, command, inv.options.Scrubber)
+	document := view.NewAnalysis(result, command, inv.options.Scrubber)
+	if !inv.options.OnlyText {
+		document.AddStatistics(result.Timeline, inv.options.Scrubber)
+	}
+	return document
 }
 
 func (inv *Investigation) pageOptions(ctx context.Context, result *analyzer.Report, annotations timeline.Annotations) view.PageOptions {

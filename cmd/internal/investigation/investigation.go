@@ -31,6 +31,8 @@ type Options struct {
 
 	// OnlyLogs, if set, is the one question that will be asked. An index may then be read only in part.
 	OnlyLogs *LogsQuestion
+	// OnlyText says that no analysis will be saved, so that it needs no statistics.
+	OnlyText bool
 
 	// AllowPartial makes the end of a context cut reading and analysis short, where it would fail them.
 	AllowPartial bool

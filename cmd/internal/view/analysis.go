@@ -172,10 +172,14 @@ func NewAnalysis(report *analyzer.Report, command func(timeline.Ref) string, scr
 		NotChecked: each(report.NotChecked, func(rule analyzer.NotChecked) NotChecked {
 			return NotChecked{Rule: rule.Rule, Missing: rule.Missing, Collect: rule.Collect}
 		}),
-		Problems: each(report.Problems, newProblem), Statistics: compare.Summarize(report.Timeline),
-		LoggedErrors: compare.ErrorsLogged(report.Timeline),
-		Tracks:       sync.OnceValue(func() []Track { return newTracks(report, scrubber) }),
+		Problems: each(report.Problems, newProblem),
+		Tracks:   sync.OnceValue(func() []Track { return newTracks(report, scrubber) }),
 	}, scrubber)
+}
+
+// AddStatistics adds what only a comparison with a saved report reads.
+func (a *Analysis) AddStatistics(t *timeline.Timeline, scrubber scrub.Scrubber) {
+	a.Statistics, a.LoggedErrors = *seal(new(compare.Summarize(t)), scrubber), *seal(new(compare.ErrorsLogged(t)), scrubber)
 }
 
 // Label counts the findings and gives the reason: 2 crash-loop (a known bug).

@@ -239,7 +239,7 @@ func (r *Reader) match(w *writer, p *payload) bool {
 	}
 	var lacks intake.Lack
 	line.Base, lacks = w.entry(p, text)
-	line.Unit = w.unit
+	line.Unit, line.IsKept = w.unit, line.Base.Text == text
 	if len(r.uptime) > 0 {
 		line.Values = append(line.Values, timeline.Field{Key: "uptime", Value: string(r.uptime)})
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/timeline"
 	"github.com/aftwake/aftwake/timeline/quick"
 )
@@ -15,6 +14,7 @@ import (
 func (s *Set) Event(base timeline.Entry) []*timeline.Entry {
 	line, _ := spareLines.Get().(*Line)
 	defer spareLines.Put(line)
+	line.IsKept = true // in the field message
 	matches := s.matchEvent(base, line)
 	entries := make([]*timeline.Entry, len(matches))
 	for i := range matches {
@@ -41,6 +41,9 @@ func (s *Set) matchEvent(base timeline.Entry, line *Line) []Match {
 	if !named && !slices.ContainsFunc(line.matches, func(m Match) bool { return m.Entry.Object == base.Object }) {
 		headline, _, _ := strings.Cut(line.Message, "\n")
 		base.Signal, base.Summary = timeline.ObjectEvent, strings.Trim(reason+": "+headline, ": ")
+		if strings.HasSuffix(base.Text, base.Summary) { // as it mostly is, and there are many events
+			base.Summary = base.Text[len(base.Text)-len(base.Summary):]
+		}
 		line.matches = append(line.matches, Match{Entry: base, Fold: true})
 	}
 	return line.matches
@@ -71,22 +74,22 @@ func readLoggedEvent(line *Line) (timeline.Entry, bool) {
 	if kind == "" || reason == "" {
 		return event, false
 	}
-	event.Object = timeline.Ref{Kind: intake.Quote(strings.ToLower(kind)), Name: intake.Quote(name)}
+	event.Object = timeline.Ref{Kind: line.keep(strings.ToLower(kind)), Name: line.keep(name)}
 	if !timeline.ClusterScoped(event.Object.Kind) {
-		event.Object.Namespace = intake.Quote(namespace)
+		event.Object.Namespace = line.keep(namespace)
 	}
 	if uid != name {
-		event.Object.UID = intake.Quote(uid)
+		event.Object.UID = line.keep(uid)
 	}
 	if group, _, ok := strings.Cut(version, "/"); ok {
-		event.Object.Group = intake.Quote(group)
+		event.Object.Group = line.keep(group)
 	}
 	_, container, _ := strings.Cut(strings.TrimSuffix(fieldPath, "}"), "{")
-	event.Container, event.ContainerID = intake.Quote(container), ""
+	event.Container, event.ContainerID = line.keep(container), ""
 	event.Fields = timeline.Fields{
-		{Key: "reason", Value: intake.Quote(reason)},
-		{Key: "type", Value: intake.Quote(eventType)},
-		{Key: "message", Value: intake.Quote(message)},
+		{Key: "reason", Value: line.keep(reason)},
+		{Key: "type", Value: line.keep(eventType)},
+		{Key: "message", Value: line.keep(message)},
 	}
 	return event, true
 }

@@ -18,6 +18,7 @@ type Line struct {
 	Values  timeline.Fields
 	Level   string // debug, info, warning, error or fatal; empty if the line has none
 	Unit    string // the journal's name for the writer
+	IsKept  bool   // all its text stays in memory with any entry, so the parts of it need no copy
 
 	// Most matches are repeats that leave only a count, so one line's room serves the next.
 	scope   scope
@@ -57,6 +58,14 @@ func (s *Set) Match(candidates []int, line *Line) []Match {
 		}
 	}
 	return line.matches
+}
+
+// keep returns a part of the line, for an entry to hold.
+func (l *Line) keep(text string) string {
+	if l.IsKept {
+		return intake.Shorten(text)
+	}
+	return intake.Quote(text)
 }
 
 func (l *Line) begin() {
@@ -161,7 +170,7 @@ func (p *pattern) yield(values *scope) {
 	entry.Fields = append(slices.Grow(timeline.Fields(nil), len(entry.Fields)+len(p.fields)), entry.Fields...)
 	for _, field := range p.fields {
 		if value, complete := field.value.render(values); complete && value != "" {
-			entry.Fields = setField(entry.Fields, field.key, intake.Quote(value))
+			entry.Fields = setField(entry.Fields, field.key, values.line.keep(value))
 			values.captures = append(values.captures, timeline.Field{Key: field.key, Value: value})
 		}
 	}
@@ -174,14 +183,14 @@ func (p *pattern) yield(values *scope) {
 		return
 	}
 	if actor, complete := p.actor.render(values); complete && actor != "" {
-		entry.Actor = intake.Quote(actor)
+		entry.Actor = values.line.keep(actor)
 	}
 	if quote, complete := p.quote.render(values); complete && quote != "" {
-		entry.Text = intake.Quote(quote)
+		entry.Text = values.line.keep(quote)
 	}
 	values.captures = append(values.captures, timeline.Field{Key: "container", Value: entry.Container})
 	summary, _ := p.summary.render(values)
-	entry.Signal, entry.Source, entry.Summary = p.signal, cmp.Or(p.source, entry.Source), intake.Quote(summary)
+	entry.Signal, entry.Source, entry.Summary = p.signal, cmp.Or(p.source, entry.Source), values.line.keep(summary)
 	values.line.matches = append(values.line.matches, Match{Entry: entry, Fold: p.fold || p.foldWithin > 0, Pause: p.foldWithin, Once: p.once})
 }
 
@@ -200,7 +209,7 @@ func setField(fields timeline.Fields, key, value string) timeline.Fields {
 func (p *pattern) aim(entry *timeline.Entry, values *scope) bool {
 	if p.object != nil {
 		name, _ := p.object.render(values)
-		object, ok := resolveObject(intake.Quote(name), values.line)
+		object, ok := resolveObject(values.line.keep(name), values.line)
 		if !ok {
 			return false
 		}
@@ -218,7 +227,7 @@ func (p *pattern) aim(entry *timeline.Entry, values *scope) bool {
 			}
 		}
 		if value != "" {
-			*current = intake.Quote(value)
+			*current = values.line.keep(value)
 		}
 	}
 	pick(p.uid, &entry.Object.UID, "podUID", "podID")

@@ -18,7 +18,7 @@ import (
 type keptText struct {
 	spool   *store.Spool
 	extent  store.Extent
-	limits  intake.Limits
+	limits  *intake.Limits
 	syntax  syntax
 	first   int   // the file's number for its first line
 	numbers []int // for all its lines, unless they follow one another
@@ -47,7 +47,7 @@ func (r *Reader) keepText(text []byte, line int, syntax syntax) *keptText {
 	if spool == nil {
 		return nil
 	}
-	return &keptText{spool: spool, extent: spool.PutPacked(text), limits: r.sheet.Limits, syntax: syntax, first: line}
+	return &keptText{spool: spool, extent: spool.PutPacked(text), limits: r.limits, syntax: syntax, first: line}
 }
 
 // BodyTypes returns the types of the sources that snapshots read their bodies from.
@@ -79,7 +79,7 @@ func (k *keptText) read(wanted *shape) (_ Value, err error) {
 	if c.text, err = k.spool.GetPacked(c.text, k.extent); err != nil {
 		return Value{}, fmt.Errorf("no longer at hand: %w", err)
 	}
-	c.limits = k.limits
+	c.limits = *k.limits
 	c.parts.reuse()
 	start := 0
 	for line := range bytes.Lines(c.text) {

@@ -21,6 +21,7 @@ type Reader struct {
 
 	sheet    *intake.Sheet
 	messages *messages.Set
+	limits   *intake.Limits // a copy, which bodies may keep without the sheet
 
 	yaml           yamlSplitter
 	json           jsonSplitter
@@ -43,7 +44,7 @@ type Reader struct {
 
 // NewReader returns a reader that writes to sheet.
 func NewReader(sheet *intake.Sheet, set *messages.Set) *Reader {
-	return &Reader{sheet: sheet, messages: set, events: map[eventScope]*timeline.Stream{}}
+	return &Reader{sheet: sheet, messages: set, limits: new(sheet.Limits), events: map[eventScope]*timeline.Stream{}}
 }
 
 // Carrier says where an object was found, and what is known of it from there.

@@ -57,7 +57,11 @@ func sortNames(spool *Spool, files []*RequestFile) names {
 		file int
 		text []byte
 	}
-	var records []record
+	count := 0
+	for _, file := range files {
+		count += file.mentionCount
+	}
+	records := make([]record, 0, count)
 	for i, file := range files {
 		data, _ := spool.Get(nil, file.mentions) // the spool keeps the error
 		for rest := decoder(data); len(rest) > 0; {

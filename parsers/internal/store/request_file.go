@@ -4,13 +4,14 @@ import "github.com/aftwake/aftwake/timeline"
 
 // RequestFile takes the requests of one file, from one goroutine. They reach the store when it is closed.
 type RequestFile struct {
-	store    *Requests
-	name     string
-	named    []*Mention
-	mentions Extent // of named, once it is closed
-	blocks   []requestBlock
-	open     requestBlock
-	text     encoder // of the open block
+	store        *Requests
+	name         string
+	named        []*Mention
+	mentions     Extent // of named, once it is closed
+	mentionCount int
+	blocks       []requestBlock
+	open         requestBlock
+	text         encoder // of the open block
 }
 
 type requestBlock struct {
@@ -72,7 +73,7 @@ func (f *RequestFile) flush() {
 // Close ends the file.
 func (f *RequestFile) Close() {
 	f.flush()
-	f.mentions = f.store.spool.Put(encodeMentions(f.named))
+	f.mentions, f.mentionCount = f.store.spool.Put(encodeMentions(f.named)), len(f.named)
 	f.store.join(f)
 	f.named, f.text = nil, nil
 }

@@ -60,10 +60,13 @@ func seriesOf(t *model.Timeline, object *model.Object) series {
 func owned(object *model.Object, kind, path string) []revision {
 	var list []revision
 	for _, holder := range object.Referrers(model.OwnedBy) {
-		if holder.Ref.Kind != kind || holder.Body().At(path) == nil || holder.State.Form == model.FormRow {
+		if holder.Ref.Kind != kind {
 			continue
 		}
-		body := holder.Body()
+		body := holder.State.Glance(path, "metadata.annotations", "revision")
+		if body.At(path) == nil || holder.State.Form == model.FormRow {
+			continue
+		}
 		annotated, _ := strconv.Atoi(body.At("metadata.annotations").Key("deployment.kubernetes.io/revision").String())
 		list = append(list, revision{holder, cmp.Or(annotated, body.Int("revision")), holder.State.Created, body.At(path)})
 	}

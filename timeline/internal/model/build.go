@@ -3,9 +3,11 @@ package model
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline/internal/signals"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 // New returns a timeline of the evidence's streams, with no objects yet.
@@ -43,14 +45,19 @@ func IndexSpans(t *Timeline) {
 		slices.SortStableFunc(object.Spans, func(a, b *Span) int { return CompareTimes(a.Start.Time, b.Start.Time) })
 		t.starts = append(t.starts, object.In(PhaseStarting)...)
 	}
-	slices.SortStableFunc(t.starts, func(a, b *Span) int { return a.End.Time.Compare(b.End.Time) })
+	parallel.SortStable(t.starts, func(a, b *Span) int { return a.End.Time.Compare(b.End.Time) })
 }
 
 // Index sorts the objects and indexes them. It runs again after objects were added.
 func Index(t *Timeline) {
-	slices.SortStableFunc(t.Objects, func(a, b *Object) int {
-		return cmp.Or(cmp.Compare(a.Ref.Kind, b.Ref.Kind), cmp.Compare(a.Ref.Namespace, b.Ref.Namespace),
-			cmp.Compare(a.Ref.Name, b.Ref.Name))
+	parallel.SortStable(t.Objects, func(a, b *Object) int {
+		switch {
+		case a.Ref.Kind != b.Ref.Kind:
+			return strings.Compare(a.Ref.Kind, b.Ref.Kind)
+		case a.Ref.Namespace != b.Ref.Namespace:
+			return strings.Compare(a.Ref.Namespace, b.Ref.Namespace)
+		}
+		return strings.Compare(a.Ref.Name, b.Ref.Name)
 	})
 	t.byKind, t.bySignal = map[string][]*Object{}, map[signals.Signal][]*Object{}
 	for _, object := range t.Objects {

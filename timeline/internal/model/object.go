@@ -34,11 +34,11 @@ type Object struct {
 	Ref      Ref
 	State    *Snapshot // the latest; nil for an object that only logs, events or a manifest name
 	Manifest *Snapshot // what it was meant to be, if the input has its YAML; no proof that it existed
-	Dumped   bool      // a dump, a description or a table holds it
 	Entries  []*Entry  // oldest first, with witnesses merged and repeats folded
 	Spans    []*Span   // by start
 	Logs     []*Stream // of a pod's containers, or of a node's journal
 	Links    []*Link   // in both directions
+	Dumped   bool      // a dump, a description or a table holds it
 	Static   bool      // a pod that its kubelet runs from a file
 
 	outgoing []*Link   // a workload's one link to its owner would be lost among those from its pods

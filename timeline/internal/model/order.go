@@ -3,8 +3,9 @@ package model
 import (
 	"cmp"
 	"math"
-	"slices"
 	"time"
+
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 // CompareEntries orders entries by time, then by place. Those without a time come last.
@@ -27,21 +28,20 @@ func CompareTimes(a, b time.Time) int {
 // memory, so it compares copies of their times.
 func SortEntries(entries []*Entry) {
 	type keyed struct {
-		micros   int64
-		position int
-		entry    *Entry
+		micros int64
+		entry  *Entry
 	}
 	keys := make([]keyed, len(entries))
 	for i, entry := range entries {
-		if keys[i] = (keyed{entry.Time.UnixMicro(), i, entry}); entry.Time.IsZero() {
+		if keys[i] = (keyed{entry.Time.UnixMicro(), entry}); entry.Time.IsZero() {
 			keys[i].micros = math.MaxInt64
 		}
 	}
-	slices.SortFunc(keys, func(a, b keyed) int {
+	parallel.SortStable(keys, func(a, b keyed) int {
 		if a.micros != b.micros {
 			return cmp.Compare(a.micros, b.micros)
 		}
-		return cmp.Or(CompareEntries(a.entry, b.entry), a.position-b.position)
+		return CompareEntries(a.entry, b.entry)
 	})
 	for i, key := range keys {
 		entries[i] = key.entry

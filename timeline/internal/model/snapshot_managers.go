@@ -22,7 +22,7 @@ type ManagedFields struct {
 // ManagedFields returns who set the object's fields, the oldest entry first. kubectl prints them only when asked.
 func (s *Snapshot) ManagedFields() []ManagedFields {
 	var all []ManagedFields
-	for _, entry := range s.Body().Items("metadata.managedFields") {
+	for _, entry := range s.Glance("metadata.managedFields").Items("metadata.managedFields") {
 		at, _ := time.Parse(time.RFC3339, entry.Get("time"))
 		all = append(all, ManagedFields{
 			Place: entry.Place(), Manager: entry.Get("manager"), Operation: entry.Get("operation"),

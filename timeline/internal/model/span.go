@@ -59,14 +59,13 @@ type Span struct {
 	Bound      Bound
 	Open       bool // it still held at the last evidence
 	Underway   bool // it had begun before the evidence does
+	Accepted   bool // an eviction-wait is known to have ended with the eviction accepted
 
 	// Entries are what happened in it and bears on it: an eviction's refusals, a shutdown's steps.
 	Entries []*Entry
 	// Parts are the spans that it waited for: a drain's attempts and its pods' eviction-waits, the
 	// shutdowns of a pod's containers when there are several, an update's operators and pools.
 	Parts []*Span
-
-	Accepted bool // an eviction-wait is known to have ended with the eviction accepted
 }
 
 // Length returns how long the span lasted, and false when the evidence does not give the figure.

@@ -60,7 +60,7 @@ func (h *host) sumRequests() corev1.ResourceList {
 	used := quantities(described.At("allocated.requests"))
 	if len(used) == 0 {
 		for _, pod := range h.pods {
-			for name, request := range requestsAtAGlance(pod) {
+			for name, request := range requestsOf(pod) {
 				request.Add(used[name])
 				used[name] = request
 			}

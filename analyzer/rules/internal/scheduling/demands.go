@@ -45,17 +45,18 @@ type pinnedVolume struct {
 }
 
 func demandsOf(t *timeline.Timeline, pod *timeline.Object) *demands {
+	part := glanceAt(pod, "spec")
 	d := &demands{
 		pod:      pod,
-		selector: kit.PodPart(pod, selectorPath).Map(""),
-		affinity: decoded[*corev1.NodeSelector](kit.PodPart(pod, affinityPath)),
-		requests: requestsOf(pod),
-		ports:    hostPortsOf(pod),
-		near:     decoded[[]corev1.PodAffinityTerm](kit.PodPart(pod, podAffinityPath)),
-		apart:    decoded[[]corev1.PodAffinityTerm](kit.PodPart(pod, antiAffinityPath)),
-		spread:   decoded[[]corev1.TopologySpreadConstraint](kit.PodPart(pod, spreadPath)),
+		selector: part(selectorPath).Map(""),
+		affinity: decoded[*corev1.NodeSelector](part(affinityPath)),
+		requests: requestsIn(part),
+		ports:    hostPortsIn(part(containersPath)),
+		near:     decoded[[]corev1.PodAffinityTerm](part(podAffinityPath)),
+		apart:    decoded[[]corev1.PodAffinityTerm](part(antiAffinityPath)),
+		spread:   decoded[[]corev1.TopologySpreadConstraint](part(spreadPath)),
 	}
-	for _, item := range kit.PodPart(pod, tolerationsPath).Items("") {
+	for _, item := range part(tolerationsPath).Items("") {
 		d.tolerations = append(d.tolerations, corev1.Toleration{
 			Key: item.Get("key"), Value: item.Get("value"),
 			Operator: corev1.TolerationOperator(item.Get("operator")), Effect: corev1.TaintEffect(item.Get("effect")),
@@ -103,17 +104,17 @@ func volumesOf(t *timeline.Timeline, pod *timeline.Object) []*timeline.Object {
 
 // requestsOf returns what the scheduler sets aside for a pod.
 func requestsOf(pod *timeline.Object) corev1.ResourceList {
-	return requestsIn(func(path string) kit.Part { return kit.PodPart(pod, path) })
+	return requestsIn(glanceAt(pod, "spec.containers.resources", "spec.containers.restartPolicy",
+		"spec.initContainers.resources", "spec.initContainers.restartPolicy", "spec.overhead", "spec.resources"))
 }
 
-// requestsAtAGlance is requestsOf for each of a node's pods, whose bodies are not worth keeping.
-func requestsAtAGlance(pod *timeline.Object) corev1.ResourceList {
-	body := pod.State.Glance("spec.containers.resources", "spec.containers.restartPolicy",
-		"spec.initContainers.resources", "spec.initContainers.restartPolicy", "spec.overhead", "spec.resources")
+// glanceAt returns [kit.PodPart] for what lies under the paths, without keeping the pod's body.
+func glanceAt(pod *timeline.Object, paths ...string) func(path string) kit.Part {
+	body := pod.State.Glance(paths...)
 	if body == nil || pod.State.Form != timeline.FormWhole {
-		return requestsOf(pod)
+		return func(path string) kit.Part { return kit.PodPart(pod, path) }
 	}
-	return requestsIn(func(path string) kit.Part { return kit.Part{Value: body.At("spec." + path), Of: pod} })
+	return func(path string) kit.Part { return kit.Part{Value: body.At("spec." + path), Of: pod} }
 }
 
 func requestsIn(part func(path string) kit.Part) corev1.ResourceList {
@@ -152,9 +153,9 @@ func quantities(values ...*timeline.Value) corev1.ResourceList {
 	return list
 }
 
-func hostPortsOf(pod *timeline.Object) []string {
+func hostPortsIn(containers kit.Part) []string {
 	var ports []string
-	for _, container := range kit.PodPart(pod, containersPath).Items("") {
+	for _, container := range containers.Items("") {
 		for _, port := range container.Items("ports") {
 			if number := port.Int("hostPort"); number > 0 {
 				ports = append(ports, fmt.Sprintf("%d/%s", number, cmp.Or(port.Get("protocol"), "TCP")))

@@ -145,7 +145,7 @@ func (h *host) isOutside(nodes *corev1.NodeSelector) bool {
 func (d *demands) portTaken(h *host) []obstacle {
 	for _, port := range d.ports {
 		for _, other := range h.pods {
-			if slices.Contains(hostPortsOf(other), port) {
+			if slices.Contains(hostPortsIn(kit.PodPart(other, containersPath)), port) {
 				return []obstacle{{filter: hostPort, port: port, pod: other}}
 			}
 		}
