@@ -106,7 +106,7 @@ func (b *Bundle) readWhole(ctx context.Context, paths []string) (*timeline.Timel
 		return nil, err
 	}
 	store, _ := b.Evidence.Store.(*bundleStore)
-	t := timeline.Correlate(b.Evidence)
+	t := b.Correlate()
 	_, err := store.sourcesOf(ctx, t.Streams, timeline.Window{})
 	return t, errors.Join(err, b.spool.Err(), ctx.Err())
 }

@@ -120,6 +120,13 @@ func (b *Bundle) read(ctx context.Context, paths []string) error {
 	return b.spool.Err()
 }
 
+// Correlate returns the timeline. It leaves of the Evidence only the Store, so that what correlation drops is freed.
+func (b *Bundle) Correlate() *timeline.Timeline {
+	evidence := b.Evidence
+	b.Evidence = timeline.Evidence{Store: evidence.Store}
+	return timeline.Correlate(evidence)
+}
+
 // Close removes what the bundle spooled. After it, no file can be opened again, and no further body decoded.
 func (b *Bundle) Close() error {
 	if b.tree == nil {

@@ -16,6 +16,7 @@ func Correlate(evidence Evidence) *Timeline {
 	model.InParallel(evidence.Streams, (*Stream).Pack)
 	model.SortEntries(evidence.Entries)
 	t := model.New(&evidence)
+	evidence.Events = nil // the timeline has them packed
 
 	identity.CompleteNames(&evidence)    // entries in order, since a drainer speaks of the node that it named last
 	identity.AlignClocks(t, &evidence)   // each entry's node

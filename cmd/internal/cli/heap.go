@@ -40,12 +40,12 @@ func paceCollections() {
 	}
 }
 
-// growthPercent returns by how much a heap may grow before it is collected: by 48 MiB and a tenth. While files are
+// growthPercent returns by how much a heap may grow before it is collected: by 44 MiB and a twelfth. While files are
 // read, it may also grow to the size that it will have at their end, since that adds nothing to the peak.
 func growthPercent(live, perMille int64) int {
-	const headroom, leastHeap = 48 << 20, 4 << 20 // the runtime takes any smaller heap for one of that size
+	const headroom, leastHeap = 44 << 20, 4 << 20 // the runtime takes any smaller heap for one of that size
 	live = max(live, leastHeap)
-	growth := headroom + live/10
+	growth := headroom + live/12
 	if perMille > 0 {
 		const baseline = 24 << 20 // what even a small bundle takes
 		toCome := max(live-baseline, 0) * max(1000-perMille, 0) / perMille

@@ -117,7 +117,7 @@ func (inv *Investigation) read(ctx context.Context) error {
 		bundle.Close()
 		return err
 	}
-	inv.bundle, inv.timeline = bundle, timeline.Correlate(bundle.Evidence)
+	inv.bundle, inv.timeline = bundle, bundle.Correlate()
 	return nil
 }
 

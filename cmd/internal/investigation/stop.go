@@ -54,7 +54,7 @@ func (inv *Investigation) readUntilStopped(stop context.Context) error {
 		return read.err
 	}
 	inv.bundle = read.bundle
-	inv.timeline, finished = stage(stop, func() *timeline.Timeline { return timeline.Correlate(read.bundle.Evidence) })
+	inv.timeline, finished = stage(stop, read.bundle.Correlate)
 	if !finished {
 		inv.timeline = timeline.Correlate(timeline.Evidence{})
 	}

@@ -41,7 +41,7 @@ func eventRef(event *timeline.Event) timeline.Ref {
 
 // events returns each once, the latest last.
 func (l *lister) events(k *kind) []*item {
-	events := slices.DeleteFunc(distinct(l.t.Events), func(event *timeline.Event) bool {
+	events := slices.DeleteFunc(distinct(l.t.Events()), func(event *timeline.Event) bool {
 		return !l.inNamespace(eventRef(event)) || !l.At.IsZero() && event.First.After(l.At)
 	})
 	now := cmp.Or(l.At, l.t.End)

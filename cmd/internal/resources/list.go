@@ -241,7 +241,7 @@ func (l *lister) isCollected(k *kind) bool {
 	if slices.ContainsFunc(l.objects(k), func(object *timeline.Object) bool { return object.Dumped || !l.At.IsZero() }) {
 		return true
 	}
-	if k.isEvent() && slices.ContainsFunc(l.t.Events, func(event *timeline.Event) bool { return l.inNamespace(eventRef(event)) }) {
+	if k.isEvent() && slices.ContainsFunc(l.t.Events(), func(event *timeline.Event) bool { return l.inNamespace(eventRef(event)) }) {
 		return true
 	}
 	return slices.ContainsFunc(append(l.namespaces(), ""), func(namespace string) bool { return l.isListed(k, namespace) })

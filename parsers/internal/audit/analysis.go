@@ -32,17 +32,20 @@ type analysis struct {
 	kept     *store.RequestFile // nil if the collector has no store
 	mentions map[key]*store.Mention
 
-	noted     int          // how many notes the record at hand has gone into
-	subject   timeline.Ref // what it wrote, once that was asked for
-	sentBy    *sender      // who made it, once that was asked for
-	senders   map[key]*sender
-	coverage  []*coverage
-	received  map[uint64]int64 // the second at which each request that was not routine came in
-	open      map[key]*note    // the bursts that can still grow
-	strings   intake.Strings
-	kinds     map[string]string
-	unfocused *[1 << unfocusedBits]key // some objects that are not in focus, each in the place that its key gives
-	scratch   []byte
+	noted       int          // how many notes the record at hand has gone into
+	subject     timeline.Ref // what it wrote, once that was asked for
+	sentBy      *sender      // who made it, once that was asked for
+	senders     map[key]*sender
+	coverage    []*coverage
+	received    map[uint64]int64 // the second at which each request that was not routine came in
+	open        map[key]*note    // the bursts that can still grow
+	strings     intake.Strings
+	kinds       map[string]string
+	unfocused   *[1 << unfocusedBits]key // some objects that are not in focus, each in the place that its key gives
+	noteSlab    store.Slab[note]
+	successSlab store.Slab[successes]
+	fields      [256]timeline.Fields // recent ones, each in the place that its key gives
+	scratch     []byte
 
 	unauthenticated bool          // some client was refused with 401
 	refusals        map[key]*note // that have not ended, by access

@@ -110,7 +110,7 @@ func (a *analysis) adopt(entry *timeline.Entry, identity uint64) {
 		entry.Host = a.Host
 	}
 	entry.Summary = a.internText(entry.Summary)
-	a.notes = append(a.notes, &note{Entry: entry, requests: []uint64{identity}})
+	a.newNote(entry, identity)
 }
 
 func (a *analysis) noteEvent() {

@@ -123,7 +123,7 @@ func (a *analysis) granted(access key) {
 	now := success{a.Received.UnixMicro(), a.Line}
 	switch seen := a.successes[access]; {
 	case seen == nil:
-		a.successes[access] = &successes{now, now, a.intern(a.annotations.get(reasonKey))}
+		a.successes[access] = a.successSlab.New(successes{now, now, a.intern(a.annotations.get(reasonKey))})
 	case now.micros < seen.first.micros:
 		seen.first = now
 	case now.micros > seen.last.micros:
@@ -135,7 +135,7 @@ func (a *analysis) granted(access key) {
 		refusals.access = 0
 		allowed := allowedAfter(refusals.Entry, timeline.Place{File: a.sheet.File, Line: a.Line}, a.Received)
 		allowed.Host, allowed.Text = a.Host, a.text()
-		a.notes = append(a.notes, &note{Entry: allowed, requests: []uint64{a.identity()}})
+		a.newNote(allowed, a.identity())
 	}
 }
 

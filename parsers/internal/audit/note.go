@@ -21,6 +21,7 @@ const (
 type note struct {
 	*timeline.Entry
 	requests []uint64      // their identities, by which repeats in other files are told
+	first    [1]uint64     // room for the first of those
 	longest  time.Duration // of the requests; for a lease, the pause that its renewals may make
 	access   key           // of a refusal
 	burst    key           // of one that folds like requests,
@@ -29,18 +30,33 @@ type note struct {
 
 // add notes the request at hand. Fields are keys and values in turn; those with no value are left out.
 func (a *analysis) add(signal timeline.Signal, object timeline.Ref, summary string, fields ...string) *note {
-	n := &note{Entry: &timeline.Entry{
+	n := a.newNote(&timeline.Entry{
 		Place: timeline.Place{File: a.sheet.File, Line: a.Line}, Time: a.Received, Object: object,
 		Signal: signal, Source: timeline.SourceAudit, Actor: a.client(), Host: a.Host,
 		Summary: a.internText(summary), Text: a.text(),
-	}, requests: []uint64{a.identity()}}
+	}, a.identity())
 	if len(a.Impersonated) > 0 {
 		fields = append(fields, "authenticatedAs", a.intern(a.User))
 	}
-	n.set(fields...)
-	a.notes = append(a.notes, n)
+	n.Fields = a.sharedFields(fields)
 	a.noted++
 	return n
+}
+
+func (a *analysis) newNote(entry *timeline.Entry, request uint64) *note {
+	n := a.noteSlab.New(note{Entry: entry, first: [1]uint64{request}})
+	n.requests, a.notes = n.first[:], append(a.notes, n)
+	return n
+}
+
+// sharedFields returns one list for the many entries that have the same fields, such as an agent and a node.
+func (a *analysis) sharedFields(pairs []string) timeline.Fields {
+	fields := withPairs(make(timeline.Fields, 0, 16), pairs)
+	known := &a.fields[key(0).andText(pairs...)>>56]
+	if !slices.Equal(*known, fields) {
+		*known = slices.Clip(slices.Clone(fields))
+	}
+	return *known
 }
 
 // addEffect is add for a change to the object, which a slow request made only as it ended.
@@ -52,15 +68,18 @@ func (a *analysis) addEffect(signal timeline.Signal, object timeline.Ref, summar
 	return n
 }
 
-func (n *note) set(fields ...string) {
-	all := append(make(timeline.Fields, 0, 16), n.Fields...)
-	for pair := range slices.Chunk(fields, 2) {
+func (n *note) set(pairs ...string) {
+	n.Fields = slices.Clone(withPairs(append(make(timeline.Fields, 0, 16), n.Fields...), pairs))
+}
+
+func withPairs(all timeline.Fields, pairs []string) timeline.Fields {
+	for pair := range slices.Chunk(pairs, 2) {
 		all = slices.DeleteFunc(all, func(field timeline.Field) bool { return field.Key == pair[0] })
 		if pair[1] != "" {
 			all = append(all, timeline.Field{Key: pair[0], Value: pair[1]})
 		}
 	}
-	n.Fields = slices.Clone(all)
+	return all
 }
 
 // burst returns the key of like requests: one actor's, with one verb and outcome, on one object.
@@ -153,6 +172,9 @@ func (a *analysis) text() string {
 	a.scratch = a.appendText(a.scratch[:0])
 	if message := a.statusMessage(); message != nil && !a.succeeded() {
 		a.scratch = append(append(a.scratch, ": "...), message.text()...)
+	}
+	if len(a.Name) == 0 { // then many requests read alike
+		return intake.Shorten(a.intern(a.scratch))
 	}
 	return intake.Quote(a.scratch)
 }

@@ -6,6 +6,7 @@ import "github.com/aftwake/aftwake/timeline"
 type RequestFile struct {
 	store        *Requests
 	name         string
+	slab         Slab[Mention]
 	named        []*Mention
 	mentions     Extent // of named, once it is closed
 	mentionCount int
@@ -30,7 +31,7 @@ type Mention struct {
 
 // Mention notes that the file names an object.
 func (f *RequestFile) Mention(object timeline.Ref) *Mention {
-	mention := &Mention{ref: object}
+	mention := f.slab.New(Mention{ref: object})
 	f.named = append(f.named, mention)
 	return mention
 }
@@ -75,7 +76,7 @@ func (f *RequestFile) Close() {
 	f.flush()
 	f.mentions, f.mentionCount = f.store.spool.Put(encodeMentions(f.named)), len(f.named)
 	f.store.join(f)
-	f.named, f.text = nil, nil
+	f.slab, f.named, f.text = Slab[Mention]{}, nil, nil
 }
 
 // read returns the requests of a block that keep selects.

@@ -23,7 +23,7 @@ func New(evidence *Evidence) *Timeline {
 		}
 	}
 	t.store, t.checks = evidence.Store, evidence.Checks
-	t.Events, t.Pastes = evidence.Events, evidence.Pastes
+	t.events, t.Pastes = packEvents(evidence.Events), evidence.Pastes
 	t.indexListings(evidence.Listings)
 	return t
 }

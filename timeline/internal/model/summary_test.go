@@ -3,6 +3,7 @@ package model
 import (
 	"reflect"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 )
@@ -25,5 +26,31 @@ func TestAPackedSummaryReadsAsItWas(t *testing.T) {
 			!reflect.DeepEqual(log.LoudTemplates(), []*Template{flood, failure}) {
 			t.Fatalf("got %v, %v and %v", log.Tail(), log.Templates(), log.LoudTemplates())
 		}
+	}
+}
+
+func TestPackedEventsKeepEveryField(t *testing.T) {
+	event := &Event{Count: 3, First: time.Unix(1, 2).UTC(), Last: time.Unix(3, 4).UTC()}
+	event.Line = 7
+	var fill func(reflect.Value, string)
+	fill = func(value reflect.Value, name string) {
+		switch {
+		case value.Kind() == reflect.String:
+			value.SetString(name)
+		case !value.IsZero() && value.Type() != reflect.TypeFor[Place]():
+		case value.Kind() != reflect.Struct:
+			t.Fatalf("%s is not set", name)
+		default:
+			for field, part := range value.Fields() {
+				fill(part, name+field.Name)
+			}
+		}
+	}
+	for field, value := range reflect.ValueOf(event).Elem().Fields() {
+		fill(value, field.Name)
+	}
+	events := slices.Repeat([]*Event{event, {}}, 600)
+	if got := New(&Evidence{Events: events}).Events(); !reflect.DeepEqual(got, events) {
+		t.Errorf("got %d events, the first %+v", len(got), got[0])
 	}
 }

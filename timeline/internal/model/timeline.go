@@ -13,7 +13,6 @@ import (
 // copy one before changing it. Those that an [Object] returns are the caller's.
 type Timeline struct {
 	Objects  []*Object // by kind, namespace and name, then oldest first
-	Events   []*Event  // in the order of their files, with copies
 	Streams  []*Stream
 	Pastes   []*Paste
 	Problems []Problem
@@ -24,6 +23,7 @@ type Timeline struct {
 
 	classifier Classifier
 	checks     []*Check
+	events     []*packed[*Event]
 
 	stored
 	byName   map[Key][]*Object
