@@ -31,7 +31,7 @@ var layers = []layer{
 		"timeline/quick timeline/secrets timeline/wording"},
 	{"timeline/internal/details", "timeline/internal/changes timeline/internal/merge timeline/internal/model timeline/internal/signals"},
 	{"timeline/internal/edits", "timeline/internal/changes timeline/internal/model timeline/internal/signals"},
-	{"timeline/internal/*", "timeline/internal/model timeline/internal/signals timeline/intervals timeline/parallel timeline/secrets"},
+	{"timeline/internal/*", "timeline/internal/model timeline/internal/signals timeline/intervals timeline/parallel timeline/quick timeline/secrets"},
 	{"timeline", "timeline/internal/* timeline/parallel timeline/secrets"},
 
 	{"parsers parsers/internal/*", model + "parsers/internal/*"},

@@ -1,5 +1,7 @@
 package audit
 
+import "net/http"
+
 // An API server writes the members of every event in one order, with no blanks. To expect each in turn takes a
 // third of the time that it takes to read a key and look it up. Where an event differs, the general loop goes on.
 
@@ -47,12 +49,10 @@ func (s *scanner) scanUsualRequest(c *cursor) {
 
 // scanUsualAnswer reads the status and the members after it.
 func (s *scanner) scanUsualAnswer(c *cursor) {
-	if c.passes(`,"responseStatus":`) {
-		if c.passes(`{"metadata":{},"code":200}`) {
-			s.Code = 200
-		} else {
-			s.scanStatus(c)
-		}
+	if c.passes(`,"responseStatus":{"metadata":{},"code":200}`) {
+		s.Code = http.StatusOK
+	} else if c.passes(`,"responseStatus":`) {
+		s.scanStatus(c)
 	}
 	if c.passes(`,"requestObject":`) {
 		s.request = c.take()

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 )
@@ -65,6 +66,10 @@ func skipValue(text []byte, i int) int {
 	}
 	switch text[i] {
 	case '"':
+		// The first quote ends most strings, and is quicker to find than any of several bytes.
+		if end := i + 1 + bytes.IndexByte(text[i+1:], '"'); end > i && text[end-1] != '\\' {
+			return end + 1
+		}
 		end, _ := skipString(text, i)
 		return end
 	case '{', '[':

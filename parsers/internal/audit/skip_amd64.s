@@ -79,10 +79,17 @@ block:
 	ANDNQ OPENS, HIDDEN, OPENS
 	ANDNQ CLOSES, HIDDEN, CLOSES
 
-	// Only a block with enough closing brackets can hold the end. Try each of them then.
-	POPCNTQ CLOSES, CX
-	CMPQ    CX, DEPTH
+	// Only a block with enough closing brackets can hold the end. Those that are the next bracket after an
+	// opening one do not count: an addition carries from each opening one to there.
+	MOVQ    OPENS, AX
+	ORQ     CLOSES, AX
+	NOTQ    AX
+	LEAQ    (AX)(OPENS*2), AX
+	ANDNQ   CLOSES, AX, AX
+	POPCNTQ AX, AX
+	CMPQ    AX, DEPTH
 	JGE     bracket
+	POPCNTQ CLOSES, CX
 	SUBQ    CX, DEPTH
 
 passed:

@@ -56,8 +56,13 @@ func (t *Text) Head() []byte {
 	return head
 }
 
-func (t *Text) Read(p []byte) (int, error) {
-	n, err := t.content.Read(p)
+func (t *Text) Read(p []byte) (n int, err error) {
+	const enough = 32 << 10 // the decoder gives 4 KiB at a time, which costs more to hash and search
+	for n < min(len(p), enough) && err == nil {
+		var more int
+		more, err = t.content.Read(p[n:])
+		n += more
+	}
 	_, _ = t.digest.Write(p[:n]) // it never fails
 	t.size += n
 	if bytes.IndexByte(p[:n], 0) >= 0 {

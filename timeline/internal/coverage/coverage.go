@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline/internal/model"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 const (
@@ -32,7 +34,7 @@ func (e fileEnd) isLog() bool { return e.source != model.SourceEvent && e.source
 func Measure(t *model.Timeline, evidence *model.Evidence) {
 	streams := clusterStreams(evidence)
 	ends := fileEnds(evidence, streams)
-	t.End = collectionEnd(ends, evidence.Collected, unrelatedFiles(evidence))
+	t.End = collectionEnd(ends, evidence.Collected, sync.OnceValue(func() map[string]bool { return unrelatedFiles(evidence) }))
 	dated := !evidence.Collected.IsZero() || slices.ContainsFunc(streams, func(s *model.Stream) bool { return s.Source != model.SourceObject })
 	if evidence.Collected.IsZero() && isPatchwork(ends, t.End) {
 		model.SetDumpTimes(t, false, ownDates(ends))
@@ -95,8 +97,11 @@ func fileEnds(evidence *model.Evidence, streams []*model.Stream) []fileEnd {
 	for file, end := range dumps {
 		ends = append(ends, fileEnd{file, model.SourceObject, end, end})
 	}
-	slices.SortFunc(ends, func(a, b fileEnd) int {
-		return cmp.Or(b.end.Compare(a.end), cmp.Compare(a.file, b.file), cmp.Compare(a.source, b.source))
+	parallel.SortStable(ends, func(a, b fileEnd) int {
+		if order := b.end.Compare(a.end); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.source, b.source))
 	})
 	return ends
 }
@@ -124,7 +129,13 @@ func lastStretch(s *model.Stream) time.Time {
 // later time themselves, and those that lie beside events which would have expired by then.
 func dateDumps(t *model.Timeline, ends []fileEnd) map[string]time.Time {
 	newest, hasEvents := map[string]time.Time{}, map[string]bool{}
+	seen := map[fileEnd]bool{} // each event has an end, and a file's latest comes first
 	for _, end := range ends {
+		kind := fileEnd{file: end.file, source: end.source}
+		if seen[kind] {
+			continue
+		}
+		seen[kind] = true
 		for place := end.file; end.source != model.SourceObject && place != "." && place != "/"; place = path.Dir(place) {
 			newest[place] = model.Latest(newest[place], end.end)
 			hasEvents[place] = hasEvents[place] || end.source == model.SourceEvent

@@ -2,6 +2,8 @@ package coverage
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline/internal/model"
@@ -9,19 +11,22 @@ import (
 
 // collectionEnd returns when the evidence ends. A few files that begin after all the others have ended
 // come from another time, or from a wrong clock, and do not move it.
-func collectionEnd(ends []fileEnd, collected time.Time, unrelated map[string]bool) time.Time {
+func collectionEnd(ends []fileEnd, collected time.Time, unrelated func() map[string]bool) time.Time {
 	if len(ends) == 0 {
 		return collected
 	}
 	const mostStrays = 5
 	end := ends[0].end
 	strays := map[string]bool{}
-	begins, allUnrelated := end, true
+	begins := end
+	allUnrelated := func() bool {
+		return !slices.ContainsFunc(slices.Collect(maps.Keys(strays)), func(file string) bool { return !unrelated()[file] })
+	}
 	for i := 1; i < len(ends) && len(strays) < mostStrays; i++ {
 		strays[ends[i-1].file] = true
-		begins, allUnrelated = model.Earliest(begins, ends[i-1].start), allUnrelated && unrelated[ends[i-1].file]
+		begins = model.Earliest(begins, ends[i-1].start)
 		last := model.Latest(ends[i].end, notAfter(collected, begins))
-		if pause := begins.Sub(last); pause > collectionPause && (allUnrelated || areStrays(len(strays), pause, ends[i:], collected)) {
+		if pause := begins.Sub(last); pause > collectionPause && (allUnrelated() || areStrays(len(strays), pause, ends[i:], collected)) {
 			end = last
 		}
 	}

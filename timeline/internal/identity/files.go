@@ -3,11 +3,11 @@ package identity
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aftwake/aftwake/timeline/internal/model"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // podNames finds pods by the name of a file. It looks parts of that name up, since to try every pod on
@@ -103,7 +103,7 @@ type workload struct {
 }
 
 // madeSuffix is what a controller adds to its workload's name.
-var madeSuffix = regexp.MustCompile(`(?:-[bcdfghjklmnpqrstvwxz2-9]{6,10})?-[bcdfghjklmnpqrstvwxz2-9]{5}$|-\d+$`)
+var madeSuffix = quick.New(`(?:-[bcdfghjklmnpqrstvwxz2-9]{6,10})?-[bcdfghjklmnpqrstvwxz2-9]{5}$|-\d+$`)
 
 func workloadsOf(snapshots []*model.Snapshot) map[string]*workload {
 	workloads := map[string]*workload{}
@@ -116,7 +116,11 @@ func workloadsOf(snapshots []*model.Snapshot) map[string]*workload {
 	for _, snapshot := range snapshots {
 		ref := model.Ref{Kind: snapshot.Object.Kind, Namespace: snapshot.Object.Namespace, Name: snapshot.Object.Name}
 		if snapshot.Pod != nil {
-			named(madeSuffix.ReplaceAllString(ref.Name, "")).pods[ref] = snapshot
+			name := ref.Name
+			if spans := madeSuffix.Find(name); spans != nil {
+				name = name[:spans[0]]
+			}
+			named(name).pods[ref] = snapshot
 		} else if slices.Contains(model.WorkloadKinds, ref.Kind) && !slices.Contains(named(ref.Name).owners, ref) {
 			named(ref.Name).owners = append(named(ref.Name).owners, ref)
 		}

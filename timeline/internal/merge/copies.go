@@ -89,6 +89,8 @@ func spreadCounts(entries []*model.Entry) []*model.Entry {
 		entry.Count, entry.LastTime = entry.Count-1, time.Time{}
 		entries = append(entries, &last)
 	}
-	slices.SortStableFunc(entries, model.CompareEntries)
+	if !slices.IsSortedFunc(entries, model.CompareEntries) {
+		slices.SortStableFunc(entries, model.CompareEntries)
+	}
 	return entries
 }
