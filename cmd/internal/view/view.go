@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -61,7 +62,9 @@ type rewriter func(text string, limit int) string
 func (s rewriter) visit(value reflect.Value, limit int) {
 	switch value.Kind() {
 	case reflect.String:
-		value.SetString(s(value.String(), limit))
+		if text := value.String(); !isID(text) {
+			value.SetString(s(text, limit))
+		}
 	case reflect.Pointer:
 		s.visit(value.Elem(), limit)
 	case reflect.Slice:
@@ -84,6 +87,11 @@ func (s rewriter) visit(value reflect.Value, limit int) {
 			s.visit(value.Field(i), limit)
 		}
 	}
+}
+
+// isID tells the ID of a finding, which needs no scrubbing. Links repeat them up to millions of times.
+func isID(text string) bool {
+	return len(text) == 8 && !strings.ContainsFunc(text, func(c rune) bool { return (c < '0' || c > '9') && (c < 'a' || c > 'f') })
 }
 
 var limitsByType sync.Map

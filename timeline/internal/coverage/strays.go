@@ -79,7 +79,7 @@ func areStrays(files int, pause time.Duration, rest []fileEnd, collected time.Ti
 	var logs, recent int
 	for _, other := range rest {
 		age := rest[0].end.Sub(other.end)
-		if age > eventLife {
+		if age > eventLife || age > collectionPause && pause <= eventLife {
 			break
 		}
 		if other.isLog() && age <= collectionPause {

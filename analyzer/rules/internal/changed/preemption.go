@@ -42,7 +42,10 @@ func (v victim) displacement() *analyzer.Flaw {
 
 // preemption returns the sign that a pod of the workload was preempted just before this one was made, and for whom.
 func (v victim) preemption() (*timeline.Entry, *timeline.Object) {
-	for _, pod := range v.workload.Pods() {
+	for _, pod := range v.t.With(timeline.PodDisrupted) { // far fewer than the pods of a large workload
+		if pod.Workload() != v.workload {
+			continue
+		}
 		for _, sign := range pod.With(timeline.PodDisrupted) {
 			// A StatefulSet waits for the old pod to stop.
 			gap := createdAt(v.pod).Sub(sign.Time)
