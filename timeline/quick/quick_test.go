@@ -44,6 +44,14 @@ func TestAgreesWithRegexp(t *testing.T) {
 	})
 }
 
+func TestFixedTextsRuleOutNoMatch(t *testing.T) {
+	for _, expression := range []string{`^\w+(\.log)$`, `(?m)\.log$`, `\w(?i:\.log)$`, `\w+/logs/\w|txt`, `\w(?:/logs/)?\w`, `\w/lo\x{FFFD}s/`, `^$`, `log$`} {
+		for _, text := range []string{"", "a.log", "a.LOG", "a.log\nb", "a/logs/b", "a/lo\xffs/", "ab", "txt"} {
+			checkAgrees(t, expression, text)
+		}
+	}
+}
+
 func TestHandsOverWhatWouldBeSlow(t *testing.T) {
 	for expression, text := range map[string]string{
 		`(a+)+b`:  strings.Repeat("a", 200) + "cab",

@@ -326,3 +326,14 @@ func BenchmarkLine(b *testing.B) {
 		Scrubber{}.Line(line, 1000)
 	}
 }
+
+func TestPrintableFindsAControlAnywhere(t *testing.T) {
+	const plain = "a ~ line of 21 bytes."
+	for _, control := range []string{"\x00", "\x1b", "\x1f", "\x7f", "\u009b", "\u202e", "\xff"} {
+		for at := range len(plain) + 1 {
+			if got := Printable(plain[:at] + control + plain[at:]); strings.Contains(got, control) {
+				t.Errorf("%q is left in %q", control, got)
+			}
+		}
+	}
+}

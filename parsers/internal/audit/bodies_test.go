@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 )
 
@@ -46,5 +47,31 @@ func TestAGeneratedNameIsFoundInAnyOrderOfKeys(t *testing.T) {
 	for _, metadata := range []string{`"name":"api-1","uid":"u1"`, `"uid":"u1","name":"api-1"`} {
 		created := call{user: "admin", verb: "create", path: "/api/v1/namespaces/shop/pods", code: 201, returned: `{"kind":"Pod","metadata":{` + metadata + `}}`}
 		expect(t, analyze(t, logOf(created)), "0 object.created pod/shop/api-1 uid=u1")
+	}
+}
+
+func TestEachPodKeepsItsLatestBodyInAnyOrder(t *testing.T) {
+	const pods = 3 * len(unreadBodies{}.ring)
+	body := func(pod int, status string) string {
+		return fmt.Sprintf(`{"kind":"Pod","apiVersion":"v1","metadata":{"name":"p%d","namespace":"shop","uid":"u%[1]d"},"status":%s}`, pod, status)
+	}
+	var calls []call
+	for pod := range pods {
+		at, path := float64(pod), "/api/v1/namespaces/shop/pods"
+		calls = append(calls, call{at: at, user: "dana", verb: "create", path: path, code: 201, returned: body(pod, `{"phase":"Pending"}`)})
+		if pod%2 == 0 {
+			calls = append(calls, call{at: at + 0.5, user: kubelet, verb: "patch", path: fmt.Sprintf("%s/p%d/status", path, pod),
+				returned: body(pod, `{"phase":"Running"}`)})
+		}
+	}
+	for range 2 {
+		phases := map[string]int{}
+		for _, snapshot := range analyze(t, logOf(calls...))[0].Snapshots {
+			phases[snapshot.Phase]++
+		}
+		if phases["Pending"] != pods/2 || phases["Running"] != pods/2 {
+			t.Errorf("got %v", phases)
+		}
+		slices.Reverse(calls)
 	}
 }

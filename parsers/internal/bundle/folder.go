@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/charlievieth/fastwalk"
+
+	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
 // addFolder lists on all cores: a must-gather has more folders than files, and nothing is read until it is done.
@@ -27,8 +29,10 @@ func (t *Tree) addFolder(ctx context.Context, folder stored) error {
 		}
 		inner, _ := filepath.Rel(top, disk)
 		inner = filepath.ToSlash(inner)
-		name := path.Join(folder.inside, inner)
-		file := stored{inside: name, disk: disk, File: File{Name: name, Path: path.Join(folder.Path, inner), Root: folder.Root}}
+		// The three are mostly ends of one text, and there may be a million files.
+		whole := path.Join(folder.Path, inner)
+		name := intake.EndOf(whole, path.Join(folder.inside, inner))
+		file := stored{inside: name, disk: intake.EndOf(whole, disk), File: File{Name: name, Path: whole, Root: folder.Root}}
 		if err == nil {
 			err = describe(&file, entry, folder.Path)
 		}

@@ -1,6 +1,10 @@
 package intake
 
-import "github.com/zeebo/xxh3"
+import (
+	"strings"
+
+	"github.com/zeebo/xxh3"
+)
 
 // Strings makes one string of equal texts that come near one another, as most in a dump do. It forgets a text
 // when another takes its place, so its size is fixed. One goroutine may use it.
@@ -31,4 +35,12 @@ func (s *Strings) Shared(text string) string {
 		*known = text
 	}
 	return *known
+}
+
+// EndOf returns the text, in the memory of the whole if that ends with it.
+func EndOf(whole, text string) string {
+	if strings.HasSuffix(whole, text) {
+		return whole[len(whole)-len(text):]
+	}
+	return text
 }

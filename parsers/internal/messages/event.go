@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/timeline"
 	"github.com/aftwake/aftwake/timeline/quick"
 )
@@ -40,10 +41,7 @@ func (s *Set) matchEvent(base timeline.Entry, line *Line) []Match {
 	}
 	if !named && !slices.ContainsFunc(line.matches, func(m Match) bool { return m.Entry.Object == base.Object }) {
 		headline, _, _ := strings.Cut(line.Message, "\n")
-		base.Signal, base.Summary = timeline.ObjectEvent, strings.Trim(reason+": "+headline, ": ")
-		if strings.HasSuffix(base.Text, base.Summary) { // as it mostly is, and there are many events
-			base.Summary = base.Text[len(base.Text)-len(base.Summary):]
-		}
+		base.Signal, base.Summary = timeline.ObjectEvent, intake.EndOf(base.Text, strings.Trim(reason+": "+headline, ": "))
 		line.matches = append(line.matches, Match{Entry: base, Fold: true})
 	}
 	return line.matches

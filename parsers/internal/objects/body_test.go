@@ -116,3 +116,19 @@ func TestBodyOfARequest(t *testing.T) {
 		t.Errorf("after Close: got %v, %v", body, err)
 	}
 }
+
+func TestAGlanceHoldsOnlyItsPaths(t *testing.T) {
+	inJSON, _ := yaml.YAMLToJSON([]byte(widget))
+	other := strings.NewReplacer(`"name":"a"`, `"name":"b"`, "web:1", "web:2").Replace(string(inJSON))
+	for name, text := range map[string]string{
+		"document":           widget,
+		"anchor":             strings.Replace(widget, "spec:\n  size", "spec: &s\n  size", 1),
+		"a list on one line": `{"kind":"List","items":[` + string(inJSON) + "," + other + `]}`,
+	} {
+		state := read(text).Snapshots[0]
+		glance := state.Glance("spec.parts.image", "metadata.managedFields")
+		equal(t, name, glance.Items("spec.parts")[0].At("image"), state.Body().Items("spec.parts")[0].At("image"))
+		equal(t, name, glance.At("metadata.managedFields"), state.Body().At("metadata.managedFields"))
+		equal(t, name, glance.At("spec.size"), nil)
+	}
+}

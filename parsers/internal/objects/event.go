@@ -18,6 +18,7 @@ func (o object) noteEvent() {
 		return
 	}
 	message := strings.TrimSpace(strings.TrimPrefix(o.Get("message", "note"), "(combined from similar events): "))
+	text := oneLine(joined(": ", joined(" ", eventType, reason), message))
 	first, last := o.eventTimes()
 	involved := o.First("involvedObject", "regarding")
 	base := timeline.Entry{
@@ -25,8 +26,8 @@ func (o object) noteEvent() {
 		Source: timeline.SourceEvent,
 		Actor:  o.Get("source.component", "deprecatedSource.component", "reportingComponent", "reportingController"),
 		Host:   o.Get("source.host", "deprecatedSource.host"),
-		Text:   oneLine(joined(": ", joined(" ", eventType, reason), message)),
-		Fields: fieldsOf("reason", reason, "type", eventType, "message", message,
+		Text:   text,
+		Fields: fieldsOf("reason", reason, "type", eventType, "message", intake.EndOf(text, message),
 			"event", cmp.Or(o.state.Object.UID, o.state.Object.Name)),
 	}
 	base.Line = said.Line
@@ -58,7 +59,7 @@ func (o object) keepEvent(base *timeline.Entry, involved *Value, first, last mom
 	event := &timeline.Event{
 		Place: timeline.Place{File: o.sheet.File, Line: base.Line}, Ref: o.state.Object, Involved: base.Object,
 		Kind: involved.Get("kind"), FieldPath: involved.Get("fieldPath"), Type: o.Get("type"), Reason: o.Get("reason"),
-		Message: strings.TrimSpace(o.Get("message", "note")), Source: base.Actor, Count: base.Times(),
+		Message: intake.EndOf(base.Text, strings.TrimSpace(o.Get("message", "note"))), Source: base.Actor, Count: base.Times(),
 		Host: o.Get("source.host", "deprecatedSource.host", "reportingInstance"),
 	}
 	o.setTime(&event.First, first)

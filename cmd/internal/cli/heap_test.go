@@ -1,0 +1,18 @@
+package cli
+
+import "testing"
+
+func TestTheHeapGrowsFurtherOnlyWhileThatAddsNothingToItsPeak(t *testing.T) {
+	const mebibyte, atEnd = 1 << 20, 600 << 20
+	goal := func(live, perMille int64) int64 { return live + live*int64(growthPercent(live, perMille))/100 }
+	peak := goal(atEnd, 0)
+	if peak < atEnd+40*mebibyte || peak > atEnd*6/5 {
+		t.Errorf("a heap of %d MiB may grow to %d", atEnd/mebibyte, peak/mebibyte)
+	}
+	for perMille := int64(100); perMille < 1000; perMille += 100 {
+		live := atEnd * perMille / 1000
+		if early := goal(live, perMille); early > peak || early <= goal(live, 0) {
+			t.Errorf("at %d per mille, %d MiB may grow to %d", perMille, live/mebibyte, early/mebibyte)
+		}
+	}
+}
