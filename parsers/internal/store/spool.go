@@ -19,8 +19,11 @@ type Spool struct {
 	Memory int // how much it holds before it turns to a file; 0 means 8 MiB
 
 	mutex    sync.RWMutex
-	pending  []byte // what follows the file's content
-	base     Base   // what precedes the file's content
+	leaving  []byte // what follows the file's content, and is being written to it
+	pending  []byte // what follows that
+	spare    []byte
+	flushed  chan struct{} // is closed when leaving is written; nil if nothing is leaving
+	base     Base          // what precedes the file's content
 	baseSize int64
 	file     *os.File
 	written  int64 // the size of base and file
@@ -40,7 +43,11 @@ func (s *Spool) Follow(base Base, size int64) { s.base, s.baseSize, s.written = 
 func (s *Spool) Size() int64 {
 	s.mutex.RLock()
 	defer s.mutex.RUnlock()
-	return s.written + int64(len(s.pending))
+	return s.size()
+}
+
+func (s *Spool) size() int64 {
+	return s.written + int64(len(s.leaving)+len(s.pending))
 }
 
 // SpoolError says why the temporary file cannot be written.
@@ -65,11 +72,12 @@ func (e Extent) Len() int { return e.length }
 func (s *Spool) Put(data []byte) Extent {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if len(s.pending)+len(data) > cmp.Or(s.Memory, spoolMemory) {
+	for len(s.pending) > 0 && len(s.pending)+len(data) > cmp.Or(s.Memory, spoolMemory) {
 		s.flush()
 	}
+	at := Extent{s.size(), len(data)}
 	s.pending = append(s.pending, data...)
-	return Extent{s.written + int64(len(s.pending)-len(data)), len(data)}
+	return at
 }
 
 // Write adds the data at the end.
@@ -81,26 +89,45 @@ func (s *Spool) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// flush lets go of the mutex meanwhile, so that others can put on. If another is flushing, it only waits for that.
 func (s *Spool) flush() {
-	if s.err == nil {
-		if err := s.writePending(); err != nil {
-			s.err = &SpoolError{errors.Unwrap(err)} // without the file's name, which differs from run to run
-		}
+	if s.flushed != nil {
+		s.awaitFlush()
+		return
 	}
-	s.written += int64(len(s.pending))
-	s.pending = s.pending[:0]
+	err := cmp.Or(s.err, s.createFile())
+	s.leaving, s.pending, s.flushed = s.pending, s.spare[:0], make(chan struct{})
+	if err == nil {
+		s.mutex.Unlock()
+		_, err = s.file.Write(s.leaving)
+		s.mutex.Lock()
+	}
+	if err != nil && s.err == nil {
+		s.err = &SpoolError{errors.Unwrap(err)} // without the file's name, which differs from run to run
+	}
+	close(s.flushed)
+	s.written, s.leaving, s.spare, s.flushed = s.written+int64(len(s.leaving)), nil, s.leaving, nil
 }
 
-func (s *Spool) writePending() (err error) {
-	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "aftwake-"); err != nil {
-			return err
-		}
-		// Where an open file can lose its name, not even a killed process leaves it behind.
-		_ = os.Remove(s.file.Name())
+func (s *Spool) awaitFlush() {
+	for s.flushed != nil {
+		flushed := s.flushed
+		s.mutex.Unlock()
+		<-flushed
+		s.mutex.Lock()
 	}
-	_, err = s.file.Write(s.pending)
-	return err
+}
+
+func (s *Spool) createFile() (err error) {
+	if s.file != nil || s.err != nil {
+		return nil
+	}
+	if s.file, err = os.CreateTemp("", "aftwake-"); err != nil {
+		return err
+	}
+	// Where an open file can lose its name, not even a killed process leaves it behind.
+	_ = os.Remove(s.file.Name())
+	return nil
 }
 
 // Err returns why the spool has lost its data, if it has.
@@ -134,8 +161,12 @@ func (s *Spool) ReadAt(p []byte, offset int64) (n int, err error) {
 			return n, err
 		}
 	}
-	if start := offset + int64(n) - s.written; start >= 0 && start < int64(len(s.pending)) {
-		n += copy(p[n:], s.pending[start:])
+	end := s.written
+	for _, held := range [][]byte{s.leaving, s.pending} {
+		if start := offset + int64(n) - end; start >= 0 && start < int64(len(held)) {
+			n += copy(p[n:], held[start:])
+		}
+		end += int64(len(held))
 	}
 	if n < len(p) {
 		return n, io.EOF
@@ -147,6 +178,7 @@ func (s *Spool) ReadAt(p []byte, offset int64) (n int, err error) {
 func (s *Spool) Close() error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	s.awaitFlush()
 	var err error
 	if s.base != nil {
 		err = s.base.Close()
@@ -154,6 +186,6 @@ func (s *Spool) Close() error {
 	if s.file != nil {
 		err = errors.Join(err, s.file.Close(), os.RemoveAll(s.file.Name()))
 	}
-	s.base, s.file, s.pending, s.err = nil, nil, nil, os.ErrClosed
+	s.base, s.file, s.pending, s.spare, s.err = nil, nil, nil, nil, os.ErrClosed
 	return err
 }
