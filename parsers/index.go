@@ -163,7 +163,7 @@ func (b *Bundle) restore(ctx context.Context, paths []string, file *index.File, 
 	return kept.timeline, nil
 }
 
-// List returns the index of a bundle or, with no paths, every index.
+// List returns the indexes that hold any of the paths or, with none, all.
 func (x Indexes) List(paths []string) ([]Index, error) {
 	stored, err := index.Folder(x).List(absolute(paths))
 	all := make([]Index, len(stored))

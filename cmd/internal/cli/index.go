@@ -45,10 +45,9 @@ $AFTWAKE_BUNDLE, or else the current folder.`,
 			return f.output.write(cmd.Context(), cmd, indexes)
 		},
 	}
-	cmd.Flags().BoolVar(&f.list, "list", false, "list the indexes, or that of PATH")
-	cmd.Flags().BoolVar(&f.remove, "remove", false, "remove the index of PATH")
+	cmd.Flags().BoolVar(&f.list, "list", false, "list the indexes, or those that hold PATH")
+	cmd.Flags().BoolVar(&f.remove, "remove", false, "remove the indexes that hold PATH")
 	cmd.Flags().BoolVar(&f.all, "all", false, "with --remove, remove every index")
-	cmd.MarkFlagsMutuallyExclusive("list", "remove")
 	f.output.register(cmd, report.Indexes)
 	cmd.Flags().Var(&f.output.zone, "tz", "the `zone` that text shows times in (default UTC)")
 	f.input.register(cmd)
@@ -60,10 +59,12 @@ func (f *indexFlags) run(cmd *cobra.Command, args []string) (*view.Indexes, erro
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("there is no cache folder: %w", err)
-	case f.list:
-		return investigation.ListIndexes(indexes, args)
+	case f.list && f.remove:
+		return nil, errors.New("--list and --remove do not go together")
 	case f.all && (!f.remove || len(args) > 0):
 		return nil, errors.New("--all goes with --remove, and with no PATH")
+	case f.list:
+		return investigation.ListIndexes(indexes, args)
 	case f.all:
 		return investigation.RemoveIndexes(indexes, nil)
 	case f.remove:
@@ -89,7 +90,14 @@ const slowRead = 3 * time.Second
 
 // suggestIndex speaks only to a terminal, so that a program gets the same output with and without an index.
 func suggestIndex(cmd *cobra.Command, args []string, took time.Duration) {
-	if took >= slowRead && terminalWidth(cmd.ErrOrStderr()) > 0 && !slices.Contains(bundlePaths(args), "-") {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Reading took %s. To skip it next time: %s\n", took.Round(time.Second), commandLine(cmd, "index", args))
+	if took < slowRead || terminalWidth(cmd.ErrOrStderr()) == 0 || slices.Contains(bundlePaths(args), "-") {
+		return
 	}
+	why := ""
+	if indexes, err := userIndexes(); err == nil {
+		if unfit, _ := indexes.List(bundlePaths(args)); len(unfit) > 0 {
+			why = ", since the index is of other files, flags or another aftwake"
+		}
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "Reading took %s%s. To skip it next time: %s\n", took.Round(time.Second), why, commandLine(cmd, "index", args))
 }

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -190,5 +192,30 @@ func TestIndexesMadeAtOnceLeaveOneThatIsWholeAndPrivate(t *testing.T) {
 		if info, err := os.Stat(path); err != nil || runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("others can read %s (%v)", path, err)
 		}
+	}
+}
+
+func TestAnIndexWithinItsBundleIsNoEvidence(t *testing.T) {
+	bundle := filepath.Dir(filepath.Dir(useCache(t)))
+	check(t, os.WriteFile(filepath.Join(bundle, "a.log"), []byte(yearlessJournal), 0o600))
+	want := run(t, "sources", bundle, "-o", "json")
+	if run(t, "index", bundle); !usesIndex(t, bundle) {
+		t.Error("the index is not used")
+	}
+	if got := run(t, "sources", bundle, "-o", "json", "--limit", "files=99"); got != want {
+		t.Errorf("read again, the bundle has other sources: %s", got)
+	}
+}
+
+func TestRemoveTakesEveryIndexThatHoldsThePath(t *testing.T) {
+	useCache(t)
+	one, other := filepath.Join(t.TempDir(), "a.log"), filepath.Join(t.TempDir(), "b.log")
+	check(t, errors.Join(os.WriteFile(one, []byte(yearlessJournal), 0o600), os.WriteFile(other, []byte(yearlessJournal), 0o600)))
+	for _, paths := range [][]string{{one}, {other}, {other, one}} {
+		run(t, append([]string{"index"}, paths...)...)
+	}
+	run(t, "index", "--remove", one)
+	if left := listIndexes(t); len(left) != 1 || !slices.Equal(left[0].Paths, []string{other}) {
+		t.Errorf("left %+v", left)
 	}
 }

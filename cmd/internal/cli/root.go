@@ -32,7 +32,11 @@ var errFailOn = errors.New("--fail-on")
 // Main runs the program with the process's arguments and streams, and returns its exit code.
 func Main() int {
 	go paceCollections()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	stops := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		stops = append(stops, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), stops...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
 	// A closed pipe must come back as an error, so that the spool is still removed.

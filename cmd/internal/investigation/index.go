@@ -26,10 +26,12 @@ func MakeIndex(ctx context.Context, options Options) (*view.Indexes, error) {
 	return view.NewIndexes(options.Indexes, view.IndexesMade, made), nil
 }
 
-// ListIndexes lists the index of a bundle or, with no paths, every index.
+// ListIndexes lists the indexes that hold any of the paths or, with none, all.
 func ListIndexes(indexes parsers.Indexes, paths []string) (*view.Indexes, error) {
 	listed, err := indexes.List(paths)
-	return view.NewIndexes(indexes, view.IndexesListed, listed...), err
+	document := view.NewIndexes(indexes, view.IndexesListed, listed...)
+	document.Asked = paths
+	return document, err
 }
 
 // RemoveIndexes removes what [ListIndexes] lists.

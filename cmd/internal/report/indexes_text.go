@@ -13,11 +13,13 @@ import (
 func writeIndexesText(w io.Writer, indexes *view.Indexes, options Options) error {
 	p := newPage(w, options, view.Coverage{})
 	folder := scrub.Printable(indexes.Folder)
-	if len(indexes.Indexes) == 0 {
+	if len(indexes.Indexes) == 0 && len(indexes.Asked) > 0 {
+		p.line("No index of " + scrub.Printable(strings.Join(indexes.Asked, ", ")) + " in " + folder)
+	} else if len(indexes.Indexes) == 0 {
 		p.line("No index in " + folder)
 	}
 	for _, index := range indexes.Indexes {
-		bundle := scrub.Printable(cmp.Or(strings.Join(index.Paths, " "), index.File+" (damaged or unfinished)"))
+		bundle := scrub.Printable(cmp.Or(strings.Join(index.Paths, ", "), index.File+" (damaged or unfinished)"))
 		switch size := wording.Bytes(index.Bytes); {
 		case indexes.Action == view.IndexesMade:
 			p.line("Indexed " + bundle + ": " + size + " in " + folder)

@@ -13,6 +13,7 @@ type Indexes struct {
 	Action        IndexAction `json:"action"`
 	Folder        string      `json:"folder"`
 	Indexes       []Index     `json:"indexes"`
+	Asked         []string    `json:"-"` // the paths whose indexes were to be listed
 }
 
 // IndexAction is what was done with some indexes.

@@ -23,7 +23,7 @@ func skipNested(text []byte, i int) int {
 	if !canSkipBlocks {
 		return skipNestedByWords(text, i)
 	}
-	var state nesting
+	state := nesting{depth: 0, quoted: 0, escaped: 0} // only the assembly uses its fields
 	rest := len(text) - (len(text)-i)%blockSize
 	if end := skipBlocks(text[i:rest], &state); end >= 0 {
 		return i + end

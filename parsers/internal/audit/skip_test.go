@@ -10,7 +10,7 @@ func TestSkipNestedIsTheSameOnEveryProcessor(t *testing.T) {
 	piece := rapid.SampledFrom([]string{`{`, `[`, `[[[`, `}`, `]`, `"`, `\`, `\\\`, `é`, "\xfb", `|`, `a`, `;=<seventeen bytes`})
 	rapid.Check(t, func(t *rapid.T) {
 		start := rapid.IntRange(0, 3).Draw(t, "start")
-		text := append([]byte("}}}")[:start], "{{{{"...)
+		text := []byte("}}}"[:start] + "{{{{")
 		for _, next := range rapid.SliceOfN(piece, 40, 200).Draw(t, "pieces") {
 			text = append(text, next...)
 		}

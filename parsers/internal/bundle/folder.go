@@ -12,6 +12,7 @@ import (
 
 	"github.com/charlievieth/fastwalk"
 
+	"github.com/aftwake/aftwake/parsers/internal/index"
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 )
 
@@ -26,6 +27,10 @@ func (t *Tree) addFolder(ctx context.Context, folder stored) error {
 	err = fastwalk.Walk(&fastwalk.Config{}, top, func(disk string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && (entry.Name() != ".git" || disk == top) {
 			return ctx.Err()
+		}
+		// A bundle may hold the cache folder. Not even a note of it is left, since an index must change no answer.
+		if err == nil && index.IsFileName(entry.Name()) {
+			return nil
 		}
 		inner, _ := filepath.Rel(top, disk)
 		inner = filepath.ToSlash(inner)

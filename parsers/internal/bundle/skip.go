@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/aftwake/aftwake/parsers/internal/index"
 	"github.com/aftwake/aftwake/timeline/quick"
 )
 
@@ -18,12 +19,14 @@ var (
 	collectorLogs    = strings.Fields("gather.logs must-gather.logs bundlegenerationerror.log")
 )
 
-// Unrelated says why a file's name rules it out as evidence, or returns "". What the user named is never ruled out.
+// Unrelated says why a file's name rules it out as evidence, or returns "". Of what the user named, only an index is.
 func Unrelated(file File) string {
 	base := strings.ToLower(path.Base(file.Name))
 	extension := path.Ext(base)
 	name := "/" + file.Name
 	switch {
+	case index.IsFileName(base):
+		return ownOutput
 	case file.Given:
 	case slices.Contains(sourceExtensions, extension), slices.Contains(documentNames, strings.TrimSuffix(base, extension)):
 		return "source code or documentation"

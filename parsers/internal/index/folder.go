@@ -7,9 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // Folder holds at most one index for each list of paths.
@@ -27,6 +30,11 @@ const extension = ".index"
 func nameOf(paths []string) string {
 	return fmt.Sprintf("%x%s", xxh3.HashString128(strings.Join(paths, "\x00")).Bytes(), extension)
 }
+
+var fileName = quick.New(`^[0-9a-f]{32}\.index(?:\.part\d+)?$`)
+
+// IsFileName reports whether a file's own name is that of an index, finished or not.
+func IsFileName(name string) bool { return fileName.MatchString(name) }
 
 // Open opens the index of some absolute paths.
 func (f Folder) Open(paths []string) (*File, error) {
@@ -53,7 +61,7 @@ func (f Folder) Write(label Label, parts ...func(io.Writer) error) (Stored, erro
 	return f.describe(name), nil
 }
 
-// List returns the index of some absolute paths or, with none, every index. It includes what a killed run left.
+// List returns the indexes that hold any of some absolute paths or, with none, all. It includes what a killed run left.
 func (f Folder) List(paths []string) ([]Stored, error) {
 	entries, err := os.ReadDir(string(f))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -61,8 +69,13 @@ func (f Folder) List(paths []string) ([]Stored, error) {
 	}
 	var all []Stored
 	for _, entry := range entries {
-		if name := entry.Name(); strings.Contains(name, extension) && (len(paths) == 0 || strings.HasPrefix(name, nameOf(paths))) {
-			all = append(all, f.describe(name))
+		if !IsFileName(entry.Name()) {
+			continue
+		}
+		stored := f.describe(entry.Name())
+		holdsOne := slices.ContainsFunc(stored.Paths, func(path string) bool { return slices.Contains(paths, path) })
+		if len(paths) == 0 || holdsOne || strings.HasPrefix(entry.Name(), nameOf(paths)) {
+			all = append(all, stored)
 		}
 	}
 	return all, nil

@@ -63,6 +63,8 @@ func TestEveryNestingGivesTheSameEntry(t *testing.T) {
 		{"2023-03-01T02:00:00.2503Z " + klog, "2023-03-01T02:00:00.25", ""},
 		{"2023-03-01T11:00:00.250300000+01:00 stderr F " + klog, exact, ""},
 		{"[pod/x/y] 2023-03-01T10:00:00.2503Z " + klog, exact, ""},
+		{`{"log": "` + klog + `\n", "stream": "stderr", "time": "2023-03-01T10:00:00.3Z"}`, exact, ""},
+		{`{"time":"2023-03-01T10:00:00.3Z","stream":"stderr","log":"` + klog + `\n"}`, exact, ""},
 		{`{"log":"` + klog + `\n","stream":"stderr","time":"2023-03-01T10:00:00.3Z"}`, exact, ""},
 		{"Mar 01 10:00:00 n1 x[1]: " + klog, "03-01T10:00:00.25 local", "n1"},
 		{"Mar  1 10:00:00 n1 x: " + said, "03-01T10:00:00 local", "n1"},

@@ -213,12 +213,15 @@ func (f *frame) peelUptime() bool {
 	return true
 }
 
+// dockerOpenings allow for a tool that has written the lines again, with blanks or in another order.
+var dockerOpenings = keyList(`{"log":,{"stream":,{"time":`)
+
 func (f *frame) peelDocker() bool {
-	if !bytes.HasPrefix(f.text, []byte(`{"log":"`)) {
+	if !hasPrefix(f.text, dockerOpenings) || !bytes.Contains(f.text, []byte(`"log":`)) {
 		return false
 	}
 	values := gjson.GetManyBytes(f.text, "log", "stream", "time")
-	if !values[1].Exists() {
+	if values[0].Type != gjson.String || !values[1].Exists() {
 		return false
 	}
 	s, _ := readDate([]byte(values[2].Str))

@@ -215,7 +215,8 @@ func (d *blockDecoder) fold(rest []byte, start, end int) string {
 	if end == start+1 {
 		return d.strings.Of(trimBlanks(rest))
 	}
-	text := append(d.folded[:0], trimBlanks(rest)...)
+	text := d.folded[:0]
+	text = append(text, trimBlanks(rest)...)
 	afterBlank := false
 	for at := start + 1; at < end; at++ {
 		content := trimBlanks(d.content(at))

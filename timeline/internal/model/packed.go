@@ -36,7 +36,7 @@ func pack[Item any](items []Item, write func(*packer, Item)) *packed[Item] {
 	for _, item := range items {
 		write(p, item)
 	}
-	p.compressed = s2.Encode(p.compressed[:cap(p.compressed)], p.plain)
+	p.compressed = s2.EncodeSnappy(p.compressed[:cap(p.compressed)], p.plain)
 	return &packed[Item]{count: len(items), data: string(p.compressed)}
 }
 
