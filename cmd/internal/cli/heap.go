@@ -8,11 +8,20 @@ import (
 	"time"
 )
 
+const (
+	headroom  = 50 << 20
+	leastHeap = 4 << 20 // the runtime takes any smaller heap for one of that size
+)
+
+// mayLoadIndex pauses collections, which would find nothing to free in an index and slow each write of a pointer.
+var mayLoadIndex atomic.Bool
+
 // perMilleRead is how much of its files the reading that is under way has behind it, or 0.
 var perMilleRead atomic.Int64
 
 // notingProgress tells the garbage collector's pacing of a reading's progress too. update may be nil.
 func notingProgress(update func(done, total int64), finish func()) (func(done, total int64), func()) {
+	mayLoadIndex.Store(false)
 	return func(done, total int64) {
 			perMilleRead.Store(1000 * done / max(total, 1))
 			if update != nil {
@@ -30,22 +39,30 @@ func paceCollections() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}}
-	var cycles uint64
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	pacedFor, isPaused := int64(-1), false
 	for tick := time.Tick(10 * time.Millisecond); ; <-tick {
-		if metrics.Read(samples); samples[1].Value.Uint64()+1 != cycles {
-			cycles = samples[1].Value.Uint64() + 1
-			debug.SetGCPercent(growthPercent(int64(samples[0].Value.Uint64()), perMilleRead.Load()))
+		metrics.Read(samples)
+		live, held := int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())
+		switch {
+		case mayLoadIndex.Load():
+			debug.SetGCPercent(-1)
+			isPaused = true
+		case isPaused: // nearly all that it holds is in use
+			debug.SetGCPercent(int(100 * (held*3/2 + headroom) / max(live, leastHeap)))
+			pacedFor, isPaused = live, false
+		case live != pacedFor:
+			debug.SetGCPercent(growthPercent(live, perMilleRead.Load()))
+			pacedFor = live
 		}
 	}
 }
 
-// growthPercent returns by how much a heap may grow before it is collected: by 44 MiB and a twelfth. While files are
+// growthPercent returns by how much a heap may grow before it is collected: by 50 MiB, or a seventh. While files are
 // read, it may also grow to the size that it will have at their end, since that adds nothing to the peak.
 func growthPercent(live, perMille int64) int {
-	const headroom, leastHeap = 44 << 20, 4 << 20 // the runtime takes any smaller heap for one of that size
 	live = max(live, leastHeap)
-	growth := headroom + live/12
+	growth := max(headroom, live/7)
 	if perMille > 0 {
 		const baseline = 24 << 20 // what even a small bundle takes
 		toCome := max(live-baseline, 0) * max(1000-perMille, 0) / perMille

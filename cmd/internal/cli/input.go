@@ -54,7 +54,9 @@ func (f *inputFlags) open(ctx context.Context, cmd *cobra.Command, args []string
 		return nil, err
 	}
 	start := time.Now()
+	mayLoadIndex.Store(true) // until it is loaded, or a reading begins in its place
 	inv, err := investigation.Open(ctx, options)
+	mayLoadIndex.Store(false)
 	if err == nil && !inv.Indexed && ctx.Err() == nil {
 		suggestIndex(cmd, args, time.Since(start))
 	}

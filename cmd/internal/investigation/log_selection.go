@@ -191,7 +191,11 @@ func (names podNames) areIn(text string) bool {
 
 // logsCommand returns the command for the log lines that a story leaves out, or "" if it leaves out none.
 func (inv *Investigation) logsCommand(q StoryQuestion, objects []*timeline.Object, window timeline.Window) string {
-	logs, _ := inv.chooseLogs(LogsQuestion{Object: q.Object, Namespace: q.Namespace}) // an error says that there are none
+	question := LogsQuestion{Namespace: q.Namespace}
+	if len(objects) > 0 {
+		question.Object = objects[0].Ref.String()
+	}
+	logs, _ := inv.chooseLogs(question) // an error says that there are none
 	if !slices.ContainsFunc(logs, func(log chosenLog) bool {
 		isTold := q.All && slices.ContainsFunc(objects, func(object *timeline.Object) bool { return slices.Contains(object.Logs, log.stream) })
 		return !isTold && log.names == nil && window.Touches(log.stream.First.Time, log.stream.Last.Time)

@@ -3,7 +3,6 @@ package graph
 import (
 	"encoding/binary"
 	"reflect"
-	"runtime/debug"
 	"unsafe"
 
 	"github.com/aftwake/aftwake/timeline/parallel"
@@ -31,8 +30,6 @@ type reader struct {
 
 // Read returns the root of the graph that [Write] wrote. Its texts are parts of data, which must never change.
 func Read[Root any](data []byte, codec Codec) *Root {
-	// All that is allocated here stays in use, so a collection meanwhile would only slow each write of a pointer.
-	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	g := &graph{plans: codec.plans(reflect.TypeFor[Root]())}
 	head := reader{rest: data}
 	for _, p := range g.all {

@@ -77,6 +77,9 @@ func AddWritten(t *Timeline) {
 // findable returns the timeline's objects, and a stand-in for each one that only routine requests name.
 func (t *Timeline) findable(query Query) []*Object {
 	objects := slices.Clip(t.Objects)
+	if slices.ContainsFunc(objects, func(o *Object) bool { return query.fit(o.Ref) == fitsInFull }) {
+		return objects // no other name can fit as well, and requests name millions
+	}
 	isMeant := func(r Requested) bool { return query.fit(r.Ref) != noFit && len(t.Named(r.Ref)) == 0 }
 	for _, requested := range StoreOf(t).Requested(isMeant) {
 		objects = append(objects, &Object{Ref: requested.Ref})

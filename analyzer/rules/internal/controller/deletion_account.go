@@ -13,15 +13,14 @@ import (
 // deletionOf returns the stretch from the request to delete the object to its removal, or else to the
 // last evidence that it exists. It is nil where nothing shows the object to have outlived the request.
 func deletionOf(t *timeline.Timeline, object *timeline.Object) *timeline.Span {
-	span := &timeline.Span{Object: object}
-	request := object.First(timeline.ObjectDeleting, timeline.EvictionAccepted)
+	request, bound := object.First(timeline.ObjectDeleting, timeline.EvictionAccepted), timeline.Exact
 	if request == nil || request.Time.IsZero() {
-		request, span.Bound = firstSignOfDeletion(object), timeline.AtLeast
+		request, bound = firstSignOfDeletion(object), timeline.AtLeast
 	}
 	if request == nil || request.Time.IsZero() || object.Static {
 		return nil
 	}
-	span.Start = timeline.Edge{Time: request.Time, Witness: request}
+	span := &timeline.Span{Object: object, Bound: bound, Start: timeline.Edge{Time: request.Time, Witness: request}}
 	state := object.State
 	if removed := object.First(timeline.ObjectRemoved); removed != nil && !removed.Time.Before(request.Time.Add(-time.Second)) {
 		// A later request that removes an object at once met a new one of the same name.
