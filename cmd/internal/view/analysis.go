@@ -172,8 +172,9 @@ func NewAnalysis(report *analyzer.Report, command func(timeline.Ref) string, scr
 		NotChecked: each(report.NotChecked, func(rule analyzer.NotChecked) NotChecked {
 			return NotChecked{Rule: rule.Rule, Missing: rule.Missing, Collect: rule.Collect}
 		}),
-		Problems: each(report.Problems, newProblem),
-		Tracks:   sync.OnceValue(func() []Track { return newTracks(report, scrubber) }),
+		Problems:   each(report.Problems, newProblem),
+		Statistics: compare.Statistics{SpanStatistics: []compare.SpanStatistic{}, Drains: []compare.Drain{}},
+		Tracks:     sync.OnceValue(func() []Track { return newTracks(report, scrubber) }),
 	}, scrubber)
 }
 
