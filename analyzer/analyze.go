@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"github.com/aftwake/aftwake/timeline"
 	"github.com/aftwake/aftwake/timeline/parallel"
@@ -41,7 +42,7 @@ func Analyze(ctx context.Context, t *timeline.Timeline, rules []Rule, options Op
 			a.NotChecked = append(a.NotChecked, *pass.notChecked)
 		}
 	}
-	slices.SortStableFunc(a.Findings, compareFindings)
+	parallel.SortStable(a.Findings, compareFindings)
 	a.identify()
 	a.linkCauses()
 	a.conclude()
@@ -53,14 +54,15 @@ func Analyze(ctx context.Context, t *timeline.Timeline, rules []Rule, options Op
 	a.judge(options)
 	a.formIncidents()
 	a.listVictims()
+	a.Problems = append(a.Problems, a.failed()...)
 	return a.Report
 }
 
 // analysis is a report in the making.
 type analysis struct {
 	*Report
-	rules      map[string]*Rule
-	ruleFailed atomic.Bool
+	rules    map[string]*Rule
+	failures sync.Map // of rules that panicked: each message is a key
 }
 
 // runAll runs the specific rules at once, and then the general ones in their order.
@@ -75,7 +77,7 @@ func (a *analysis) runAll(ctx context.Context, rules []Rule) []*Pass {
 		}
 	}
 	parallel.Each(specific, func(pass *Pass) { a.run(ctx, pass) })
-	claimed := &claims{places: map[timeline.Place]bool{}, findings: map[*timeline.Object][]*Finding{}}
+	claimed := newClaims()
 	claimed.take(specific...)
 	for _, pass := range general {
 		pass.earlier = claimed
@@ -91,7 +93,7 @@ func (a *analysis) run(ctx context.Context, pass *Pass) {
 		pass.notChecked = &NotChecked{Rule: rule.ID, Missing: "time: the analysis was stopped"}
 		return
 	}
-	a.guard(rule.ID, &pass.notes, func() {
+	a.guard(rule.ID, func() {
 		rule.Run(pass)
 		if need := rule.Needs; len(pass.findings) == 0 && need.Met != nil && !need.Met(a.Timeline) {
 			if a.Cluster.Platform == openShift {
@@ -114,7 +116,7 @@ func (a *analysis) conclude() {
 			done[finding] = true
 			finish(finding.Causes)
 			if conclude := a.rules[finding.Rule].Conclude; conclude != nil {
-				a.guard(finding.Rule, &a.Problems, func() { conclude(a.Timeline, finding) })
+				a.guard(finding.Rule, func() { conclude(a.Timeline, finding) })
 			}
 		}
 	}
@@ -122,16 +124,22 @@ func (a *analysis) conclude() {
 }
 
 // guard keeps one rule's panic from losing the others' findings.
-func (a *analysis) guard(rule string, problems *[]timeline.Problem, work func()) {
+func (a *analysis) guard(rule string, work func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			a.ruleFailed.Store(true)
-			*problems = append(*problems, timeline.Problem{
-				Message: fmt.Sprintf("rule %s failed, so its findings may be incomplete: %v", rule, cause),
-			})
+			a.failures.Store(fmt.Sprintf("rule %s failed, so its findings may be incomplete: %v", rule, cause), nil)
 		}
 	}()
 	work()
+}
+
+// failed returns a problem for each way in which a rule has panicked so far.
+func (a *analysis) failed() (problems []timeline.Problem) {
+	for message := range a.failures.Range {
+		problems = append(problems, timeline.Problem{Message: fmt.Sprint(message)})
+	}
+	slices.SortFunc(problems, func(x, y timeline.Problem) int { return cmp.Compare(x.Message, y.Message) })
+	return problems
 }
 
 func compareFindings(a, b *Finding) int {
@@ -142,11 +150,20 @@ func compareFindings(a, b *Finding) int {
 }
 
 func (a *analysis) identify() {
-	taken := map[string]bool{}
-	for _, finding := range a.Findings {
+	nextID := func(finding *Finding) {
 		seed := fmt.Sprint(finding.Rule, finding.Object.Ref, finding.Container, finding.Start.Unix())
-		for finding.ID == "" || taken[finding.ID] {
-			finding.ID = fmt.Sprintf("%.4x", sha256.Sum256([]byte(seed+finding.ID)))
+		sum := sha256.Sum256([]byte(seed + finding.ID))
+		finding.ID = hex.EncodeToString(sum[:4])
+	}
+	parallel.Each(a.Findings, func(finding *Finding) {
+		if finding.ID == "" {
+			nextID(finding)
+		}
+	})
+	taken := make(map[string]bool, len(a.Findings))
+	for _, finding := range a.Findings {
+		for taken[finding.ID] {
+			nextID(finding)
 		}
 		taken[finding.ID] = true
 	}

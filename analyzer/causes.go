@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 // clockSlack allows for sources that give whole seconds.
@@ -37,10 +38,10 @@ func (a *analysis) linkCauses() {
 		rule := a.rules[effect.Rule]
 		for i, way := range rule.Causes {
 			if slices.ContainsFunc(way.Rules, func(id string) bool { return found[id] }) {
-				a.guard(rule.ID, &a.Problems, func() { l.linkBy(&rule.Causes[i], effect) })
+				a.guard(rule.ID, func() { l.linkBy(&rule.Causes[i], effect) })
 			}
 		}
-		slices.SortStableFunc(effect.Causes, func(x, y *Finding) int { return cmp.Compare(shared(effect, y), shared(effect, x)) })
+		sortCauses(effect)
 		if host := effect.Beside; host != nil {
 			host.asides = append(host.asides, effect)
 		}
@@ -64,7 +65,7 @@ func (l *linker) linkBy(way *Cause, effect *Finding) {
 	start, end := time.Time{}, forever
 	if !effect.Start.IsZero() && !way.AnyTime {
 		reach := nearby
-		if way.Fits == nil {
+		if way.Fits == nil || way.Until != nil {
 			reach = clockSlack
 		}
 		start, end = effect.Start.Add(-reach), endOf(effect).Add(reach)
@@ -111,7 +112,7 @@ func (l *linker) crowdOf(way *Cause, suspect *timeline.Object) *crowd {
 		if way.OtherPods {
 			members = suspect.Pods()
 		}
-		l.crowds[key] = newCrowd(members, way.Rules, l.byObject)
+		l.crowds[key] = newCrowd(members, way, l.byObject)
 	}
 	return l.crowds[key]
 }
@@ -131,6 +132,22 @@ func stemsFrom(finding, origin *Finding, seen map[*Finding]bool) bool {
 	}
 	seen[finding] = true
 	return slices.ContainsFunc(finding.Causes, func(cause *Finding) bool { return stemsFrom(cause, origin, seen) })
+}
+
+// sortCauses puts first those that cover most of the effect's time.
+func sortCauses(effect *Finding) {
+	type weighed struct {
+		cause  *Finding
+		shared time.Duration
+	}
+	causes := make([]weighed, len(effect.Causes))
+	for i, cause := range effect.Causes {
+		causes[i] = weighed{cause, shared(effect, cause)}
+	}
+	parallel.SortStable(causes, func(x, y weighed) int { return cmp.Compare(y.shared, x.shared) })
+	for i := range causes {
+		effect.Causes[i] = causes[i].cause
+	}
 }
 
 // shared returns how much of the effect's time the cause covers.

@@ -5,7 +5,13 @@ import "github.com/aftwake/aftwake/timeline"
 // claims is what the rules so far have accounted for, which general rules are shown.
 type claims struct {
 	places   map[timeline.Place]bool
+	cited    map[timeline.Place]*timeline.Entry
 	findings map[*timeline.Object][]*Finding
+	all      []*Finding
+}
+
+func newClaims() *claims {
+	return &claims{places: map[timeline.Place]bool{}, cited: map[timeline.Place]*timeline.Entry{}, findings: map[*timeline.Object][]*Finding{}}
 }
 
 func (c *claims) take(passes ...*Pass) {
@@ -15,7 +21,14 @@ func (c *claims) take(passes ...*Pass) {
 		}
 		for _, finding := range pass.findings {
 			c.findings[finding.Object] = append(c.findings[finding.Object], finding)
+			for _, entry := range finding.Evidence {
+				c.cited[entry.Place] = entry
+				for _, witness := range entry.Witnesses {
+					c.cited[witness.Place] = witness
+				}
+			}
 		}
+		c.all = append(c.all, pass.findings...)
 	}
 }
 
@@ -41,6 +54,22 @@ func (p *Pass) Claim(entries ...*timeline.Entry) {
 
 // Claimed tells a general rule whether an earlier one has claimed what stands at a place.
 func (p *Pass) Claimed(place timeline.Place) bool { return p.earlier != nil && p.earlier.places[place] }
+
+// Cited shows a general rule the entry at a place, if an earlier rule's finding has it as evidence or as a witness of that.
+func (p *Pass) Cited(place timeline.Place) *timeline.Entry {
+	if p.earlier == nil {
+		return nil
+	}
+	return p.earlier.cited[place]
+}
+
+// AllFound shows a general rule all that the earlier ones found. It must not change them.
+func (p *Pass) AllFound() []*Finding {
+	if p.earlier == nil {
+		return nil
+	}
+	return p.earlier.all
+}
 
 // Found shows a general rule what the earlier ones found on an object. It must not change them.
 func (p *Pass) Found(object *timeline.Object) []*Finding {

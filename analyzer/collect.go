@@ -30,7 +30,7 @@ func (a *analysis) toCollect(incident *Incident) (wanted []Collection) {
 	if collect == nil {
 		return nil
 	}
-	a.guard(end.Rule, &a.Problems, func() { wanted = collect(a.Timeline, end, a.Cluster.Platform == openShift) })
+	a.guard(end.Rule, func() { wanted = collect(a.Timeline, end, a.Cluster.Platform == openShift) })
 	advice := incident.Lead.Advice
 	if incident.Cause != nil && incident.Cause.Advice != "" {
 		advice = incident.Cause.Advice

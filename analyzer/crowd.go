@@ -30,12 +30,12 @@ func endOf(f *Finding) time.Time {
 	return f.End
 }
 
-func newCrowd(objects []*timeline.Object, rules []string, byObject map[*timeline.Object][]*Finding) *crowd {
+func newCrowd(objects []*timeline.Object, way *Cause, byObject map[*timeline.Object][]*Finding) *crowd {
 	var dated, timeless []member
 	for _, object := range objects {
 		for _, finding := range byObject[object] {
 			switch m := (member{finding, len(timeless) + len(dated)}); {
-			case !slices.Contains(rules, finding.Rule):
+			case !slices.Contains(way.Rules, finding.Rule):
 			case finding.Start.IsZero():
 				timeless = append(timeless, m)
 			default:
@@ -43,7 +43,12 @@ func newCrowd(objects []*timeline.Object, rules []string, byObject map[*timeline
 			}
 		}
 	}
-	return &crowd{timeless, intervals.New(dated, func(m member) (start, end time.Time) { return m.Start, endOf(m.Finding) })}
+	return &crowd{timeless, intervals.New(dated, func(m member) (start, end time.Time) {
+		if end = endOf(m.Finding); way.Until != nil && !end.Equal(forever) {
+			end = way.Until(m.Finding)
+		}
+		return m.Start, end
+	})}
 }
 
 // during yields the findings that were going on at some time in a stretch, oldest first, and then those with no time.

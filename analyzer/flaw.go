@@ -71,6 +71,7 @@ type Change struct {
 }
 
 // Question is a way to find the flaw behind a finding. Give it Ask, Amend or both.
+// Questions are asked of unrelated findings at the same time.
 type Question struct {
 	Rules []string // those whose findings it is asked of; none means all
 	// Ask returns the flaw that explains the finding, or nil.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 const (
@@ -33,7 +34,6 @@ func (a *analysis) formIncidents() {
 	routine := map[string][]*Finding{}
 	for _, family := range a.families() {
 		if family.lead.Severity > Info {
-			family.cause = a.causeOf(family.lead)
 			harmful = append(harmful, family)
 			continue
 		}
@@ -41,16 +41,26 @@ func (a *analysis) formIncidents() {
 			routine[finding.Rule] = append(routine[finding.Rule], finding)
 		}
 	}
-	churn, harmful := a.splitChurn(harmful)
-	harm := map[*Incident]float64{}
-	for _, alike := range joinByCause(groupAlike(harmful, func(f family) *Finding { return f.lead })) {
+	// No link leaves a family, so each can be worked on by itself.
+	churn, harmful := a.splitChurn(parallel.Map(harmful, func(f family) family {
+		f.cause = a.causeOf(f.lead)
+		return f
+	}))
+	type weighed struct {
+		*Incident
+		harm float64
+	}
+	incidents := parallel.Map(joinByCause(groupAlike(harmful, func(f family) *Finding { return f.lead })), func(alike []family) weighed {
 		incident := a.incident(alike)
 		incident.addCaveat()
-		a.Incidents, harm[incident] = append(a.Incidents, incident), a.harm(incident)
-	}
-	slices.SortStableFunc(a.Incidents, func(x, y *Incident) int {
-		return cmp.Or(cmp.Compare(y.urgency(), x.urgency()), cmp.Compare(y.Severity, x.Severity), cmp.Compare(harm[y], harm[x]))
+		return weighed{incident, a.harm(incident)}
 	})
+	parallel.SortStable(incidents, func(x, y weighed) int {
+		return cmp.Or(cmp.Compare(y.urgency(), x.urgency()), cmp.Compare(y.Severity, x.Severity), cmp.Compare(y.harm, x.harm))
+	})
+	for _, incident := range incidents {
+		a.Incidents = append(a.Incidents, incident.Incident)
+	}
 	if len(churn) > 0 {
 		a.Incidents = append(a.Incidents, a.churnIncident(churn))
 	}
@@ -101,7 +111,7 @@ func (a *analysis) families() []family {
 		}
 	}
 	var families []family
-	seen := map[*Finding]bool{}
+	seen := make(map[*Finding]bool, len(a.Findings))
 	for _, first := range a.Findings {
 		if seen[first] {
 			continue
@@ -109,10 +119,12 @@ func (a *analysis) families() []family {
 		seen[first] = true
 		members := []*Finding{first}
 		for i := 0; i < len(members); i++ {
-			for _, next := range slices.Concat(members[i].Causes, members[i].effects, members[i].asides, hosts[members[i]]) {
-				if !seen[next] {
-					seen[next] = true
-					members = append(members, next)
+			for _, linked := range [][]*Finding{members[i].Causes, members[i].effects, members[i].asides, hosts[members[i]]} {
+				for _, next := range linked {
+					if !seen[next] {
+						seen[next] = true
+						members = append(members, next)
+					}
 				}
 			}
 		}

@@ -39,7 +39,7 @@ func (a *analysis) flawOf(finding *Finding) *Flaw {
 		if question.Ask == nil {
 			continue
 		}
-		a.guard(finding.Rule, &a.Problems, func() {
+		a.guard(finding.Rule, func() {
 			flaw := question.Ask(a.Timeline, finding)
 			if flaw != nil && (finding.Flaw == nil || compareFlaws(flaw, finding.Flaw) < 0) {
 				finding.Flaw = flaw
@@ -48,7 +48,7 @@ func (a *analysis) flawOf(finding *Finding) *Flaw {
 	}
 	for _, question := range questions {
 		if question.Amend != nil {
-			a.guard(finding.Rule, &a.Problems, func() { finding.Flaw = question.Amend(a.Timeline, finding, finding.Flaw) })
+			a.guard(finding.Rule, func() { finding.Flaw = question.Amend(a.Timeline, finding, finding.Flaw) })
 		}
 	}
 	return finding.Flaw

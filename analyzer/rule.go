@@ -80,4 +80,7 @@ type Cause struct {
 	Fits func(effect, cause *Finding) bool
 	// AnyTime has Fits asked about all findings, and not only about those within 20 minutes of the effect.
 	AnyTime bool
+	// Until, if set, says how long the harm of a finding that is over lasts. Fits is then asked only about those whose harm
+	// overlaps the effect, which matters where thousands fail within minutes.
+	Until func(cause *Finding) time.Time
 }

@@ -48,7 +48,7 @@ func (a *analysis) shortfall(ctx context.Context, scope Scope) Shortfall {
 		return Stopped
 	case slices.ContainsFunc(a.Problems, timeline.Problem.CastsDoubt):
 		return EvidenceLost
-	case a.ruleFailed.Load():
+	case len(a.failed()) > 0:
 		return RuleFailed
 	case len(a.Findings) == 0 && (saysLittle(a.Timeline) || a.checkedFewRules()), a.isMostlyUnread():
 		return LittleUnderstood

@@ -30,8 +30,12 @@ func keepRequests(requests *store.Requests, usable []*reading) {
 	requests.Keep(func(file string) bool { return isEvidence[file] })
 }
 
-func (s *bundleStore) Requested(keep func(timeline.Requested) bool) []timeline.Requested {
+func (s *bundleStore) Requested(keep func(timeline.Ref) bool) []timeline.Ref {
 	return s.requests.Requested(keep)
+}
+
+func (s *bundleStore) Written(keep func(timeline.Ref) bool) []timeline.Ref {
+	return s.requests.Written(keep)
 }
 
 func (s *bundleStore) Requests(name timeline.Key) (timeline.Requests, error) {

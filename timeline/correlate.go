@@ -7,13 +7,14 @@ import (
 	"github.com/aftwake/aftwake/timeline/internal/model"
 	"github.com/aftwake/aftwake/timeline/internal/relate"
 	"github.com/aftwake/aftwake/timeline/internal/spans"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 // Correlate builds the timeline. It takes over the evidence's entries, and completes them in place.
 func Correlate(evidence Evidence) *Timeline {
 	// Each step says what it needs of those before it.
 	identity.JoinRotations(&evidence)
-	model.InParallel(evidence.Streams, (*Stream).Pack)
+	parallel.Each(evidence.Streams, (*Stream).Pack)
 	model.SortEntries(evidence.Entries)
 	t := model.New(&evidence)
 	evidence.Events = nil // the timeline has them packed
@@ -23,12 +24,16 @@ func Correlate(evidence Evidence) *Timeline {
 	coverage.Measure(t, &evidence)       // aligned times
 	identity.SeparateLives(t, &evidence) // full names and aligned times
 	identity.Overrule(t)                 // each object's state, and its entries still unmerged
-	model.InParallel(t.Objects, func(object *Object) { model.SetEntries(object, merge.Witnesses(object)) })
+	parallel.Each(t.Objects, func(object *Object) { model.SetEntries(object, merge.Witnesses(object)) })
 
 	relate.Derive(t)       // merged entries, which hold the fields of all their witnesses
 	spans.Derive(t)        // relations, and each occurrence on its own
 	model.AddWritten(t)    // all other objects, to add none twice
 	relate.Dependencies(t) // owners, and every object that will be added
-	model.InParallel(t.Objects, func(object *Object) { model.SetEntries(object, merge.Repeats(object.Entries)) })
+	parallel.Each(t.Objects, func(object *Object) {
+		if folded := merge.Repeats(object.Entries); len(folded) < len(object.Entries) {
+			model.SetEntries(object, folded)
+		}
+	})
 	return t
 }

@@ -14,8 +14,6 @@ type (
 	Store = model.Store
 	// Key is what objects that followed one another under one name share.
 	Key = model.Key
-	// Requested is an object that a request names.
-	Requested = model.Requested
 	// Requests are the requests for the objects of one name.
 	Requests = model.Requests
 	// StreamLine is a line with its log.

@@ -43,8 +43,10 @@ func (c *cluster) present(kinds ...string) (found []*timeline.Object) {
 		var newest time.Time
 		var dumped []*timeline.Object
 		for _, object := range c.OfKind(kind) {
-			lives := c.Named(object.Ref)
-			if object.State == nil || object.State.Source != timeline.SourceObject || object != lives[len(lives)-1] && lives[len(lives)-1].Dumped {
+			if object.State == nil || object.State.Source != timeline.SourceObject {
+				continue
+			}
+			if lives := c.Named(object.Ref); object != lives[len(lives)-1] && lives[len(lives)-1].Dumped {
 				continue
 			}
 			seen := c.SeenAt(object.State)

@@ -36,25 +36,30 @@ func (g *Group) Wait() {
 	}
 }
 
-// Each works on every item.
+// Each works on every item. The items must share nothing that the work changes.
 func Each[T any](items []T, work func(T)) {
-	eachIndex(len(items), func(i int) { work(items[i]) })
+	EachIndex(len(items), func(i int) { work(items[i]) })
 }
 
 // Map converts every item, and keeps their order.
 func Map[From, To any](items []From, convert func(From) To) []To {
 	converted := make([]To, len(items))
-	eachIndex(len(items), func(i int) { converted[i] = convert(items[i]) })
+	EachIndex(len(items), func(i int) { converted[i] = convert(items[i]) })
 	return converted
 }
 
-func eachIndex(count int, work func(int)) {
+// EachIndex works on every index below count.
+func EachIndex(count int, work func(int)) {
 	var group Group
 	var taken atomic.Int64
-	for range min(count, runtime.GOMAXPROCS(0)) {
+	cores := runtime.GOMAXPROCS(0)
+	batch := 1 + count/(256*cores) // neighbours share cache lines, and most items are too little work to be handed out alone
+	for range min(count, cores) {
 		group.Go(func() {
-			for i := int(taken.Add(1)) - 1; i < count; i = int(taken.Add(1)) - 1 {
-				work(i)
+			for end := int(taken.Add(int64(batch))); end-batch < count; end = int(taken.Add(int64(batch))) {
+				for i := end - batch; i < min(end, count); i++ {
+					work(i)
+				}
 			}
 		})
 	}

@@ -4,7 +4,9 @@ import "slices"
 
 // SortStable is [slices.SortStableFunc] for a long list. It sorts its parts on several cores, and merges them through a copy.
 func SortStable[T any](items []T, compare func(a, b T) int) {
-	sortInto(items, slices.Clone(items), compare, 2)
+	if !slices.IsSortedFunc(items, compare) {
+		sortInto(items, slices.Clone(items), compare, 2)
+	}
 }
 
 // sortInto takes two lists of the same items, and leaves them in order in the first.

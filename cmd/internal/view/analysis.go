@@ -10,6 +10,7 @@ import (
 	"github.com/aftwake/aftwake/analyzer/compare"
 	"github.com/aftwake/aftwake/cmd/internal/scrub"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 // Analysis is what analyze reports.
@@ -157,8 +158,8 @@ func NewAnalysis(report *analyzer.Report, command func(timeline.Ref) string, scr
 		Shortfall:     newShortfall(report),
 		Cluster: Cluster{Platform: cluster.Platform, Version: cluster.Version, Nodes: cluster.Nodes, NodePrefix: nodePrefix(report.Timeline.OfKind(timeline.KindNode)),
 			Update: cluster.Update, Upgrade: newUpgrade(cluster.Upgrade), Coverage: newCoverage(report.Timeline)},
-		Findings: each(report.Findings, newFinding),
-		Incidents: number(each(report.Incidents, func(incident *analyzer.Incident) Incident {
+		Findings: parallel.Map(report.Findings, newFinding),
+		Incidents: number(parallel.Map(report.Incidents, func(incident *analyzer.Incident) Incident {
 			converted := newIncident(incident, scrubber)
 			if subject := incident.Subject(); subject.Name != "" {
 				converted.Command = command(subject)

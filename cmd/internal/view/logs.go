@@ -139,7 +139,7 @@ func MaskPassages(passages iter.Seq2[parsers.Passage, error], scrubber scrub.Scr
 func NewLogLines(t *timeline.Timeline, writers map[*timeline.Stream]LogWriter, passages iter.Seq2[parsers.Passage, error],
 	matches func(parsers.PassageLine) bool, scrubber scrub.Scrubber) *Logs {
 	return &Logs{Coverage: newCoverage(t), Searched: len(writers), Lines: parallel.Ahead(func(yield func(LogLine, error) bool) {
-		names := sealer{scrubber, map[sealed]string{}}
+		names := sealer(scrubber)
 		for passage, err := range MaskPassages(passages, scrubber) {
 			if err != nil {
 				yield(LogLine{}, err)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"iter"
-	"reflect"
 	"strings"
 	"time"
 
@@ -143,14 +142,9 @@ type Request struct {
 
 // Sealed scrubs each row as it passes.
 func Sealed[Row any](rows iter.Seq[Row], scrubber scrub.Scrubber) iter.Seq[Row] {
-	const mostNames = 1 << 15
 	return func(yield func(Row) bool) {
-		s := sealer{scrubber, map[sealed]string{}}
 		for row := range rows {
-			if len(s.done) > mostNames {
-				clear(s.done)
-			}
-			if rewriter(s.scrub).visit(reflect.ValueOf(&row), 0); !yield(row) {
+			if !yield(*seal(&row, scrubber)) {
 				return
 			}
 		}

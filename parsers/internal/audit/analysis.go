@@ -17,8 +17,8 @@ type digest struct {
 	sheet     *intake.Sheet
 	streams   []*timeline.Stream
 	notes     []*note
-	successes map[key]*successes // by access
-	resizes   map[key]*resizes   // by workload
+	successes table[successes] // by access
+	resizes   map[key]*resizes // by workload
 }
 
 // analysis turns the records of one file into its digest.
@@ -30,22 +30,21 @@ type analysis struct {
 	found     *intake.Sheet // where bodies writes
 
 	kept     *store.RequestFile // nil if the collector has no store
-	mentions map[key]*store.Mention
+	mentions table[*store.Mention]
 
-	noted       int          // how many notes the record at hand has gone into
-	subject     timeline.Ref // what it wrote, once that was asked for
-	sentBy      *sender      // who made it, once that was asked for
-	senders     map[key]*sender
-	coverage    []*coverage
-	received    map[uint64]int64 // the second at which each request that was not routine came in
-	open        map[key]*note    // the bursts that can still grow
-	strings     intake.Strings
-	kinds       map[string]string
-	unfocused   *[1 << unfocusedBits]key // some objects that are not in focus, each in the place that its key gives
-	noteSlab    store.Slab[note]
-	successSlab store.Slab[successes]
-	fields      [256]timeline.Fields // recent ones, each in the place that its key gives
-	scratch     []byte
+	noted     int          // how many notes the record at hand has gone into
+	subject   timeline.Ref // what it wrote, once that was asked for
+	sentBy    *sender      // who made it, once that was asked for
+	senders   map[key]*sender
+	coverage  []*coverage
+	received  table[int64]  // the second at which each request that was not routine came in
+	open      map[key]*note // the bursts that can still grow
+	strings   intake.Strings
+	kinds     map[string]string
+	unfocused *[1 << unfocusedBits]key // some objects that are not in focus, each in the place that its key gives
+	noteSlab  store.Slab[note]
+	fields    [256]timeline.Fields // recent ones, each in the place that its key gives
+	scratch   []byte
 
 	unauthenticated bool          // some client was refused with 401
 	refusals        map[key]*note // that have not ended, by access
@@ -66,10 +65,10 @@ func newAnalysis(collector *Collector, sheet *intake.Sheet) *analysis {
 		kept = collector.Store.Open(sheet.File)
 	}
 	return &analysis{
-		kept: kept, mentions: map[key]*store.Mention{},
+		kept:  kept,
 		found: found, bodies: objects.NewReader(found, collector.messages),
-		collector: collector, digest: &digest{sheet: sheet, successes: map[key]*successes{}, resizes: map[key]*resizes{}},
-		received: map[uint64]int64{}, open: map[key]*note{},
+		collector: collector, digest: &digest{sheet: sheet, resizes: map[key]*resizes{}},
+		open:  map[key]*note{},
 		kinds: map[string]string{}, senders: map[key]*sender{},
 		refusals: map[key]*note{}, told: map[key]bool{}, states: map[key]string{}, snapshots: map[key]int{}, deleting: map[key]struct{}{},
 		clocks: map[key]*clock{}, writers: map[key]*turns{}, calls: map[string]webhookCall{},
@@ -123,10 +122,10 @@ func (a *analysis) routine(renewal bool) bool {
 
 // repeated reports whether the request has been seen before, at another stage or in a copy of the line.
 func (a *analysis) repeated() bool {
-	identity, now := a.identity(), a.Received.Unix()
-	before, seen := a.received[identity]
-	a.received[identity] = now
-	return seen && (time.Duration(now-before)*time.Second).Abs() <= forwarding
+	second, isNew := a.received.put(key(a.identity()))
+	before, now := *second, a.Received.Unix()
+	*second = now
+	return !isNew && (time.Duration(now-before)*time.Second).Abs() <= forwarding
 }
 
 func (a *analysis) noteRequest(renewal bool) {

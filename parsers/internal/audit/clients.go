@@ -78,7 +78,7 @@ func (a *analysis) noteClient() {
 		a.foldRefusal(a.access(), func() *note {
 			n := a.addForClient(timeline.RequestDenied, "was forbidden to "+string(a.Verb)+" "+a.resource())
 			n.set("authorized", flag(a.authorized()))
-			if earlier := a.successes[a.access()]; earlier != nil {
+			if earlier := a.successes.get(a.access()); earlier != nil {
 				n.set("allowedBefore", value(earlier.reason).String())
 			}
 			return n
@@ -121,9 +121,9 @@ func (a *analysis) noteSuccess() {
 
 func (a *analysis) granted(access key) {
 	now := success{a.Received.UnixMicro(), a.Line}
-	switch seen := a.successes[access]; {
-	case seen == nil:
-		a.successes[access] = a.successSlab.New(successes{now, now, a.intern(a.annotations.get(reasonKey))})
+	switch seen, isNew := a.successes.put(access); {
+	case isNew:
+		*seen = successes{now, now, a.intern(a.annotations.get(reasonKey))}
 	case now.micros < seen.first.micros:
 		seen.first = now
 	case now.micros > seen.last.micros:
@@ -155,7 +155,7 @@ func allowedAfter(refusals *timeline.Entry, place timeline.Place, at time.Time) 
 // laterSuccess finds the end of refusals that nothing in their own file ended.
 func laterSuccess(refusals *note, digests []*digest) (allowed *timeline.Entry) {
 	for _, other := range digests {
-		seen := other.successes[refusals.access]
+		seen := other.successes.get(refusals.access)
 		if seen == nil {
 			continue
 		}
@@ -171,7 +171,7 @@ func laterSuccess(refusals *note, digests []*digest) (allowed *timeline.Entry) {
 // noteEarlierSuccess tells refusals why the access was allowed before, where only another file shows that.
 func noteEarlierSuccess(refusals *note, digests []*digest) {
 	for _, other := range digests {
-		seen := other.successes[refusals.access]
+		seen := other.successes.get(refusals.access)
 		if seen != nil && seen.first.micros < refusals.Time.UnixMicro() && refusals.Field("allowedBefore") == "" {
 			refusals.set("allowedBefore", value(seen.reason).String())
 		}

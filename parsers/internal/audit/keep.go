@@ -39,15 +39,13 @@ func (a *analysis) keep() {
 }
 
 func (a *analysis) mention(name []byte) *store.Mention {
-	key := a.joinedKey(a.Group, a.Resource, a.Namespace, name)
-	mention := a.mentions[key]
-	if mention == nil {
+	mention, isNew := a.mentions.put(a.joinedKey(a.Group, a.Resource, a.Namespace, name))
+	if isNew {
 		object := a.target()
 		object.Name = a.intern(name)
-		mention = a.kept.Mention(InScope(object))
-		a.mentions[key] = mention
+		*mention = a.kept.Mention(InScope(object))
 	}
-	return mention
+	return *mention
 }
 
 // InScope takes an object out of the namespace in which audit logs place some that have none.

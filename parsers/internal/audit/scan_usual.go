@@ -2,8 +2,8 @@ package audit
 
 import "net/http"
 
-// An API server writes the members of every event in one order, with no blanks. To expect each in turn takes a
-// third of the time that it takes to read a key and look it up. Where an event differs, the general loop goes on.
+// An API server writes the members of every event in one order, with no blanks. To expect each in turn is
+// quicker than to read a key and look it up. Where an event differs, the general loop goes on.
 
 const usualOpening = `{"kind":"Event","apiVersion":"audit.k8s.io/v1"`
 

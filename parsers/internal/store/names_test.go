@@ -21,7 +21,7 @@ func TestEveryNameIsFoundAcrossFilesAndBlocks(t *testing.T) {
 	}
 	requests.Keep(func(file string) bool { return file != "copy.log" })
 
-	if written := requests.Requested(func(r timeline.Requested) bool { return r.Written }); len(written) != pods {
+	if written := requests.Written(func(timeline.Ref) bool { return true }); len(written) != pods {
 		t.Errorf("%d names", len(written))
 	}
 	for i := range pods + 1 {

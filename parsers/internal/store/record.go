@@ -50,11 +50,6 @@ func (e *encoder) time(at time.Time) {
 	e.number(int64(at.Nanosecond()))
 }
 
-func (e *encoder) extent(at Extent) {
-	e.number(at.offset)
-	e.number(int64(at.length))
-}
-
 // decoder reads what an encoder wrote, which never leaves the process.
 type decoder []byte
 
@@ -80,8 +75,6 @@ func (d *decoder) texts(texts ...*string) {
 func (d *decoder) time() time.Time { return time.Unix(d.number(), d.number()).UTC() }
 
 func (d *decoder) flag() bool { return d.number() == 1 }
-
-func (d *decoder) extent() Extent { return Extent{d.number(), int(d.number())} }
 
 func (e *encoder) flag(isSet bool) {
 	if isSet {

@@ -13,6 +13,7 @@ type RequestFile struct {
 	blocks       []requestBlock
 	open         requestBlock
 	text         encoder // of the open block
+	bodies       bodies
 }
 
 type requestBlock struct {
@@ -57,8 +58,7 @@ func (f *RequestFile) Add(mention *Mention, r *timeline.Request, sent, answer []
 	f.text.time(r.Ended)
 	f.text.texts(r.Object.Kind, r.Object.Group, r.Object.Namespace, r.Object.Name, r.Object.UID)
 	f.text.texts(r.ID, r.Verb, r.Subresource, r.Actor, r.Client, r.Agent)
-	f.text.extent(f.store.spool.Put(sent))
-	f.text.extent(f.store.spool.Put(answer))
+	f.bodies.add(f.store.spool, &f.text, sent, answer)
 	if len(f.text) >= blockSize {
 		f.flush()
 	}
@@ -66,7 +66,7 @@ func (f *RequestFile) Add(mention *Mention, r *timeline.Request, sent, answer []
 
 func (f *RequestFile) flush() {
 	if len(f.text) > 0 {
-		f.open.at = f.store.spool.Put(f.text)
+		f.open.at = f.store.spool.PutPacked(f.text)
 		f.blocks, f.open, f.text = append(f.blocks, f.open), requestBlock{}, f.text[:0]
 	}
 }
@@ -74,6 +74,7 @@ func (f *RequestFile) flush() {
 // Close ends the file.
 func (f *RequestFile) Close() {
 	f.flush()
+	f.bodies.close(f.store.spool)
 	f.mentions, f.mentionCount = f.store.spool.Put(encodeMentions(f.named)), len(f.named)
 	f.store.join(f)
 	f.slab, f.named, f.text = Slab[Mention]{}, nil, nil
@@ -82,20 +83,14 @@ func (f *RequestFile) Close() {
 // read returns the requests of a block that keep selects.
 func (f *RequestFile) read(b requestBlock, keep func(*timeline.Request) bool) (requests []*timeline.Request, err error) {
 	spool := f.store.spool
-	data, err := spool.Get(nil, b.at)
+	data, err := spool.GetPacked(nil, b.at)
 	for text := decoder(data); len(text) > 0; {
 		r := &timeline.Request{Place: timeline.Place{File: f.name, Line: int(text.number())}}
 		r.Author = timeline.Author(text.number())
 		r.Time, r.Ended = text.time(), text.time()
 		text.texts(&r.Object.Kind, &r.Object.Group, &r.Object.Namespace, &r.Object.Name, &r.Object.UID)
 		text.texts(&r.ID, &r.Verb, &r.Subresource, &r.Actor, &r.Client, &r.Agent)
-		sentAt, answerAt := text.extent(), text.extent()
-		r.Bodies = func() (sent, answer []byte, err error) {
-			if sent, err = spool.Get(nil, sentAt); err == nil {
-				answer, err = spool.Get(nil, answerAt)
-			}
-			return sent, answer, err
-		}
+		r.Bodies = f.bodies.reader(spool, &text)
 		if keep(r) {
 			requests = append(requests, r)
 		}

@@ -47,24 +47,31 @@ func agreed(a, b string) string {
 }
 
 // Requested returns the objects that requests name and that keep selects, in order.
-func (s *Requests) Requested(keep func(timeline.Requested) bool) (all []timeline.Requested) {
-	for mentions := range s.names.all() {
-		ref, written := mentions[0].ref, false
+func (s *Requests) Requested(keep func(timeline.Ref) bool) []timeline.Ref {
+	return s.named(false, keep)
+}
+
+// Written is [Requests.Requested] for the objects with a write that is not routine.
+func (s *Requests) Written(keep func(timeline.Ref) bool) []timeline.Ref { return s.named(true, keep) }
+
+func (s *Requests) named(writtenOnly bool, keep func(timeline.Ref) bool) (all []timeline.Ref) {
+	for mentions := range s.names.all(writtenOnly) {
+		ref := mentions[0].ref
 		for _, m := range mentions {
 			if m.ref.Group != ref.Group {
 				ref.Group = ""
 			}
-			ref.UID, written = agreed(ref.UID, m.ref.UID), written || m.written
+			ref.UID = agreed(ref.UID, m.ref.UID)
 		}
 		if ref.UID == disputed {
 			ref.UID = ""
 		}
-		if requested := (timeline.Requested{Ref: ref, Written: written}); keep(requested) {
-			all = append(all, requested)
+		if keep(ref) {
+			all = append(all, ref)
 		}
 	}
-	slices.SortFunc(all, func(a, b timeline.Requested) int {
-		return cmp.Or(cmp.Compare(a.Ref.Kind, b.Ref.Kind), cmp.Compare(a.Ref.Namespace, b.Ref.Namespace), cmp.Compare(a.Ref.Name, b.Ref.Name))
+	slices.SortFunc(all, func(a, b timeline.Ref) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
 	return all
 }

@@ -73,14 +73,20 @@ func clusterStreams(evidence *model.Evidence) []*model.Stream {
 
 // fileEnds returns where the streams and dumps end, the latest first.
 func fileEnds(evidence *model.Evidence, streams []*model.Stream) []fileEnd {
-	var ends []fileEnd
+	var events int
+	for _, entry := range evidence.Entries {
+		if entry.Source == model.SourceEvent {
+			events++
+		}
+	}
+	ends := make([]fileEnd, 0, 2*len(streams)+events)
 	for _, stream := range streams {
 		if stream.Source != model.SourceEvent && !stream.Last.Time.IsZero() {
 			ends = append(ends, fileEnd{stream.Last.File, stream.Source, lastStretch(stream), stream.Last.Time})
 		}
 	}
 	dumps := map[string]time.Time{}
-	for _, entry := range evidence.Entries {
+	for _, entry := range slices.Backward(evidence.Entries) { // nearly in the order that they are to have
 		switch {
 		case entry.Time.IsZero():
 		case entry.Source == model.SourceEvent:

@@ -31,7 +31,7 @@ func CompleteNames(evidence *model.Evidence) {
 	for _, stream := range evidence.Streams {
 		stream.Host = hosts.node(stream.Host)
 	}
-	model.InParallel(evidence.Entries, func(entry *model.Entry) {
+	parallel.Each(evidence.Entries, func(entry *model.Entry) {
 		entry.Host = hosts.node(entry.Host)
 		if model.IsNode(entry.Object) {
 			entry.Object = model.NodeRef(hosts.node(entry.Object.Name))
@@ -41,7 +41,7 @@ func CompleteNames(evidence *model.Evidence) {
 	known := learnIdentities(evidence)
 	known.nameLogs(evidence)
 
-	model.InParallel(evidence.Entries, known.completeEntry)
+	parallel.Each(evidence.Entries, known.completeEntry)
 	evicting, completed := evictedNamespaces{}, map[*model.Ref]bool{}
 	for _, entry := range evidence.Entries {
 		if entry.Reporter != nil && !completed[entry.Reporter] { // the entries of one log share it

@@ -8,6 +8,7 @@ import (
 
 	"github.com/aftwake/aftwake/timeline/internal/model"
 	"github.com/aftwake/aftwake/timeline/internal/signals"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 // nameHistory is all the evidence about one name, which several objects may have borne in turn.
@@ -56,7 +57,7 @@ func SeparateLives(t *model.Timeline, evidence *model.Evidence) {
 			found.logs = append(found.logs, stream)
 		}
 	}
-	model.InParallel(all, func(name *nameHistory) { name.separate(t.End) })
+	parallel.Each(all, func(name *nameHistory) { name.separate(t.End) })
 	for _, name := range all {
 		for _, life := range name.lives {
 			model.Add(t, life.object)

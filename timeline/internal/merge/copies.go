@@ -20,7 +20,13 @@ func dropCopies(entries []*model.Entry) []*model.Entry {
 		container, text string
 		millisecond     int64
 	}
-	seen := map[identity]int{}
+	var events int
+	for _, entry := range entries {
+		if entry.Source == model.SourceEvent {
+			events++
+		}
+	}
+	seen := make(map[identity]int, events)
 	kept := entries[:0]
 	var before int64
 	for at, entry := range entries {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aftwake/aftwake/timeline/internal/model"
 	"github.com/aftwake/aftwake/timeline/internal/signals"
@@ -17,17 +18,17 @@ func Witnesses(object *model.Object) []*model.Entry {
 		nameBudgets(entries)
 		nameServerContainer(object, entries)
 	}
-	var facts [][]*model.Entry
+	facts := make([][]*model.Entry, 0, len(entries))
 	recent := map[signals.Signal][]int{} // indexes into facts
-	for _, entry := range entries {
+	for at, entry := range entries {
 		if i := findFact(facts, recent[entry.Signal], entry); i >= 0 {
 			facts[i] = append(facts[i], entry)
 			continue
 		}
 		recent[entry.Signal] = append(recent[entry.Signal], len(facts))
-		facts = append(facts, []*model.Entry{entry})
+		facts = append(facts, entries[at:at+1:at+1]) // most get no other witness, and need no list of their own
 	}
-	merged := entries[:0]
+	merged := entries[:0] // a fact is read before its place is taken
 	for _, fact := range facts {
 		merged = append(merged, completeSummary(leadWithBest(fact)))
 	}
@@ -38,8 +39,12 @@ func Witnesses(object *model.Object) []*model.Entry {
 // findFact returns the fact that the entry is one more witness of, or -1.
 func findFact(facts [][]*model.Entry, candidates []int, entry *model.Entry) int {
 	const lookBack = 32 // keeps a storm of entries on one object linear
+	if len(candidates) == 0 {
+		return -1
+	}
+	kind := signals.OccurrenceOf(entry.Signal)
 	for _, i := range slices.Backward(candidates[max(len(candidates)-lookBack, 0):]) {
-		if slices.ContainsFunc(facts[i], func(witness *model.Entry) bool { return coincides(witness, entry) }) &&
+		if slices.ContainsFunc(facts[i], func(witness *model.Entry) bool { return coincides(kind, witness, entry) }) &&
 			!slices.ContainsFunc(facts[i], func(witness *model.Entry) bool { return contradicts(witness, entry) }) {
 			return i
 		}
@@ -80,14 +85,15 @@ func headline(event *model.Entry) string {
 	return first
 }
 
-func coincides(a, b *model.Entry) bool {
-	switch kind := signals.OccurrenceOf(a.Signal); {
+func coincides(kind signals.Occurrence, a, b *model.Entry) bool {
+	switch {
 	case kind == signals.OncePerLife && !model.IsNode(a.Object), kind == signals.OncePerRun && a.ContainerID != "" && a.ContainerID == b.ContainerID:
 		return true
 	case a.Time.IsZero() || b.Time.IsZero():
 		return kind == signals.Transition && a.File == b.File && b.Line-a.Line <= 1
 	}
-	return a.Time.Sub(b.Time).Abs() <= model.SameMoment+max(a.Precision, b.Precision)
+	slack := model.SameMoment + max(a.Precision, b.Precision)
+	return b.Time.Unix()-a.Time.Unix() <= int64(slack/time.Second)+1 && a.Time.Sub(b.Time).Abs() <= slack // Sub is slow
 }
 
 // closeness ranks sources by how near they are to what happens: the runtime sees an exit, a drainer hears of it.

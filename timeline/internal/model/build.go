@@ -48,8 +48,21 @@ func IndexSpans(t *Timeline) {
 	parallel.SortStable(t.starts, func(a, b *Span) int { return a.End.Time.Compare(b.End.Time) })
 }
 
-// Index sorts the objects and indexes them. It runs again after objects were added.
+// Index sorts the objects and indexes them.
 func Index(t *Timeline) {
+	IndexKinds(t)
+	t.bySignal = map[signals.Signal][]*Object{}
+	for _, object := range t.Objects {
+		for _, entry := range object.Entries {
+			if found := t.bySignal[entry.Signal]; len(found) == 0 || found[len(found)-1] != object {
+				t.bySignal[entry.Signal] = append(found, object)
+			}
+		}
+	}
+}
+
+// IndexKinds is the part of [Index] that must run again after objects without entries were added.
+func IndexKinds(t *Timeline) {
 	parallel.SortStable(t.Objects, func(a, b *Object) int {
 		switch {
 		case a.Ref.Kind != b.Ref.Kind:
@@ -59,18 +72,13 @@ func Index(t *Timeline) {
 		}
 		return strings.Compare(a.Ref.Name, b.Ref.Name)
 	})
-	t.byKind, t.bySignal = map[string][]*Object{}, map[signals.Signal][]*Object{}
+	t.byKind = map[string][]*Object{}
 	for _, object := range t.Objects {
 		kind := object.Ref.Kind
 		if (kind == KindNode || kind == KindPod) && object.Ref.Group != "" {
 			kind += "." + object.Ref.Group // other API groups have kinds of these names
 		}
 		t.byKind[kind] = append(t.byKind[kind], object)
-		for _, entry := range object.Entries {
-			if found := t.bySignal[entry.Signal]; len(found) == 0 || found[len(found)-1] != object {
-				t.bySignal[entry.Signal] = append(found, object)
-			}
-		}
 	}
 	t.etcdMembers, t.apiServers = t.podsOf(EtcdContainer), t.podsOf(APIServerContainer)
 }

@@ -43,7 +43,7 @@ type Object struct {
 
 	outgoing []*Link   // a workload's one link to its owner would be lost among those from its pods
 	podModel *Snapshot // of a workload: the state of one of its pods
-	index    *entryIndex
+	index    entryIndex
 
 	dependencies, dependents []*Dependency
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/aftwake/aftwake/timeline/internal/signals"
 )
 
-// longHistory is the number of entries from which an object is indexed. A node's history is asked about once
+// longHistory is the number of entries from which they are listed by signal. A node's history is asked about once
 // for each of its pods, and a webhook's once for each request.
 const longHistory = 256
 
@@ -16,7 +16,8 @@ const longHistory = 256
 type entryIndex struct {
 	count       int
 	first, last *Entry
-	bySignal    map[signals.Signal][]posting
+	signalBits  uint64                       // most questions are about a signal that the object lacks
+	bySignal    map[signals.Signal][]posting // of a long history
 }
 
 // posting is an entry's position, with two times that never fall from one posting to the next.
@@ -27,10 +28,24 @@ type posting struct {
 }
 
 func (o *Object) indexEntries() {
+	if len(o.Entries) == 0 {
+		return
+	}
+	o.index = entryIndex{count: len(o.Entries), first: o.Entries[0], last: o.Entries[len(o.Entries)-1]}
+	for _, entry := range o.Entries {
+		o.index.signalBits |= bitOf(entry.Signal)
+	}
 	if len(o.Entries) < longHistory {
 		return
 	}
-	o.index = &entryIndex{count: len(o.Entries), first: o.Entries[0], last: o.Entries[len(o.Entries)-1], bySignal: map[signals.Signal][]posting{}}
+	o.index.bySignal = map[signals.Signal][]posting{}
+	counts := map[signals.Signal]int{}
+	for _, entry := range o.Entries {
+		counts[entry.Signal]++
+	}
+	for signal, count := range counts {
+		o.index.bySignal[signal] = make([]posting, 0, count)
+	}
 	for at, entry := range o.Entries {
 		o.index.bySignal[entry.Signal] = append(o.index.bySignal[entry.Signal], posting{at: at})
 	}
@@ -47,14 +62,34 @@ func (o *Object) indexEntries() {
 	}
 }
 
-// isIndexed is false again once a caller has put other entries in the place of those that were indexed.
-func (o *Object) isIndexed() bool {
-	return o.index != nil && o.index.count == len(o.Entries) && o.index.first == o.Entries[0] && o.index.last == o.Entries[o.index.count-1]
+// bitOf is a hash that reads only a few bytes. Signals may share a bit.
+func bitOf(signal signals.Signal) uint64 {
+	if len(signal) < 4 {
+		return 1
+	}
+	n := uint64(len(signal))
+	const odd = 0x9e3779b97f4a7c15
+	return 1 << ((n | uint64(signal[0])<<8 | uint64(signal[n/2])<<16 | uint64(signal[n-4])<<24) * odd >> 58)
 }
 
-// candidates returns, in their order, the entries that choose takes from those of each signal. Without an index it returns all.
+// isIndexed is false again once a caller has put other entries in the place of those that were indexed.
+func (o *Object) isIndexed() bool {
+	return o.index.count > 0 && o.index.count == len(o.Entries) && o.index.first == o.Entries[0] && o.index.last == o.Entries[o.index.count-1]
+}
+
+// candidates returns, in their order, the entries that choose takes from those of each signal. It may return others too.
 func (o *Object) candidates(signals []signals.Signal, choose func([]posting) []posting) []*Entry {
 	if !o.isIndexed() {
+		return o.Entries
+	}
+	var wanted uint64
+	for _, signal := range signals {
+		wanted |= bitOf(signal)
+	}
+	switch {
+	case wanted&o.index.signalBits == 0:
+		return nil
+	case o.index.bySignal == nil:
 		return o.Entries
 	}
 	var positions []int

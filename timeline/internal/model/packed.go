@@ -40,7 +40,11 @@ func pack[Item any](items []Item, write func(*packer, Item)) *packed[Item] {
 	return &packed[Item]{count: len(items), data: string(p.compressed)}
 }
 
-func (p *packer) number(n int64) { p.plain = binary.AppendVarint(p.plain, n) }
+// number appends in place: to assign the whole slice would cost a write barrier while garbage is collected.
+func (p *packer) number(n int64) {
+	var digits [binary.MaxVarintLen64]byte
+	p.plain = append(p.plain, digits[:binary.PutVarint(digits[:], n)]...)
+}
 
 func (p *packer) text(text string) {
 	p.number(int64(len(text)))
@@ -90,6 +94,13 @@ func (p *packed[Item]) unpack(read func(*unpacker, *Item)) []Item {
 	}
 	p.unpacked = weak.Make(&items)
 	return items
+}
+
+// forget makes the next unpacking read the items anew.
+func (p *packed[Item]) forget() {
+	if p != nil {
+		p.unpacked = weak.Pointer[[]Item]{}
+	}
 }
 
 func (u *unpacker) number() int64 {

@@ -12,7 +12,10 @@ import (
 // may use it at once. With an error, a method returns all that it could read.
 type Store interface {
 	// Requested returns the objects that requests name and that keep selects, in order.
-	Requested(keep func(Requested) bool) []Requested
+	// They have a group and a UID where all requests agree on them.
+	Requested(keep func(Ref) bool) []Ref
+	// Written is Requested for the objects with a write that is not routine, which are far fewer.
+	Written(keep func(Ref) bool) []Ref
 	// Requests returns the writes to the objects of a name that are not routine, and a few reads that show them.
 	Requests(name Key) (Requests, error)
 	// Writes returns the writes to all objects that are not routine, of any of the authors, in no order.
@@ -24,12 +27,6 @@ type Store interface {
 	Lines(ctx context.Context, logs []*Stream, window Window) iter.Seq2[StreamLine, error]
 	// Surroundings returns the line at each place as it is in its file, with up to around lines on either side.
 	Surroundings(ctx context.Context, places []Place, around int) (map[Place][]Line, error)
-}
-
-// Requested is an object that a request names. It has a group and a UID where all requests agree on them.
-type Requested struct {
-	Ref     Ref
-	Written bool // by a write that is not routine
 }
 
 // Requests are the successful requests for the objects of one name, in no order.
@@ -65,12 +62,12 @@ func StoreOf(t *Timeline) Store {
 
 // AddWritten adds the objects that only writes know. They have no entries.
 func AddWritten(t *Timeline) {
-	written := StoreOf(t).Requested(func(r Requested) bool { return r.Written && len(t.Named(r.Ref)) == 0 })
-	for _, requested := range written {
-		Add(t, &Object{Ref: requested.Ref})
+	written := StoreOf(t).Written(func(ref Ref) bool { return len(t.Named(ref)) == 0 })
+	for _, ref := range written {
+		Add(t, &Object{Ref: ref})
 	}
 	if len(written) > 0 {
-		Index(t)
+		IndexKinds(t)
 	}
 }
 
@@ -80,9 +77,9 @@ func (t *Timeline) findable(query Query) []*Object {
 	if slices.ContainsFunc(objects, func(o *Object) bool { return query.fit(o.Ref) == fitsInFull }) {
 		return objects // no other name can fit as well, and requests name millions
 	}
-	isMeant := func(r Requested) bool { return query.fit(r.Ref) != noFit && len(t.Named(r.Ref)) == 0 }
-	for _, requested := range StoreOf(t).Requested(isMeant) {
-		objects = append(objects, &Object{Ref: requested.Ref})
+	isMeant := func(ref Ref) bool { return query.fit(ref) != noFit && len(t.Named(ref)) == 0 }
+	for _, ref := range StoreOf(t).Requested(isMeant) {
+		objects = append(objects, &Object{Ref: ref})
 	}
 	return objects
 }
@@ -104,11 +101,18 @@ func (t *Timeline) Surroundings(ctx context.Context, places []Place, around int)
 func (s *Stream) Align(at time.Time) time.Time { return s.clock.Align(at) }
 
 // SetClock notes that the stream's writer had a wrong clock.
-func SetClock(s *Stream, clock Clock) { s.clock = clock }
+func SetClock(s *Stream, clock Clock) {
+	s.clock = clock
+	s.tail.forget() // it was unpacked on the old clock
+	s.templates.forget()
+	s.loud.forget()
+}
 
 type emptyStore struct{}
 
-func (emptyStore) Requested(func(Requested) bool) []Requested { return nil }
+func (emptyStore) Requested(func(Ref) bool) []Ref { return nil }
+
+func (emptyStore) Written(func(Ref) bool) []Ref { return nil }
 
 func (emptyStore) Requests(Key) (Requests, error) { return Requests{}, nil }
 

@@ -54,3 +54,19 @@ func TestPackedEventsKeepEveryField(t *testing.T) {
 		t.Errorf("got %d events, the first %+v", len(got), got[0])
 	}
 }
+
+func TestLinesThatWereReadBeforeTheClockWasKnownMoveOntoIt(t *testing.T) {
+	at := time.Date(2024, time.March, 5, 10, 0, 0, 0, time.UTC)
+	line := Line{Time: at, Text: "failed"}
+	log := &Stream{Summary: &LogSummary{Tail: []Line{line}, Templates: []*Template{{Level: "error", First: line, Last: line}}}}
+	log.Pack()
+	log.Tail()
+	log.Templates()
+	log.LoudTemplates()
+	SetClock(log, Clock{{Time: at, Fields: Fields{{"offset", "60s"}}}})
+	for _, got := range []time.Time{log.Tail()[0].Time, log.Templates()[0].Last.Time, log.LoudTemplates()[0].First.Time} {
+		if want := at.Add(-time.Minute); !got.Equal(want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}

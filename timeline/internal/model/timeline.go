@@ -26,6 +26,7 @@ type Timeline struct {
 	events     []*packed[*Event]
 
 	stored
+	told     toldLines
 	byName   map[Key][]*Object
 	byKind   map[string][]*Object
 	bySignal map[signals.Signal][]*Object

@@ -2,12 +2,13 @@ package spans
 
 import (
 	"github.com/aftwake/aftwake/timeline/internal/model"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 // Derive gives every object its spans. Each step says what it needs of those before it.
 func Derive(t *model.Timeline) {
 	placeEvictedPods(t)
-	model.InParallel(t.OfKind(model.KindPod), func(pod *model.Object) {
+	parallel.Each(t.OfKind(model.KindPod), func(pod *model.Object) {
 		deriveStartup(t, pod)
 		deriveEvictions(t, pod) // the pod's node
 		deriveStops(t, pod)     // its evictions, since an accepted one begins its leaving

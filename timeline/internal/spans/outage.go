@@ -59,7 +59,7 @@ func deriveOutages(t *model.Timeline) {
 		model.Ensure(t, model.APIService()) // leases that are lost together may show an outage that has no span
 	}
 	if len(t.Objects) > known {
-		model.Index(t)
+		model.IndexKinds(t)
 	}
 }
 

@@ -29,6 +29,7 @@ var EvictionBlocked = analyzer.Rule{
 		},
 		OtherPods: true,
 		Fits:      keptBudgetSpent,
+		Until:     unreadyUntil,
 	}},
 	Undecided: "The namespace's pods, budgets and events of that time would show what had spent the budget.",
 	Questions: kit.Asking(budgetFlaw),

@@ -36,6 +36,9 @@ var StartupSlow = analyzer.Rule{
 	Undecided: "The pod's events and log, and its kubelet's, would decide.",
 	Run: func(p *analyzer.Pass) {
 		for starting := range kit.SpansOf(p.Timeline, timeline.KindPod, timeline.PhaseStarting) {
+			if length, _ := starting.Length(); length <= p.Threshold(slowStart) {
+				continue // nearly all, for which to begin a finding is too much work
+			}
 			if f := kit.FromSpan(starting); f.Length.Over(p.Threshold(slowStart)) {
 				p.Report(explainSlowStart(f, starting))
 			}

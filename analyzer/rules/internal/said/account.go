@@ -14,25 +14,15 @@ import (
 type account struct {
 	*analyzer.Pass
 	excerpt    bool
-	cited      map[timeline.Place]*timeline.Entry
 	troubled   map[*timeline.Object]bool // it, or a pod or other object that it owns, has a finding that matters
 	namespaces map[string]bool           // of those objects
-	weighed    map[timeline.Place]bool   // built on first use
 }
 
 func accountOf(p *analyzer.Pass) *account {
-	a := &account{p, kit.IsExcerpt(p.Timeline), map[timeline.Place]*timeline.Entry{}, map[*timeline.Object]bool{},
-		map[string]bool{}, nil}
-	for _, object := range p.Timeline.Objects {
-		for _, f := range p.Found(object) {
-			for _, entry := range f.Evidence {
-				for _, witness := range kit.WithWitnesses(entry) {
-					a.cited[witness.Place] = witness
-				}
-			}
-			if f.Severity > analyzer.Info && (f.Ongoing || a.excerpt) {
-				a.noteTrouble(object)
-			}
+	a := &account{p, kit.IsExcerpt(p.Timeline), map[*timeline.Object]bool{}, map[string]bool{}}
+	for _, f := range p.AllFound() {
+		if f.Severity > analyzer.Info && (f.Ongoing || a.excerpt) {
+			a.noteTrouble(f.Object)
 		}
 	}
 	return a
@@ -56,12 +46,12 @@ func (a *account) isTold(entry *timeline.Entry) bool {
 }
 
 func (a *account) isToldAt(place timeline.Place) bool {
-	return a.cited[place] != nil || a.Claimed(place)
+	return a.Cited(place) != nil || a.Claimed(place)
 }
 
 // continuesTold reports whether the line was written together with a cited one just above it, as part of one report.
 func (a *account) continuesTold(entry *timeline.Entry) bool {
-	above := a.cited[timeline.Place{File: entry.File, Line: entry.Line - 1}]
+	above := a.Cited(timeline.Place{File: entry.File, Line: entry.Line - 1})
 	return above != nil && !entry.Time.IsZero() && entry.Time.Sub(above.Time).Abs() < time.Second
 }
 

@@ -56,24 +56,7 @@ func (a *account) lastResort(object *timeline.Object) *trouble {
 
 // isWeighed reports whether a pattern knows the error's lines, so that a rule has weighed them.
 func (a *account) isWeighed(e *trouble) bool {
-	if a.weighed == nil {
-		a.weighed = weighedLines(a.Timeline)
-	}
-	return a.weighed[e.entry.Place] || a.weighed[e.first.Place]
-}
-
-func weighedLines(t *timeline.Timeline) map[timeline.Place]bool {
-	weighed := map[timeline.Place]bool{}
-	for _, object := range t.Objects {
-		for _, entry := range object.Entries {
-			for _, told := range slices.Concat([]*timeline.Entry{entry}, entry.Witnesses, entry.Repeats) {
-				if told.Source != timeline.SourceAudit && told.Source != timeline.SourceObject {
-					weighed[told.Place], weighed[timeline.Place{File: told.File, Line: told.LastLine}] = true, true
-				}
-			}
-		}
-	}
-	return weighed
+	return a.Timeline.HasEntryAt(e.entry.Place) || a.Timeline.HasEntryAt(e.first.Place)
 }
 
 // isNews reports whether the error adds to what is reported. Beside other troubles, only one that names a fault does.

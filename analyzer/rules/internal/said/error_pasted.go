@@ -108,7 +108,6 @@ func straysOf(t *timeline.Timeline) (found []*stray) {
 	if len(t.Pastes) == 0 || !kit.IsExcerpt(t) {
 		return nil
 	}
-	weighed := weighedLines(t)
 	for _, paste := range t.Pastes {
 		complains := kit.Complains(t, paste)
 		for i, passage := range paste.Passages {
@@ -117,7 +116,7 @@ func straysOf(t *timeline.Timeline) (found []*stray) {
 				continue
 			}
 			for _, s := range straysIn(t, passage, complains) {
-				if s.place(t, paste.Passages[:i+1]); !weighed[s.entry.Place] && (complains && !s.isProse || !isReady(s.object)) {
+				if s.place(t, paste.Passages[:i+1]); !t.HasEntryAt(s.entry.Place) && (complains && !s.isProse || !isReady(s.object)) {
 					found = append(found, s)
 				}
 			}

@@ -120,14 +120,13 @@ func nearby(t *timeline.Timeline, f *analyzer.Finding) []*statement {
 		return nil
 	}
 	var found []*statement
-	weighed := weighedLines(t)
 	for _, object := range t.Objects {
 		if object != f.Object && !object.Ref.IsStandIn() && !slices.Contains(f.Related, object) && !isOnNode(object, f.Object) {
 			continue
 		}
 		for _, logged := range troublesOf(t, object, true) {
 			// A line of an unknown program that a pattern knows is about the object that the pattern names.
-			isAboutAnother := object != f.Object && object.Ref.IsStandIn() && weighed[logged.entry.Place] &&
+			isAboutAnother := object != f.Object && object.Ref.IsStandIn() && t.HasEntryAt(logged.entry.Place) &&
 				!slices.ContainsFunc(object.Entries, func(e *timeline.Entry) bool { return e.File == logged.entry.File })
 			if logged.matters(t, true) && !isAboutAnother {
 				found = append(found, logged.statement)

@@ -46,6 +46,9 @@ var PodPending = analyzer.Rule{
 	Run: func(p *analyzer.Pass) {
 		rollouts, scheduler := rollouts{}, newScheduler(p.Timeline)
 		for pending := range kit.SpansOf(p.Timeline, timeline.KindPod, timeline.PhasePending) {
+			if length, _ := pending.Length(); !pending.Open && length <= min(schedulerRetry, p.Threshold(longWait)) {
+				continue // nearly all, for which to begin a finding is too much work
+			}
 			f := kit.FromSpan(pending)
 			isRefused := pending.Open && len(pending.Entries) > 0 && pending.End.Witness == nil
 			isIgnored := f.Length.Over(schedulerRetry) && noSchedulerLooked(pending)
