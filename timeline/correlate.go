@@ -31,6 +31,9 @@ func Correlate(evidence Evidence) *Timeline {
 	model.AddWritten(t)    // all other objects, to add none twice
 	relate.Dependencies(t) // owners, and every object that will be added
 	parallel.Each(t.Objects, func(object *Object) {
+		if !model.MayRepeatSignal(object) {
+			return
+		}
 		if folded := merge.Repeats(object.Entries); len(folded) < len(object.Entries) {
 			model.SetEntries(object, folded)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/intervals"
 )
 
 // Merge settles what depends on several files, and puts the entries on their sheets. It is called once,
@@ -37,11 +38,11 @@ func (c *Collector) Merge(sheets []*intake.Sheet) {
 			derived = append(derived, allowed)
 		}
 	}
-	for n := range notesOf(digests) {
-		derived = append(derived, n.Entry)
-	}
 	for _, entry := range derived {
 		files[entry.File].Add(entry, 0)
+	}
+	for n := range notesOf(digests) {
+		files[n.File].Add(n.Entry, 0)
 	}
 }
 
@@ -200,19 +201,33 @@ func settleLeases(digests []*digest) (gaps []*timeline.Entry) {
 		}
 		leases[index[lease]] = append(leases[index[lease]], n)
 	}
-	var streams []*timeline.Stream
-	for _, d := range digests {
-		streams = append(streams, d.streams...)
-	}
-	covered := func(at time.Time) bool {
-		return slices.ContainsFunc(streams, func(s *timeline.Stream) bool {
-			return at.After(s.First.Time) && (at.Before(s.Last.Time) || slices.ContainsFunc(streams, func(next *timeline.Stream) bool {
-				return next.Host == s.Host && at.Before(next.Last.Time) && next.First.Time.Sub(s.Last.Time).Abs() <= rotationPause
-			}))
-		})
-	}
+	covered := coveredBy(digests)
 	for _, runs := range leases {
 		gaps = append(gaps, joinTenures(runs, covered)...)
 	}
 	return gaps
+}
+
+// coveredBy returns a test for whether a time lies within a log, or in the pause of its rotation.
+func coveredBy(digests []*digest) func(time.Time) bool {
+	var streams []*timeline.Stream
+	for _, d := range digests {
+		streams = append(streams, d.streams...)
+	}
+	starts := intervals.New(streams, func(s *timeline.Stream) (start, end time.Time) { return s.First.Time, s.First.Time })
+	reaches := intervals.New(streams, func(s *timeline.Stream) (start, end time.Time) {
+		end = s.Last.Time
+		for next := range starts.During(s.Last.Time.Add(-rotationPause), s.Last.Time.Add(rotationPause)) {
+			if next.Host == s.Host && next.Last.Time.After(end) {
+				end = next.Last.Time
+			}
+		}
+		return s.First.Time.Add(1), end.Add(-1) // without the ends themselves
+	})
+	return func(at time.Time) bool {
+		for range reaches.During(at, at) {
+			return true
+		}
+		return false
+	}
 }

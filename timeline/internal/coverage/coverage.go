@@ -58,12 +58,15 @@ func Measure(t *model.Timeline, evidence *model.Evidence) {
 
 // clusterStreams leaves out the logs that name nothing in a cluster, unless there is nothing else.
 func clusterStreams(evidence *model.Evidence) []*model.Stream {
-	hasEntries := map[string]bool{}
-	for _, entry := range evidence.Entries {
-		hasEntries[entry.Log()] = true
-	}
+	hasEntries := sync.OnceValue(func() map[string]bool {
+		logs := map[string]bool{}
+		for _, entry := range evidence.Entries {
+			logs[entry.Log()] = true
+		}
+		return logs
+	})
 	streams := slices.DeleteFunc(slices.Clone(evidence.Streams), func(s *model.Stream) bool {
-		return s.Source == model.SourceContainer && s.Pod.IsStandIn() && !hasEntries[s.Last.File]
+		return s.Source == model.SourceContainer && s.Pod.IsStandIn() && !hasEntries()[s.Last.File]
 	})
 	if len(streams) == 0 {
 		return evidence.Streams

@@ -79,7 +79,7 @@ func (e evictedNamespaces) complete(entry *model.Entry) {
 // learnIdentities fills its maps side by side, since each look-up in a large one waits for memory.
 func learnIdentities(evidence *model.Evidence) *identities {
 	objects := len(evidence.Snapshots) // a fair guess
-	k := &identities{containers: map[string]*container{}, byUID: make(map[string]model.Ref, objects), namespaces: make(map[model.Key][]string, objects)}
+	k := &identities{containers: make(map[string]*container, objects), byUID: make(map[string]model.Ref, objects), namespaces: make(map[model.Key][]string, objects)}
 	var group parallel.Group
 	defer group.Wait()
 	group.Go(func() { k.podNodes = podNodes(evidence) })

@@ -6,6 +6,8 @@ import (
 	"sort"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/aftwake/aftwake/timeline/internal/model"
 	"github.com/aftwake/aftwake/timeline/internal/signals"
 	"github.com/aftwake/aftwake/timeline/parallel"
@@ -13,7 +15,7 @@ import (
 
 // nameHistory is all the evidence about one name, which several objects may have borne in turn.
 type nameHistory struct {
-	ref       model.Ref
+	first     *model.Ref // as the first to name it does
 	entries   []*model.Entry
 	snapshots []*model.Snapshot
 	logs      []*model.Stream
@@ -33,37 +35,46 @@ type life struct {
 // SeparateLives makes the objects, and gives each its entries, state and logs.
 func SeparateLives(t *model.Timeline, evidence *model.Evidence) {
 	var all []*nameHistory
-	byName := make(map[model.Key]*nameHistory, len(evidence.Snapshots))
-	of := func(ref model.Ref) *nameHistory {
-		found := byName[model.KeyOf(ref)]
+	byHash := make(map[nameHash]*nameHistory, len(evidence.Snapshots))
+	of := func(hash nameHash, ref *model.Ref) *nameHistory {
+		found := byHash[hash]
 		if found == nil {
-			found = &nameHistory{ref: model.Ref{Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name}}
-			byName[model.KeyOf(ref)] = found
+			found = &nameHistory{first: ref}
+			byHash[hash] = found
 			all = append(all, found)
 		}
 		return found
 	}
-	for _, entry := range evidence.Entries {
-		found := of(entry.Object)
-		found.entries = append(found.entries, entry)
+	// Entries lie all over memory, so all cores wait for them, and not only the one that sorts them.
+	for i, hash := range parallel.Map(evidence.Entries, func(entry *model.Entry) nameHash { return hashOf(&entry.Object) }) {
+		found := of(hash, &evidence.Entries[i].Object)
+		found.entries = append(found.entries, evidence.Entries[i])
 	}
 	for _, snapshot := range evidence.Snapshots {
-		found := of(snapshot.Object)
+		found := of(hashOf(&snapshot.Object), &snapshot.Object)
 		found.snapshots = append(found.snapshots, snapshot)
 	}
 	for _, stream := range evidence.Streams {
 		if owner := owner(stream); owner.Name != "" || owner.Kind == model.KindNode {
-			found := of(owner)
+			found := of(hashOf(&owner), &owner)
 			found.logs = append(found.logs, stream)
 		}
 	}
 	parallel.Each(all, func(name *nameHistory) { name.separate(t.End) })
+	model.Reserve(t, len(all))
 	for _, name := range all {
 		for _, life := range name.lives {
 			model.Add(t, life.object)
 		}
 	}
 	attachManifests(t, evidence.Manifests)
+}
+
+// nameHash stands for a kind, a namespace and a name. It is long enough that no two share one.
+type nameHash = xxh3.Uint128
+
+func hashOf(ref *model.Ref) nameHash {
+	return xxh3.HashString128Seed(ref.Name, xxh3.HashStringSeed(ref.Namespace, xxh3.HashString(ref.Kind)))
 }
 
 // owner returns the pod or node whose log the stream is.
@@ -75,7 +86,7 @@ func owner(s *model.Stream) model.Ref {
 }
 
 func (n *nameHistory) separate(end time.Time) {
-	if n.ref.Kind == model.KindPod {
+	if n.first.Kind == model.KindPod {
 		n.unmirror()
 	}
 	assigned := make([]*life, len(n.entries))
@@ -95,7 +106,11 @@ func (n *nameHistory) separate(end time.Time) {
 		}
 		object := assigned[i].object
 		object.Ref.Group = cmp.Or(object.Ref.Group, entry.Object.Group)
-		object.Entries = append(object.Entries, entry)
+		if len(object.Entries) == i { // it has had them all so far, as the only life does
+			object.Entries = n.entries[: i+1 : i+1]
+		} else {
+			object.Entries = append(object.Entries, entry)
+		}
 	}
 	for _, life := range n.lives {
 		for _, entry := range life.object.Entries {
@@ -209,7 +224,7 @@ func (n *nameHistory) follow(entry *model.Entry) *life {
 }
 
 func (n *nameHistory) begin(born time.Time) *life {
-	begun := &life{object: &model.Object{Ref: n.ref, Static: n.static}, born: born}
+	begun := &life{object: &model.Object{Ref: model.Ref{Kind: n.first.Kind, Namespace: n.first.Namespace, Name: n.first.Name}, Static: n.static}, born: born}
 	n.lives = append(n.lives, begun)
 	return begun
 }

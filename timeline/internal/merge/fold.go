@@ -13,9 +13,6 @@ const foldGap = 45 * time.Second
 
 // Repeats replaces each run of like entries with one that has a count. Spans keep the originals.
 func Repeats(entries []*model.Entry) []*model.Entry {
-	if len(entries) < 2 {
-		return entries
-	}
 	// The summary is compared whole and never read: a run shows only its first entry's words, and a user's
 	// pattern may put a detail there that no field holds.
 	type likeness struct {

@@ -14,7 +14,7 @@ import (
 func New(evidence *Evidence) *Timeline {
 	t := &Timeline{
 		Streams: evidence.Streams, Problems: evidence.Problems, YearUnknown: evidence.YearUnknown, AgesOnly: evidence.AgesOnly,
-		byFile: map[string][]*Stream{}, byName: make(map[Key][]*Object, len(evidence.Snapshots)),
+		byFile: map[string][]*Stream{}, byName: map[Key][]*Object{},
 		classifier: cmp.Or[Classifier](evidence.Classifier, noClasses{}),
 	}
 	for _, stream := range t.Streams {
@@ -52,13 +52,23 @@ func IndexSpans(t *Timeline) {
 func Index(t *Timeline) {
 	IndexKinds(t)
 	t.bySignal = map[signals.Signal][]*Object{}
-	for _, object := range t.Objects {
+	for _, part := range parallel.Map(slices.Collect(slices.Chunk(t.Objects, 1024)), bySignal) {
+		for signal, objects := range part {
+			t.bySignal[signal] = append(t.bySignal[signal], objects...)
+		}
+	}
+}
+
+func bySignal(objects []*Object) map[signals.Signal][]*Object {
+	having := map[signals.Signal][]*Object{}
+	for _, object := range objects {
 		for _, entry := range object.Entries {
-			if found := t.bySignal[entry.Signal]; len(found) == 0 || found[len(found)-1] != object {
-				t.bySignal[entry.Signal] = append(found, object)
+			if found := having[entry.Signal]; len(found) == 0 || found[len(found)-1] != object {
+				having[entry.Signal] = append(found, object)
 			}
 		}
 	}
+	return having
 }
 
 // IndexKinds is the part of [Index] that must run again after objects without entries were added.
@@ -92,7 +102,7 @@ func AddSpan(o *Object, span *Span) *Span {
 
 // AddLink relates two objects, unless they already are.
 func AddLink(from *Object, relation Relation, to *Object, inferred bool) {
-	if from == to || slices.Contains(from.Related(relation), to) {
+	if from == to || slices.ContainsFunc(from.outgoing, func(link *Link) bool { return link.To == to && link.Relation == relation }) {
 		return
 	}
 	added := &Link{Relation: relation, From: from, To: to, Inferred: inferred}
@@ -112,6 +122,11 @@ func Ensure(t *Timeline, ref Ref) *Object {
 		return lives[len(lives)-1]
 	}
 	return Add(t, &Object{Ref: ref})
+}
+
+// Reserve makes room for so many names in a timeline that has no objects yet, and for some that are added later.
+func Reserve(t *Timeline, names int) {
+	t.Objects, t.byName = make([]*Object, 0, names+names/4), make(map[Key][]*Object, names+names/4)
 }
 
 // Add puts an object into the timeline, as the latest to bear its name.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math/bits"
 	"slices"
 	"sort"
 	"time"
@@ -61,6 +62,9 @@ func (o *Object) indexEntries() {
 		}
 	}
 }
+
+// MayRepeatSignal is false if each of the object's entries is known to have a signal of its own.
+func MayRepeatSignal(o *Object) bool { return bits.OnesCount64(o.index.signalBits) != len(o.Entries) }
 
 // bitOf is a hash that reads only a few bytes. Signals may share a bit.
 func bitOf(signal signals.Signal) uint64 {

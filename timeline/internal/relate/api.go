@@ -11,7 +11,7 @@ import (
 )
 
 func linkLeases(t *model.Timeline, pods []*model.Object) {
-	byName := map[string][]*model.Object{}
+	byName := make(map[string][]*model.Object, len(pods))
 	for _, pod := range pods {
 		byName[pod.Ref.Name] = append(byName[pod.Ref.Name], pod)
 	}

@@ -52,6 +52,9 @@ var WarningEvent = analyzer.Rule{
 func warningsOf(a *account, object *timeline.Object) (byReason []kit.Series) {
 	places := map[string]int{}
 	for _, entry := range object.Entries {
+		if entry.Source == timeline.SourceAudit && entry.Witnesses == nil { // nearly all, in a large bundle
+			continue
+		}
 		reason := entry.Field("reason")
 		if entry.Field("type") == "" || reason == "" || a.isTold(entry) || !isUnweighed(a, object, entry) {
 			continue
