@@ -13,12 +13,13 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/kubectl"
 	"github.com/aftwake/aftwake/parsers/internal/messages"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var (
 	logName = regexp.MustCompile(`(?:\.log|\.logs?\.txt|(?:^|/)logs/[^/]+\.txt)` + compressed)
 	// outputName is a log's name that tells of no program in a pod.
-	outputName = regexp.MustCompile(`(?i)^(?:errors?|out(?:put)?|std(?:err|out)|terminal|console|install|upgrade|helm|kubeadm|ticket|paste)\.`)
+	outputName = quick.New(`(?i)^(?:errors?|out(?:put)?|std(?:err|out)|terminal|console|install|upgrade|helm|kubeadm|ticket|paste)\.`)
 )
 
 // isByHand tells a file that a person may have pasted together: it lies near the top, in no collector's layout.

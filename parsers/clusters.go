@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // MixedClustersError says that the paths hold two clusters, whose evidence must not be read as one story.
@@ -185,14 +186,14 @@ func (d dumped) clusterID() string { return d.Fields.Get("spec.clusterID") }
 func (d dumped) identity() string  { return cmp.Or(d.Object.UID, d.clusterID()) }
 
 // vendorMark is what a distribution adds to its kubelet's version: v1.33.4+k3s1, v1.30.4-eks-a737599.
-var vendorMark = regexp.MustCompile(`[+-](k3s|rke2|eks|gke)`)
+var vendorMark = quick.New(`[+-](k3s|rke2|eks|gke)`)
 
 func (d dumped) distribution() string {
 	if d.isClusterVersion() {
 		return "OpenShift"
 	}
 	if d.isNode() {
-		if mark := vendorMark.FindStringSubmatch(d.Node.KubeletVersion); mark != nil {
+		if mark := vendorMark.Submatches(d.Node.KubeletVersion); mark != nil {
 			return mark[1]
 		}
 	}

@@ -1,6 +1,7 @@
 package parsers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/index"
 	"github.com/aftwake/aftwake/parsers/internal/objects"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 // Indexes is a folder that keeps what was read of bundles. Its files hold their text unmasked.
@@ -48,8 +50,9 @@ type indexed struct {
 	store    timeline.Store
 }
 
-func (b *Bundle) codec() graph.Codec {
+func (b *Bundle) codec(part int) graph.Codec {
 	return graph.Codec{
+		Brief:   part == partOutline,
 		Dynamic: append(objects.BodyTypes(), reflect.TypeFor[*bundleStore](), reflect.TypeFor[*classifier]()),
 		Outside: []reflect.Value{
 			reflect.ValueOf(b), reflect.ValueOf(&b.spool), reflect.ValueOf(&b.classifier),
@@ -89,11 +92,12 @@ func (x Indexes) Make(ctx context.Context, paths []string, options Options, mask
 			return err
 		}
 	}
-	linked := func(root *indexed) func(io.Writer) error {
-		return func(to io.Writer) error { return errors.Join(graph.Write(to, b.codec(), root), ctx.Err()) }
+	linked := func(part int, root *indexed) func(io.Writer) error {
+		return func(to io.Writer) error { return errors.Join(graph.Write(to, b.codec(part), root), ctx.Err()) }
 	}
 	stored, err := index.Folder(x).Write(label, spooled(0, texts), spooled(texts, b.spool.Size()),
-		linked(&indexed{timeline: t.LogsOutline(), store: b.Evidence.Store}), linked(&indexed{t, b.Files, b.clocks, b.Evidence.Store}))
+		linked(partOutline, &indexed{timeline: t.LogsOutline(), store: b.Evidence.Store}),
+		linked(partWhole, &indexed{t, b.Files, b.clocks, b.Evidence.Store}))
 	if err != nil {
 		return Index{}, nil, fmt.Errorf("cannot write the index: %w", err)
 	}
@@ -117,8 +121,8 @@ func (x Indexes) Open(ctx context.Context, paths []string, options Options) (*Bu
 	return x.open(ctx, paths, options, partWhole, partTexts, partPassages)
 }
 
-// OpenLogs is [Indexes.Open] for nothing but [Bundle.Search]. It returns only [timeline.Timeline.LogsOutline], and so
-// takes no longer for many objects.
+// OpenLogs is [Indexes.Open] for nothing but [Bundle.Search]. It returns only [timeline.Timeline.LogsOutline], whose
+// streams have no tails or templates, and so takes no longer for many objects.
 func (x Indexes) OpenLogs(ctx context.Context, paths []string, options Options) (*Bundle, *timeline.Timeline) {
 	return x.open(ctx, paths, options, partOutline, partPassages)
 }
@@ -142,25 +146,39 @@ func (x Indexes) open(ctx context.Context, paths []string, options Options, root
 }
 
 func (b *Bundle) restore(ctx context.Context, paths []string, file *index.File, root int, spooled []int) (t *timeline.Timeline, err error) {
+	var listing parallel.Group
+	var isCurrent bool
+	listing.Go(func() { isCurrent = b.fits(ctx, paths, file.Stamp) })
+	data, err := loadChecked(file, root, spooled)
+	if listing.Wait(); err != nil || !isCurrent {
+		return nil, cmp.Or(err, errors.New("it is out of date"))
+	}
+	kept := graph.Read[indexed](data, b.codec(root))
+	b.Files, b.clocks, b.Evidence.Store = kept.files, kept.clocks, kept.store
+	return kept.timeline, nil
+}
+
+// fits lists the bundle's files, and reports whether an index with that stamp was made of them.
+func (b *Bundle) fits(ctx context.Context, paths []string, made string) bool {
+	var err error
 	if b.tree, err = bundle.Open(ctx, paths, nil, b.options.Limits.ofBundle()); err != nil {
-		return nil, err
+		return false
 	}
-	if stamp, _, err := b.stamp(); err != nil || stamp != file.Stamp {
-		return nil, errors.New("it is out of date")
+	stamp, _, err := b.stamp()
+	return err == nil && stamp == made
+}
+
+// loadChecked checks the spool now, since its readers could not take back what they had already printed.
+func loadChecked(file *index.File, root int, spooled []int) ([]byte, error) {
+	if len(file.Parts) != partWhole+1 {
+		return nil, errors.New("another version made it")
 	}
-	// The spool is checked now, since its readers could not take back what they had already printed.
 	for _, part := range spooled {
 		if err := file.Check(file.Parts[part]); err != nil {
 			return nil, err
 		}
 	}
-	data, err := file.Load(file.Parts[root])
-	if err != nil {
-		return nil, err
-	}
-	kept := graph.Read[indexed](data, b.codec())
-	b.Files, b.clocks, b.Evidence.Store = kept.files, kept.clocks, kept.store
-	return kept.timeline, nil
+	return file.Load(file.Parts[root])
 }
 
 // List returns the indexes that hold any of the paths or, with none, all.

@@ -2,12 +2,12 @@ package parsers
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aftwake/aftwake/parsers/internal/bundle"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // Whole bundles have a few empty files, holes and odd files. This file tells those from a loss by their scale.
@@ -38,7 +38,7 @@ var usuallyEmpty = []struct {
 	{promisesContainerLog, "logs of containers", 9, 90},
 }
 
-var compressedName = regexp.MustCompile(`\.(?:gz|zst|xz|bz2)$`)
+var compressedName = quick.New(`\.(?:gz|zst|xz|bz2)$`)
 
 // loseEmpty notes the loss of sources that are empty too often, as a full disk or a failed copy leaves them.
 func loseEmpty(readings []*reading) {
@@ -93,7 +93,7 @@ func excuseOddFiles(readings []*reading) {
 }
 
 // sourceWord is in the name of a file or a folder that may hold evidence.
-var sourceWord = regexp.MustCompile(`(?i)audit|event|journal|kube|gather|inspect|dump|export|namespaces|cluster|` +
+var sourceWord = quick.New(`(?i)audit|event|journal|kube|gather|inspect|dump|export|namespaces|cluster|` +
 	`(?:^|[^a-z])(?:pods?|nodes?|logs?|syslog|messages|dmesg|jsonl|tar|tgz|zip)(?:[^a-z]|$)`)
 
 // isOdd reports whether nothing marks the file as a source: not its name, its place, or what could be read of it.

@@ -36,7 +36,7 @@ type SearchedLog struct {
 	Stream  *timeline.Stream
 	Needles Needles
 	// Selects decides on the passages that the needles leave; nil takes all. It is called from many goroutines.
-	// It is told if the lines are known to need no mask. If it has masked them to decide, it may return those,
+	// It must keep no line. It is told if they are known to need no mask. If it has masked them to decide, it may return those,
 	// which are then kept in their place.
 	Selects func(lines []PassageLine, areMasked bool) (masked []PassageLine, selected bool)
 }
@@ -61,35 +61,6 @@ func (b *Bundle) Search(ctx context.Context, search Search) iter.Seq2[Passage, e
 		}
 		store.MergePassages(sources)(yield)
 	}
-}
-
-// keepPassages spools all passages of the logs, so that later searches neither read their files nor mask them again.
-func (b *Bundle) keepPassages(ctx context.Context, streams []*timeline.Stream, mask func([]PassageLine) []PassageLine) error {
-	marks := func(lines []PassageLine, _ bool) (masked []PassageLine, selected bool) {
-		if slices.Equal(mask(lines), lines) {
-			return lines, true
-		}
-		return nil, true // a later search may be asked not to mask
-	}
-	var search Search
-	for _, stream := range streams {
-		if hasLines(stream) {
-			search.Logs = append(search.Logs, SearchedLog{Stream: stream, Selects: marks})
-		}
-	}
-	files, _ := b.sieves(search, &b.spool)
-	for _, file := range files {
-		for _, s := range file.sieves {
-			s.kept.Searchable = true
-		}
-	}
-	err := b.siftAll(ctx, files)
-	for _, file := range files {
-		for part, s := range file.sieves {
-			part.passages = s.kept
-		}
-	}
-	return err
 }
 
 // siftAll runs the files' sieves, and may drop files from the map.

@@ -27,6 +27,7 @@ type sieve struct {
 
 	continuation logs.Continuation
 	draft        *store.Draft
+	borrowed     []PassageLine
 	last         time.Time      // of the line above, or of the first line that has a time
 	before       []*store.Draft // the latest that were not kept
 	owed         int            // neighbours that are still to follow
@@ -88,8 +89,13 @@ func (s *sieve) selects() bool {
 	if s.Selects == nil {
 		return true
 	}
-	masked, selected := s.Selects(s.draft.Lines(), s.draft.Masked)
-	if selected && masked != nil && !s.draft.Masked {
+	if s.draft.Masked { // as most in an index are, which then cost no memory
+		s.borrowed = s.draft.Borrow(s.borrowed[:0])
+		_, selected := s.Selects(s.borrowed, true)
+		return selected
+	}
+	masked, selected := s.Selects(s.draft.Lines(), false)
+	if selected && masked != nil {
 		s.draft.Mask(masked)
 	}
 	return selected
@@ -106,5 +112,5 @@ func (s *sieve) isInWindow() bool {
 func (s *sieve) close() {
 	s.judge()
 	s.kept.Close()
-	s.draft, s.before, s.finder = nil, nil, nil
+	s.draft, s.borrowed, s.before, s.finder = nil, nil, nil, nil
 }

@@ -41,6 +41,7 @@ func paceCollections() {
 	}
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 	pacedFor, isPaused := int64(-1), false
+	var goals heapGoals
 	for tick := time.Tick(10 * time.Millisecond); ; <-tick {
 		metrics.Read(samples)
 		live, held := int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())
@@ -52,21 +53,25 @@ func paceCollections() {
 			debug.SetGCPercent(int(100 * (held*3/2 + headroom) / max(live, leastHeap)))
 			pacedFor, isPaused = live, false
 		case live != pacedFor:
-			debug.SetGCPercent(growthPercent(live, perMilleRead.Load()))
+			debug.SetGCPercent(goals.growthPercent(live, perMilleRead.Load()))
 			pacedFor = live
 		}
 	}
 }
 
-// growthPercent returns by how much a heap may grow before it is collected: by 50 MiB, or a seventh. While files are
-// read, it may also grow to the size that it will have at their end, since that adds nothing to the peak.
-func growthPercent(live, perMille int64) int {
+// heapGoals remembers the most that the heap was allowed, apart from guesses at what files still hold.
+type heapGoals struct{ highest int64 }
+
+// growthPercent returns by how much a heap may grow before it is collected: by 50 MiB, or a seventh. It may also
+// grow to a size that it was allowed before, or will have once all files are read, since that adds nothing to the peak.
+func (g *heapGoals) growthPercent(live, perMille int64) int {
 	live = max(live, leastHeap)
 	growth := max(headroom, live/7)
+	g.highest = max(g.highest, live+growth)
 	if perMille > 0 {
 		const baseline = 24 << 20 // what even a small bundle takes
 		toCome := max(live-baseline, 0) * max(1000-perMille, 0) / perMille
 		growth += min(toCome, live) // the files still to come may hold less
 	}
-	return int(100 * growth / live)
+	return int(100 * max(growth, g.highest-live) / live)
 }

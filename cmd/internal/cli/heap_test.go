@@ -4,10 +4,18 @@ import "testing"
 
 func TestTheHeapGrowsFurtherOnlyWhileThatAddsNothingToItsPeak(t *testing.T) {
 	const mebibyte, atEnd = 1 << 20, 600 << 20
-	goal := func(live, perMille int64) int64 { return live + live*int64(growthPercent(live, perMille))/100 }
+	goal := func(live, perMille int64) int64 {
+		return live + live*int64(new(heapGoals).growthPercent(live, perMille))/100
+	}
 	peak := goal(atEnd, 0)
 	if peak < atEnd+40*mebibyte || peak > atEnd*6/5 {
 		t.Errorf("a heap of %d MiB may grow to %d", atEnd/mebibyte, peak/mebibyte)
+	}
+	var goals heapGoals
+	goals.growthPercent(atEnd, 0)
+	const shrunk = atEnd / 2
+	if again := shrunk + shrunk*int64(goals.growthPercent(shrunk, 0))/100; again > peak || again < atEnd {
+		t.Errorf("a heap that has shrunk by half may grow to %d MiB", again/mebibyte)
 	}
 	for perMille := int64(100); perMille < 1000; perMille += 100 {
 		live := atEnd * perMille / 1000

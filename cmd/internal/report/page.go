@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -26,6 +27,7 @@ const narrowest = 30
 
 // page writes lines of text for a terminal, and keeps the first error.
 type page struct {
+	text []byte // of the last line, whose room serves the next
 	Options
 	wording.Clock
 	w   io.Writer
@@ -39,9 +41,15 @@ func newPage(w io.Writer, options Options, coverage view.Coverage) *page {
 }
 
 func (p *page) line(parts ...string) {
-	if p.err == nil {
-		_, p.err = fmt.Fprintln(p.w, strings.TrimRight(strings.Join(parts, ""), " "))
+	if p.err != nil {
+		return
 	}
+	p.text = p.text[:0]
+	for _, part := range parts {
+		p.text = append(p.text, part...)
+	}
+	p.text = append(bytes.TrimRight(p.text, " "), '\n')
+	_, p.err = p.w.Write(p.text)
 }
 
 func (p *page) paint(style style, text string) string {

@@ -37,12 +37,14 @@ type LogLine struct {
 	SchemaVersion int       `json:"schemaVersion"`
 	Time          time.Time `json:"time,omitzero"`
 	LogWriter
-	Level     string `json:"level,omitempty"`
+	Level     string `json:"level,omitempty"` // only in [Logs.Records]
 	File      string `json:"file"`
 	Line      int    `json:"line"`
 	Text      string `json:"text"`
 	Continues bool   `json:"continues,omitempty"` // it belongs to the line before, as in a stack trace
 	Context   bool   `json:"context,omitempty"`   // it does not match, but belongs to or stands near a line that does
+
+	head string // the first line of its passage, from which [Logs.Records] takes the level
 }
 
 // LogPattern is the lines of like logs that differ only in figures, addresses and IDs. The writer, the place and
@@ -74,14 +76,14 @@ func NewLogWriter(log *timeline.Stream, object *timeline.Object) LogWriter {
 
 // Label names the writer in a few words. A log whose writer is not known goes by its file.
 func (w LogWriter) Label(file string) string {
-	words := []string{cmp.Or(strings.TrimPrefix(w.Object, timeline.KindPod+"/"), file)}
+	label := cmp.Or(strings.TrimPrefix(w.Object, timeline.KindPod+"/"), file)
 	if part := cmp.Or(w.Container, w.Unit); part != "" {
-		words = append(words, part)
+		label += " " + part
 	}
 	if w.Previous {
-		words = append(words, "(previous)")
+		label += " (previous)"
 	}
-	return strings.Join(words, " ")
+	return label
 }
 
 // MaskPassage masks the lines as one text, since a credential may run over several or be named on an earlier one.
@@ -102,16 +104,16 @@ func MaskPassage(lines []parsers.PassageLine, scrubber scrub.Scrubber) []parsers
 func MaskPassages(passages iter.Seq2[parsers.Passage, error], scrubber scrub.Scrubber) iter.Seq2[parsers.Passage, error] {
 	const batchBytes, overhead = 512 << 10, 100
 	return func(yield func(parsers.Passage, error) bool) {
-		var batch []*parsers.Passage
+		var batch []parsers.Passage
 		size := 0
 		flush := func() bool {
-			parallel.Each(batch, func(passage *parsers.Passage) {
-				if !passage.Masked {
+			parallel.EachIndex(len(batch), func(i int) {
+				if passage := &batch[i]; !passage.Masked {
 					passage.Lines = MaskPassage(passage.Lines, scrubber)
 				}
 			})
 			for _, passage := range batch {
-				if !yield(*passage, nil) {
+				if !yield(passage, nil) {
 					return false
 				}
 			}
@@ -123,7 +125,13 @@ func MaskPassages(passages iter.Seq2[parsers.Passage, error], scrubber scrub.Scr
 				_ = flush() && yield(passage, err)
 				return
 			}
-			batch = append(batch, &passage)
+			if passage.Masked && len(batch) == 0 {
+				if !yield(passage, nil) {
+					return
+				}
+				continue
+			}
+			batch = append(batch, passage)
 			for _, line := range passage.Lines {
 				size += len(line.Text) + overhead
 			}
@@ -138,26 +146,27 @@ func MaskPassages(passages iter.Seq2[parsers.Passage, error], scrubber scrub.Scr
 // NewLogLines builds the document for passages. matches tells which masked lines of a selected passage were sought.
 func NewLogLines(t *timeline.Timeline, writers map[*timeline.Stream]LogWriter, passages iter.Seq2[parsers.Passage, error],
 	matches func(parsers.PassageLine) bool, scrubber scrub.Scrubber) *Logs {
-	return &Logs{Coverage: newCoverage(t), Searched: len(writers), Lines: parallel.Ahead(func(yield func(LogLine, error) bool) {
-		names := sealer(scrubber)
-		for passage, err := range MaskPassages(passages, scrubber) {
+	return &Logs{Coverage: newCoverage(t), Searched: len(writers), Lines: func(yield func(LogLine, error) bool) {
+		names, sealedWriters := sealer(scrubber), map[*timeline.Stream]*LogWriter{}
+		for passage, err := range parallel.Ahead(MaskPassages(passages, scrubber)) {
 			if err != nil {
 				yield(LogLine{}, err)
 				return
 			}
-			w := writers[passage.Log]
-			w.Object, w.Container, w.Node = names.scrub(w.Object, 0), names.scrub(w.Container, 0), names.scrub(w.Node, 0)
+			if sealedWriters[passage.Log] == nil {
+				sealedWriters[passage.Log] = seal(new(writers[passage.Log]), scrubber)
+			}
+			w := *sealedWriters[passage.Log]
 			w.Unit = names.scrub(passage.Unit, 0)
-			level := parsers.LevelOf(passage.Lines[0].Text)
 			for i, line := range passage.Lines {
-				if !yield(LogLine{SchemaVersion: SchemaVersion, Time: passage.Time.UTC(), LogWriter: w, Level: string(level),
+				if !yield(LogLine{SchemaVersion: SchemaVersion, Time: passage.Time.UTC(), LogWriter: w, head: passage.Lines[0].Text,
 					File: names.scrub(passage.File, 0), Line: line.Number, Text: scrub.Printable(line.Text), Continues: i > 0,
 					Context: passage.Neighbour || len(passage.Lines) > 1 && !matches(line)}, nil) {
 					return
 				}
 			}
 		}
-	})}
+	}}
 }
 
 // NewLogPattern describes a template of masked lines.
@@ -186,8 +195,13 @@ func (l *Logs) Records() iter.Seq2[string, error] {
 		var record strings.Builder
 		encoder := json.NewEncoder(&record)
 		encoder.SetEscapeHTML(false)
+		var level timeline.Level
 		for line, err := range l.Lines {
 			if record.Reset(); err == nil {
+				if !line.Continues {
+					level = parsers.LevelOf(line.head)
+				}
+				line.Level = string(level)
 				err = encoder.Encode(line)
 			}
 			if !yield(strings.TrimSuffix(record.String(), "\n"), err) || err != nil {

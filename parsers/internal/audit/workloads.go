@@ -2,10 +2,10 @@ package audit
 
 import (
 	"net/http"
-	"regexp"
 	"strings"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // podMakers are the kinds for which each controller's account creates pods.
@@ -16,7 +16,7 @@ var podMakers = map[string]string{
 	"system:serviceaccount:kube-system:replication-controller": "replicationcontroller",
 }
 
-var refusedPod = regexp.MustCompile(`^(?:pods|Pod) "([^"]+)" is (?:forbidden|invalid)`)
+var refusedPod = quick.New(`^(?:pods|Pod) "([^"]+)" is (?:forbidden|invalid)`)
 
 // noteRefusedPod tells a workload that its pod was refused. A pod's name is its owner's and a suffix, so
 // the error names the owner even where no body is logged.
@@ -26,7 +26,7 @@ func (a *analysis) noteRefusedPod() {
 		return
 	}
 	pod := string(a.Name)
-	if match := refusedPod.FindStringSubmatch(message); match != nil {
+	if match := refusedPod.Submatches(message); match != nil {
 		pod = match[1]
 	}
 	const longestStem = 57 // a longer one is cut to make room for the suffix

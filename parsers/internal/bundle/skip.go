@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -66,7 +65,7 @@ var strangers = []struct {
 }
 
 // reportTitle is the first line of a text report: parts joined by dots, of which one is a time or a count.
-var reportTitle = regexp.MustCompile(`^[\w#][^"]* · (?:.*\d\d:\d\d(?:–| [A-Z+-])|\w+ incidents?\b|\d+ read\b)`)
+var reportTitle = quick.New(`^[\w#][^"]* · (?:.*\d\d:\d\d(?:–| [A-Z+-])|\w+ incidents?\b|\d+ read\b)`)
 
 const ownOutput = "aftwake's own output"
 

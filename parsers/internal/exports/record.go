@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/bundle"
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 type kind uint8
@@ -222,8 +222,8 @@ func (r *row) inner(outer *record) *row {
 
 var (
 	// controlPlaneStream is how EKS names the stream of one process of its control plane.
-	controlPlaneStream = regexp.MustCompile(`^(kube-[a-z-]+|authenticator|cloud-controller-manager)-[0-9a-f]{32}$`)
-	plainName          = regexp.MustCompile(`^[\w.@-]+$`)
+	controlPlaneStream = quick.New(`^(kube-[a-z-]+|authenticator|cloud-controller-manager)-[0-9a-f]{32}$`)
+	plainName          = quick.New(`^[\w.@-]+$`)
 )
 
 func (r *row) origin(file intake.Origin) intake.Origin {
@@ -240,7 +240,7 @@ func (r *row) origin(file intake.Origin) intake.Origin {
 		Pod: name(podKeys), Node: cmp.Or(name(nodeKeys), file.Node), Unit: strings.TrimSuffix(name(unitKeys), ".service"),
 		Partial: file.Partial, UTC: file.UTC,
 	}
-	if stream := controlPlaneStream.FindStringSubmatch(r.get(streamKeys...)); stream != nil && origin.Pod == "" {
+	if stream := controlPlaneStream.Submatches(r.get(streamKeys...)); stream != nil && origin.Pod == "" {
 		origin.Pod, origin.Container = stream[0], stream[1]
 	} else if origin.Pod != "" || r.has("resource.labels.component_name") {
 		origin.Namespace, origin.Container, origin.PodUID = name(namespaceKeys), name(containerKeys), name(podUIDKeys)

@@ -17,6 +17,8 @@ type Codec struct {
 	Dynamic []reflect.Type
 	// Outside are pointers to what is not written, such as an open file. The reader's take the place of the writer's.
 	Outside []reflect.Value
+	// Brief also leaves out the fields with the tag `graph:"bulky"`.
+	Brief bool
 }
 
 // plan is how to write and read the values of one type. Nested structs and arrays are laid flat.
@@ -57,10 +59,11 @@ type plans struct {
 	all     []*plan
 	byType  map[reflect.Type]*plan
 	dynamic []*plan
+	brief   bool
 }
 
 func (c Codec) plans(root reflect.Type) *plans {
-	p := &plans{byType: map[reflect.Type]*plan{}}
+	p := &plans{byType: map[reflect.Type]*plan{}, brief: c.Brief}
 	p.of(root)
 	for _, held := range c.Dynamic {
 		p.dynamic = append(p.dynamic, p.of(held.Elem()))
@@ -87,7 +90,7 @@ func (p *plans) appendSteps(steps []step, t reflect.Type, offset uintptr) []step
 	switch t.Kind() {
 	case reflect.Struct:
 		for field := range t.Fields() {
-			if field.Tag.Get("graph") != "-" && field.Type.PkgPath() != "sync" {
+			if tag := field.Tag.Get("graph"); tag != "-" && (tag != "bulky" || !p.brief) && field.Type.PkgPath() != "sync" {
 				steps = p.appendSteps(steps, field.Type, offset+field.Offset)
 			}
 		}

@@ -147,6 +147,9 @@ func (f *File) readBlocks(part Part, into []byte) error {
 	for offset := int64(0); offset < part.End-part.Start; offset += blockSize {
 		offsets = append(offsets, offset)
 	}
+	if len(offsets) != len(part.Sums) { // another version made it
+		return errDamaged
+	}
 	return cmp.Or(parallel.Map(offsets, func(offset int64) error {
 		spare, _ := spareBlocks.Get().(*[blockSize]byte)
 		defer spareBlocks.Put(spare)

@@ -1,7 +1,6 @@
 package kubectl
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 
 	"github.com/aftwake/aftwake/parsers/internal/objects"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // draft is an object, or a part of one, while it is rebuilt from text.
@@ -40,7 +40,7 @@ func (d draft) set(path, text string, line int) {
 	}
 }
 
-var literalKey = regexp.MustCompile(`^(port|controller|optional|readOnly|ready|unschedulable|suspend|priority|parallelism|completions|` +
+var literalKey = quick.New(`^(port|controller|optional|readOnly|ready|unschedulable|suspend|priority|parallelism|completions|` +
 	`active|succeeded|failed|exitCode|partition|allowVolumeExpansion|disruptionsAllowed|expectedPods|m..(Available|Unavailable|Surge))$|` +
 	`(Port|[rR]eplicas|Seconds|Threshold|Count|Limit|Healthy|Utilization|cheduled)$|^number`)
 

@@ -40,7 +40,7 @@ const otherTools = `helm|helmfile|kubeadm|crictl|ctr|etcdctl|istioctl|eksctl|kop
 	`rpm-ostree|bootc|skopeo|nerdctl|kustomize|calicoctl|linkerd|operator-sdk|virtctl|k0sctl`
 
 var (
-	otherTool = regexp.MustCompile(`^(?:` + otherTools + `)$`)
+	otherTool = quick.New(`^(?:` + otherTools + `)$`)
 	// anyPrompt is a prompt beyond doubt, whatever follows it.
 	anyPrompt = regexp.MustCompile(`^(?:\([\w.-]+\) )?(?:[$❯]|PS [^>]*>|[A-Z]:\\[^>]*>|\[?[\w.-]+@[\w.-]+[: ][^$#%]{0,120}[$#%]|(?:ba|z)?sh-[\d.]+[$#])(?: +|$)(.*)$`)
 	// toolPrompt is anything like a prompt, or none at all, before a command that reads a cluster.
@@ -76,7 +76,7 @@ func parsePrompt(line []byte) (command, bool) {
 }
 
 // failsNext marks a sentence or a message that opens with a command's words.
-var failsNext = regexp.MustCompile(`^\S+ \S+ (?:fail(?:s|ed)|hangs|gives|returns|is|does)\b`)
+var failsNext = quick.New(`^\S+ \S+ (?:fail(?:s|ed)|hangs|gives|returns|is|does)\b`)
 
 // launchers stand before the program that does the work.
 var launchers = regexp.MustCompile(`^\s*(?:(?:sudo(?: -\w)*|time|\w+=\S*) +)*`)
@@ -168,9 +168,9 @@ func (c command) printsFile() bool {
 	return slices.Contains([]string{"cat", "tail", "head", "less", "grep"}, c.program)
 }
 
-var keepsLines = regexp.MustCompile(`^\s*(?:tee|cat|less|more|sort|column)\b[^|]*$`)
+var keepsLines = quick.New(`^\s*(?:tee|cat|less|more|sort|column)\b[^|]*$`)
 
-var nameLike = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]*$`)
+var nameLike = quick.New(`^[A-Za-z0-9][A-Za-z0-9.-]*$`)
 
 // literal drops a word that is no name, such as a shell's variable or a list.
 func literal(word string) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // eventColumns are the names that people give the columns of events with -o custom-columns.
@@ -15,7 +16,7 @@ var eventColumns = map[string]string{
 	"FIRSTTIMESTAMP": "FIRSTSEEN", "NS": "NAMESPACE", "OBJ": "OBJECT", "POD": "OBJECT", "COMPONENT": "SOURCE", "MSG": "MESSAGE",
 }
 
-var customHeader = regexp.MustCompile(`^[A-Z][\w -]*  (?i:reason  [\w -]*(?:message|msg))(?:  [\w -]*)?$`)
+var customHeader = quick.New(`^[A-Z][\w -]*  (?i:reason  [\w -]*(?:message|msg))(?:  [\w -]*)?$`)
 
 // isEventHeader knows a table of events by its columns, whatever their order and case.
 func isEventHeader(content []byte) bool {

@@ -2,12 +2,12 @@ package kubectl
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/objects"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 func (s *session) noteDescription(lines []textLine) {
@@ -98,7 +98,7 @@ func addLabels(object draft, described outline) {
 	h, open := described.find("Annotations"), false
 	for _, line := range append([]textLine{{h.line, strings.Repeat(" ", h.column) + h.value}}, h.body...) {
 		text, indent := strings.TrimSpace(line.text), indentOf(line.text)
-		match := annotationLine.FindStringSubmatch(text)
+		match := annotationLine.Submatches(text)
 		switch {
 		case match != nil && (indent == h.column || strings.Contains(match[1], "/") && indent != h.column+len("  ")):
 			object.at("metadata.annotations", line.number).put(match[1], match[2], line.number)
@@ -112,7 +112,7 @@ func addLabels(object draft, described outline) {
 	}
 }
 
-var annotationLine = regexp.MustCompile(`^([\w./-]+):(?: (.*))?$`)
+var annotationLine = quick.New(`^([\w./-]+):(?: (.*))?$`)
 
 // addAnyKind undoes the form for kinds that kubectl does not know: keys spaced out, and lists run together.
 func addAnyKind(object draft, described *description) {

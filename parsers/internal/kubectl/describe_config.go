@@ -1,9 +1,10 @@
 package kubectl
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // cutData takes out the data of a ConfigMap or a Secret, whose lines may look like any heading.
@@ -31,8 +32,8 @@ func indexOfTitle(lines []textLine, title, underline string) int {
 }
 
 var (
-	dataKey  = regexp.MustCompile(`^([\w.-]+):\s*$`)
-	sizedKey = regexp.MustCompile(`^([\w.-]+):\s+(\d+ bytes|\S+)\s*$`)
+	dataKey  = quick.New(`^([\w.-]+):\s*$`)
+	sizedKey = quick.New(`^([\w.-]+):\s+(\d+ bytes|\S+)\s*$`)
 )
 
 func addConfigMap(configMap draft, described *description) {
@@ -53,7 +54,7 @@ func addConfigMap(configMap draft, described *description) {
 		for _, line := range data[start+2 : bounds[i+1]] {
 			value = append(value, line.text)
 		}
-		key := dataKey.FindStringSubmatch(data[start].text)[1]
+		key := dataKey.Submatches(data[start].text)[1]
 		configMap.at("data", data[0].number).put(key, strings.TrimRight(strings.Join(value, "\n"), "\n"), data[start].number)
 	}
 	described.show("", "metadata.annotations data binaryData")
@@ -67,7 +68,7 @@ func addSecret(secret draft, described *description) {
 
 func (d draft) putKeys(path string, lines []textLine) {
 	for _, line := range lines {
-		if match := sizedKey.FindStringSubmatch(line.text); match != nil {
+		if match := sizedKey.Submatches(line.text); match != nil {
 			d.at(path, lines[0].number).put(match[1], "", line.number)
 		}
 	}
@@ -120,11 +121,11 @@ func addLimits(limitRange draft, described *description) {
 	described.show("", "spec")
 }
 
-var policyRule = regexp.MustCompile(`^(\S*?)\s*\[(.*?)\]\s+\[(.*?)\]\s+\[(.*?)\]$`)
+var policyRule = quick.New(`^(\S*?)\s*\[(.*?)\]\s+\[(.*?)\]\s+\[(.*?)\]$`)
 
 func addRules(role draft, described *description) {
 	for _, line := range described.find("PolicyRule").values() {
-		match := policyRule.FindStringSubmatch(line.text)
+		match := policyRule.Submatches(line.text)
 		if match == nil {
 			continue
 		}

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // shownOfContainer lacks the names of ports, which older versions of kubectl leave out, and the headers of probes.
@@ -69,11 +71,11 @@ func addHostPorts(container draft, h heading) {
 	}
 }
 
-var probeLine = regexp.MustCompile(`(?s)^(\S+) (.*?) ?delay=(\d+)s timeout=(\d+)s period=(\d+)s ` +
+var probeLine = quick.New(`(?s)^(\S+) (.*?) ?delay=(\d+)s timeout=(\d+)s period=(\d+)s ` +
 	`(?:#success|successThreshold)=(\d+) (?:#failure|failureThreshold)=(\d+)$`)
 
 func addProbe(probe draft, h heading) {
-	match := probeLine.FindStringSubmatch(h.text())
+	match := probeLine.Submatches(h.text())
 	if match == nil {
 		return
 	}
@@ -99,30 +101,30 @@ func addProbe(probe draft, h heading) {
 }
 
 var (
-	fromKey      = regexp.MustCompile(`^<set to the key '(.*)' (in secret|of config map) '(.*)'>\s+Optional: (\w+)$`)
-	fromField    = regexp.MustCompile(`\(v1:((?:metadata|spec|status)\.\S+)\)$`)
-	fromResource = regexp.MustCompile(`\(((?:limits|requests)\.[\w-]+)\)$`)
+	fromKey      = quick.New(`^<set to the key '(.*)' (in secret|of config map) '(.*)'>\s+Optional: (\w+)$`)
+	fromField    = quick.New(`\(v1:((?:metadata|spec|status)\.\S+)\)$`)
+	fromResource = quick.New(`\(((?:limits|requests)\.[\w-]+)\)$`)
 	keySources   = map[string]string{"in secret": "valueFrom.secretKeyRef", "of config map": "valueFrom.configMapKeyRef"}
 )
 
 func addVariable(variable draft, h heading) {
 	variable.set("name", h.key, h.line)
-	if match := fromKey.FindStringSubmatch(h.value); match != nil {
+	if match := fromKey.Submatches(h.value); match != nil {
 		variable.at(keySources[match[2]], h.line).setAll(h.line, "name", match[3], "key", match[1], "optional", match[4])
-	} else if match := fromField.FindStringSubmatch(h.value); match != nil {
+	} else if match := fromField.Submatches(h.value); match != nil {
 		variable.set("valueFrom.fieldRef.fieldPath", match[1], h.line)
-	} else if match := fromResource.FindStringSubmatch(h.value); match != nil {
+	} else if match := fromResource.Submatches(h.value); match != nil {
 		variable.set("valueFrom.resourceFieldRef.resource", match[1], h.line)
 	} else if text := cmp.Or(h.text(), h.value); text != "" {
 		variable.put("value", text, h.line)
 	}
 }
 
-var variableSource = regexp.MustCompile(`^(\S+)\s+(ConfigMap|Secret)(?: with prefix '(.*)')?\s+Optional: (\w+)$`)
+var variableSource = quick.New(`^(\S+)\s+(ConfigMap|Secret)(?: with prefix '(.*)')?\s+Optional: (\w+)$`)
 
 func addVariableSources(container draft, h heading) {
 	for _, line := range h.values() {
-		if match := variableSource.FindStringSubmatch(line.text); match != nil {
+		if match := variableSource.Submatches(line.text); match != nil {
 			key := lowerFirst(match[2]) + "Ref"
 			container.add("envFrom", line.number).setAll(line.number, "prefix", match[3], key+".name", match[1], key+".optional", match[4])
 		}
@@ -131,11 +133,11 @@ func addVariableSources(container draft, h heading) {
 
 func lowerFirst(word string) string { return strings.ToLower(word[:1]) + word[1:] }
 
-var mountLine = regexp.MustCompile(`^(.+) from (\S+) \((ro|rw)(?:,path="(.*)")?\)$`)
+var mountLine = quick.New(`^(.+) from (\S+) \((ro|rw)(?:,path="(.*)")?\)$`)
 
 func addMounts(container draft, h heading) {
 	for _, line := range h.values() {
-		if match := mountLine.FindStringSubmatch(line.text); match != nil {
+		if match := mountLine.Submatches(line.text); match != nil {
 			mount := container.add("volumeMounts", line.number)
 			mount.setAll(line.number, "name", match[2], "mountPath", match[1], "subPath", match[4])
 			if match[3] == "ro" {

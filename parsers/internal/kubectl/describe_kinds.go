@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // description is what kubectl describe printed of one object.
@@ -116,7 +117,7 @@ func addBuiltIn(object draft, described *description, named string) {
 }
 
 var (
-	terminating  = regexp.MustCompile(`^Terminating \(lasts (\S+)\)`)
+	terminating  = quick.New(`^Terminating \(lasts (\S+)\)`)
 	replicaCount = regexp.MustCompile(`(\d+) (\w+)`)
 	replicaPaths = map[string]string{
 		"desired": "spec.replicas", "total": "status.replicas", "current": "status.replicas", "updated": "status.updatedReplicas",
@@ -130,7 +131,7 @@ func addCommon(object draft, h heading) (shown string) {
 	case "Labels":
 		return "metadata.labels"
 	case "Status":
-		if match := terminating.FindStringSubmatch(h.value); match != nil {
+		if match := terminating.Submatches(h.value); match != nil {
 			object.at("metadata.deletionTimestamp", h.line).Text = match[1]
 			h.value = "Terminating"
 		}

@@ -1,10 +1,10 @@
 package kubectl
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var servicePaths = [][2]string{
@@ -12,7 +12,7 @@ var servicePaths = [][2]string{
 	{"Session Affinity", "spec.sessionAffinity"}, {"External Traffic Policy", "spec.externalTrafficPolicy"},
 }
 
-var servicePort = regexp.MustCompile(`^(?:(\S+)\s+)?(\S+)/(\w*)$`)
+var servicePort = quick.New(`^(?:(\S+)\s+)?(\S+)/(\w*)$`)
 
 // addService notes under described.endpoints the first few ready addresses behind each port.
 func addService(service draft, described *description) {
@@ -23,7 +23,7 @@ func addService(service draft, described *description) {
 		return draft{&ports[len(ports)-1]}
 	}
 	for _, h := range described.outline {
-		match := servicePort.FindStringSubmatch(h.value)
+		match := servicePort.Submatches(h.value)
 		switch {
 		case h.key == "IPs":
 			service.addTexts("spec.clusterIPs", words(h.value), h.line)
@@ -90,18 +90,18 @@ func addSlice(slice draft, described *description) {
 }
 
 var (
-	ingressBackend = regexp.MustCompile(`^(?:(\S+)\s+)??([a-z\d-]+):([\w-]+) \(`)
-	ingressTLS     = regexp.MustCompile(`^(?:(\S+) terminates|SNI routes) ?(.*)$`)
+	ingressBackend = quick.New(`^(?:(\S+)\s+)??([a-z\d-]+):([\w-]+) \(`)
+	ingressTLS     = quick.New(`^(?:(\S+) terminates|SNI routes) ?(.*)$`)
 )
 
 func addIngress(ingress draft, described *description) {
 	h := described.find("Default backend")
 	// Older versions of kubectl name a backend of this name where there is none.
-	if match := ingressBackend.FindStringSubmatch(h.value); match != nil && match[2] != "default-http-backend" {
+	if match := ingressBackend.Submatches(h.value); match != nil && match[2] != "default-http-backend" {
 		ingress.at("spec.defaultBackend", h.line).setBackend(match[2], match[3], h.line)
 	}
 	for _, line := range described.find("TLS").values() {
-		if match := ingressTLS.FindStringSubmatch(line.text); match != nil {
+		if match := ingressTLS.Submatches(line.text); match != nil {
 			tls := ingress.add("spec.tls", line.number)
 			tls.Type = timeline.MapValue
 			tls.set("secretName", match[1], line.number)
@@ -110,7 +110,7 @@ func addIngress(ingress draft, described *description) {
 	}
 	rule := newDraft(0)
 	for _, line := range described.find("Rules").values() {
-		if match := ingressBackend.FindStringSubmatch(line.text); match != nil {
+		if match := ingressBackend.Submatches(line.text); match != nil {
 			path := rule.add("http.paths", line.number)
 			path.set("path", match[1], line.number)
 			path.at("backend", line.number).setBackend(match[2], match[3], line.number)

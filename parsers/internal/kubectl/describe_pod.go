@@ -1,8 +1,9 @@
 package kubectl
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var (
@@ -71,10 +72,10 @@ func addPodSpec(spec draft, prefix string, headings outline, described *descript
 	}
 }
 
-var toleration = regexp.MustCompile(`^(?:([^\s=:]*)(?:=([^\s:]*))?(?::(\w+))?)?? ?(op=Exists)?(?: for (-?\d+)s)?$`)
+var toleration = quick.New(`^(?:([^\s=:]*)(?:=([^\s:]*))?(?::(\w+))?)?? ?(op=Exists)?(?: for (-?\d+)s)?$`)
 
 func addToleration(spec draft, line textLine) {
-	if match := toleration.FindStringSubmatch(line.text); match != nil {
+	if match := toleration.Submatches(line.text); match != nil {
 		spec.add("tolerations", line.number).setAll(line.number, "key", match[1], "value", match[2], "effect", match[3],
 			"operator", strings.TrimPrefix(match[4], "op="), "tolerationSeconds", match[5])
 	}

@@ -2,10 +2,10 @@ package kubectl
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var (
@@ -42,7 +42,7 @@ func (d draft) markDefaultClass(line int) {
 }
 
 var (
-	nodeRequirement = regexp.MustCompile(`^(\S+) (\w+)(?: \[(.*)\])?$`)
+	nodeRequirement = quick.New(`^(\S+) (\w+)(?: \[(.*)\])?$`)
 	nodeOperators   = map[string]string{"in": "In", "notin": "NotIn", "exists": "Exists", "doesnotexist": "DoesNotExist", "gt": "Gt", "lt": "Lt"}
 )
 
@@ -54,7 +54,7 @@ func addVolume(volume draft, described *description) {
 		term := volume.add("spec.nodeAffinity.required.nodeSelectorTerms", h.line)
 		term.Type = timeline.MapValue
 		for _, line := range h.values() {
-			if match := nodeRequirement.FindStringSubmatch(line.text); match != nil {
+			if match := nodeRequirement.Submatches(line.text); match != nil {
 				expression := term.add("matchExpressions", line.number)
 				expression.setAll(line.number, "key", match[1], "operator", nodeOperators[match[2]])
 				expression.addTexts("values", words(match[3]), line.number)

@@ -3,6 +3,8 @@ package kubectl
 import (
 	"regexp"
 	"strings"
+
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 const templateEnd = "Pod Template > Volumes"
@@ -60,14 +62,14 @@ func addWorkload(workload draft, described *description) {
 }
 
 var (
-	rollingUpdate  = regexp.MustCompile(`^(\S+) max unavailable, (\S+) max surge`)
+	rollingUpdate  = quick.New(`^(\S+) max unavailable, (\S+) max surge`)
 	replicaSetName = regexp.MustCompile(`(\S+) \(\d+/\d+ replicas created\)`)
 )
 
 func addDeployment(deployment draft, described *description) {
 	addWorkload(deployment, described)
 	h := described.find("RollingUpdateStrategy")
-	if match := rollingUpdate.FindStringSubmatch(h.value); match != nil {
+	if match := rollingUpdate.Submatches(h.value); match != nil {
 		deployment.at("spec.strategy.rollingUpdate", h.line).setAll(h.line, "maxUnavailable", match[1], "maxSurge", match[2])
 	}
 	h = described.find("NewReplicaSet")
@@ -117,7 +119,7 @@ func addJob(job draft, described *description) {
 
 var (
 	autoscalerCounts = map[string]string{"current": "status.currentReplicas", "desired": "status.desiredReplicas"}
-	utilization      = regexp.MustCompile(`^resource (\S+) on pods\s+\(as a percentage of request\):\s+(?:(\d+)%|<unknown>).* / (\d+)%$`)
+	utilization      = quick.New(`^resource (\S+) on pods\s+\(as a percentage of request\):\s+(?:(\d+)%|<unknown>).* / (\d+)%$`)
 )
 
 func addAutoscaler(autoscaler draft, described *description) {
@@ -126,7 +128,7 @@ func addAutoscaler(autoscaler draft, described *description) {
 	counts := described.find(autoscaler.Get("spec.scaleTargetRef.kind") + " pods")
 	described.show("", "spec.scaleTargetRef "+autoscaler.setCounts(counts, autoscalerCounts))
 	for _, line := range described.find("Metrics").values() {
-		match := utilization.FindStringSubmatch(line.text)
+		match := utilization.Submatches(line.text)
 		if match == nil {
 			continue
 		}

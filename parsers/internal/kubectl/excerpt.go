@@ -2,7 +2,6 @@ package kubectl
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,13 +11,13 @@ import (
 var (
 	ellipsis       = quick.New(`^\s*[\[(<]?(?:\.\.\.+|…|snip)[\])>]?\s*$`)
 	eventsHeader   = quick.New(`^\s*Type\s+Reason\s+Age\s+From\s+Message\s*$`)
-	describedEvent = regexp.MustCompile(`^\s*(?:Normal|Warning)\s+\w+\s+` + ageCell + `\s`)
-	containerState = regexp.MustCompile(`^\s*(?:Last )?State:\s+(?:Waiting|Running|Terminated)\s*$`)
+	describedEvent = quick.New(`^\s*(?:Normal|Warning)\s+\w+\s+` + ageCell + `\s`)
+	containerState = quick.New(`^\s*(?:Last )?State:\s+(?:Waiting|Running|Terminated)\s*$`)
 	// excerptStart is a heading with which people begin to copy a description.
-	excerptStart = regexp.MustCompile(`^\s*(?:(?:Events|Status|Spec|Conditions|Containers|Init Containers):|Last Transition Time: .*|` +
+	excerptStart = quick.New(`^\s*(?:(?:Events|Status|Spec|Conditions|Containers|Init Containers):|Last Transition Time: .*|` +
 		`(?:Last )?State:\s+(?:Waiting|Running|Terminated))\s*$`)
-	stateDetail = regexp.MustCompile(`^\s*(?:Reason|Message|Exit Code|Signal|Started|Finished):`)
-	stateKey    = regexp.MustCompile(`^\s*(?:State|Last State|Ready|Restart Count):`)
+	stateDetail = quick.New(`^\s*(?:Reason|Message|Exit Code|Signal|Started|Finished):`)
+	stateKey    = quick.New(`^\s*(?:State|Last State|Ready|Restart Count):`)
 )
 
 // isEllipsis tells whether a line stands for others that were left out.

@@ -2,7 +2,6 @@ package kubectl
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/logs"
 	"github.com/aftwake/aftwake/parsers/internal/messages"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 const toolErrors = `Error from server|Unable to connect to the server|The connection to the server |error: You must be logged in|` +
@@ -19,20 +19,20 @@ const toolErrors = `Error from server|Unable to connect to the server|The connec
 
 var (
 	// toolError is an error that only kubectl, kubeadm or Helm prints.
-	toolError = regexp.MustCompile(`^\s*(?:` + toolErrors + `)`)
+	toolError = quick.New(`^\s*(?:` + toolErrors + `)`)
 	// errorStart is how programs mark the error that ends them.
-	errorStart = regexp.MustCompile(`^[\s│]*(?:` + toolErrors + `|\[[\w/-]+\] FATAL: |(?i:error|fatal)(?: [\w ./"-]{1,60})?:(?: |$)|(?:ERROR|FATAL?|ERRO)\b|` +
+	errorStart = quick.New(`^[\s│]*(?:` + toolErrors + `|\[[\w/-]+\] FATAL: |(?i:error|fatal)(?: [\w ./"-]{1,60})?:(?: |$)|(?:ERROR|FATAL?|ERRO)\b|` +
 		`\[(?:ERROR|FATAL)\b|[✗✘❌X] |The \w+ "[^"]+" is invalid|Job for \S+ failed|level=(?:error|fatal) )`)
 	// failedStep is how an error that was copied out of a longer line often starts.
-	failedStep  = regexp.MustCompile(`^(?:\[[\w/-]+\] )?(?i:failed|unable|cannot|could not|couldn't|error|rpc error|x509)\b.*\S: \S`)
-	failureWord = regexp.MustCompile(`(?i)\b(?:fail(?:ed|ure|s)|error|unable to|cannot|can't|could not|couldn't|denied|refused|forbidden|` +
+	failedStep  = quick.New(`^(?:\[[\w/-]+\] )?(?i:failed|unable|cannot|could not|couldn't|error|rpc error|x509)\b.*\S: \S`)
+	failureWord = quick.New(`(?i)\b(?:fail(?:ed|ure|s)|error|unable to|cannot|can't|could not|couldn't|denied|refused|forbidden|` +
 		`timed out|deadline exceeded|no such|not found|is invalid|unauthorized|i/o timeout|x509|nodes are available)\b`)
-	firstPerson = regexp.MustCompile(`\b(?:I|[Ww]e|[Mm]y|[Oo]ur)[ ']`)
+	firstPerson = quick.New(`\b(?:I|[Ww]e|[Mm]y|[Oo]ur)[ ']`)
 	// slip is an error that only answers a question, tells of a mistyped command, or is a bare heading.
-	slip = regexp.MustCompile(`^Error from server \(NotFound\): \S+ "[^"]*" not found$|doesn't have a resource type|is waiting to start|` +
+	slip = quick.New(`^Error from server \(NotFound\): \S+ "[^"]*" not found$|doesn't have a resource type|is waiting to start|` +
 		`previous terminated container|a container name must be specified|command not found|^[Ee]rror: unknown (?:command|shorthand)|` +
 		`^(?i:error|fatal):?$|^(?:ls|cat|grep|tail|cd|-?bash|zsh): `)
-	clusterWord = regexp.MustCompile(`(?i)kube|k8s|\b(?:k[03]s|rke2?|openshift|okd|helm|etcd|containerd?|cri-?o|crictl|runc|cni|pods?|` +
+	clusterWord = quick.New(`(?i)kube|k8s|\b(?:k[03]s|rke2?|openshift|okd|helm|etcd|containerd?|cri-?o|crictl|runc|cni|pods?|` +
 		`namespaces?|cluster|ingress|deployment|statefulset|daemonset|configmap|pvc|rpm-ostree|api.?server|rpc error|evict(?:ed|ing|ions?))\b|persistentvolume|` +
 		`\bdrain\w* (?:the |a )?node|\bnodes? (?:\S+ ){0,3}drain|\bcordon|machineconfig|` +
 		`admission webhook|nodes are available|CrashLoop|ImagePull|(?:Mount|Attach)Volume|OCI runtime|:6443|\.svc\b|` + toolErrors)
@@ -97,11 +97,11 @@ func (s *session) holdFailure(lines []heldText, isCode bool) {
 	s.failures = append(s.failures, held)
 }
 
-var failedTask = regexp.MustCompile(`^fatal: \[[^\]]+\]: [A-Z]+! => (\{.*\})$`)
+var failedTask = quick.New(`^fatal: \[[^\]]+\]: [A-Z]+! => (\{.*\})$`)
 
 // taskFailure returns what a failed task of Ansible says, or "".
 func taskFailure(text string) string {
-	result := failedTask.FindStringSubmatch(text)
+	result := failedTask.Submatches(text)
 	if result == nil {
 		return ""
 	}
@@ -155,7 +155,7 @@ func namesFault(set *messages.Set, text string) bool {
 	return false
 }
 
-var goFunction = regexp.MustCompile(`^[\w.-]+/\S+\.\S+$`)
+var goFunction = quick.New(`^[\w.-]+/\S+\.\S+$`)
 
 // innermost goes up from an error that has a Go stack under it: that form prints each wrapper below its cause.
 func (s *session) innermost(lines []heldText, i int) int {
@@ -171,7 +171,7 @@ func (s *session) innermost(lines []heldText, i int) int {
 // isDetail tells a line that is indented under another.
 func isDetail(lines []heldText, i int) bool { return indentOf(lines[i].text) > indentOf(lines[0].text) }
 
-var notAnError = regexp.MustCompile(`(?i)^\W*(?:warn|info|debug|note|[IW]\d{4} )|^[\w.-]+[:=] ?\S*$`)
+var notAnError = quick.New(`(?i)^\W*(?:warn|info|debug|note|[IW]\d{4} )|^[\w.-]+[:=] ?\S*$`)
 
 func (s *session) soundsLikeError(text string, isCode bool) bool {
 	if isCode && logs.Failure(text) != "" {

@@ -1,15 +1,14 @@
 package kubectl
 
 import (
-	"regexp"
-
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var (
 	// usualEnd is how whole output ends: with a count in an object's status, or with a table's last column.
-	usualEnd = regexp.MustCompile(`^ {0,4}\w+: \d+$|\S  +\S.*  \S+$`)
-	neverEnd = regexp.MustCompile(`(?:Seconds|restartCount): \d+$`)
+	usualEnd = quick.New(`^ {0,4}\w+: \d+$|\S  +\S.*  \S+$`)
+	neverEnd = quick.New(`(?:Seconds|restartCount): \d+$`)
 )
 
 // certain returns the current line without a last figure that may be cut short. A paste often lacks only

@@ -8,6 +8,7 @@ import (
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // allResources are those of "kubectl get all" in every cluster.
@@ -69,7 +70,7 @@ func impliedCommand(origin intake.Origin) command {
 
 var (
 	emptyNamespace = regexp.MustCompile(`^No resources found in (\S+) namespace`)
-	refusal        = regexp.MustCompile(`^(?:[Ee]rror|The connection to the server|Unable to connect|E\d{4} )`)
+	refusal        = quick.New(`^(?:[Ee]rror|The connection to the server|Unable to connect|E\d{4} )`)
 )
 
 func (a *answer) sayEmpty(line int, content []byte) {

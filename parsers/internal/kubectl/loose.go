@@ -12,6 +12,7 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/parsers/internal/logs"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // heldText is a line, with the time at which a job printed it.
@@ -89,12 +90,12 @@ func (s *session) tryAsLog(lines []heldText) *intake.Sheet {
 }
 
 var (
-	traceLine = regexp.MustCompile(`(?m)^\s*(?:Traceback \(|File ".*", line \d+|Caused by: |goroutine \d+ \[|panic: |at \S+ ?\(.*\)|thread '.*' panicked)`)
-	saysLog   = regexp.MustCompile(`(?i)\b(?:log(?:s|ged)?|prints?|says|stderr|stdout|crash\w*|exits?|dies)\b`)
+	traceLine = quick.New(`(?m)^\s*(?:Traceback \(|File ".*", line \d+|Caused by: |goroutine \d+ \[|panic: |at \S+ ?\(.*\)|thread '.*' panicked)`)
+	saysLog   = quick.New(`(?i)\b(?:log(?:s|ged)?|prints?|says|stderr|stdout|crash\w*|exits?|dies)\b`)
 	// otherWriter is a program that writes about pods.
 	otherWriter = regexp.MustCompile(`(?i)\b(?:kubelet|journal\w*|syslog|dmesg|containerd|cri-?o|dockerd?|daemon|controller|operator|` +
 		`scheduler|api.?server|etcd|node|driver|autoscaler|helm|kubectl|kubeadm|events?)\b`)
-	logOfProgram = regexp.MustCompile(`\b([a-z\d]+(?:-[a-z\d]+)+)\W*(?: pods?)?(?:'s)? logs?\b|[Ll]ogs? (?:of|from) (?:the )?\W*([a-z\d]+(?:-[a-z\d]+)+)`)
+	logOfProgram = quick.New(`\b([a-z\d]+(?:-[a-z\d]+)+)\W*(?: pods?)?(?:'s)? logs?\b|[Ll]ogs? (?:of|from) (?:the )?\W*([a-z\d]+(?:-[a-z\d]+)+)`)
 )
 
 func isLogged(line heldText) bool { return logs.IsLogged([]byte(strings.TrimSpace(line.text))) }
@@ -142,7 +143,7 @@ func (s *session) writerByContext(lines []heldText) timeline.Ref {
 	lead := strings.Join(s.lead, "\n")
 	isLog := saysLog.MatchString(lead) || slices.ContainsFunc(lines, isLogged) || slices.ContainsFunc(lines, isTrace)
 	pod, named := s.podInLead()
-	if match := logOfProgram.FindStringSubmatch(lead); match != nil {
+	if match := logOfProgram.Submatches(lead); match != nil {
 		if program := cmp.Or(match[1], match[2]); !strings.Contains(pod.Name, program) {
 			return timeline.StandIn(timeline.KindPod, program)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/parsers/internal/logs"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var (
@@ -16,9 +17,9 @@ var (
 	// openingMark and closingMark are fences on a line that holds more.
 	openingMark = regexp.MustCompile("^\\s*(?:(?:[-*]|\\d+\\.) +)?(?:```+|(?:<(?:pre|code)\\b[^>]*>)+|\\{(?:code|noformat)(?::[^}]*)?\\})")
 	closingMark = regexp.MustCompile("(?:```+|(?:</(?:pre|code)>)+|\\{(?:code|noformat)\\})\\s*$")
-	language    = regexp.MustCompile(`^\s*[\w+-]*\s*$`)
+	language    = quick.New(`^\s*[\w+-]*\s*$`)
 	layoutTag   = regexp.MustCompile(`</?(?:details|summary|p|br|b|strong)(?: open| ?/)?>`)
-	tableRule   = regexp.MustCompile(`^[|: -]+$`)
+	tableRule   = quick.New(`^[|: -]+$`)
 	bareFence   = []byte("```")
 	// spanStart opens code in backticks that fills the line, or goes on in the next.
 	spanStart = regexp.MustCompile("^\\s*``?([^`]+)(``?)?\\s*$")
@@ -127,14 +128,14 @@ func alignCells(line string) []byte {
 
 var (
 	codeSpan  = regexp.MustCompile("`+([^`]+)`+")
-	proseMark = regexp.MustCompile(`^(?:#{1,6} |h[1-6]\. |\*\*|(?:[-*]|\d+\.) +\S*[\p{Lu}*` + "`" + `]|` + "`" + `)`)
+	proseMark = quick.New(`^(?:#{1,6} |h[1-6]\. |\*\*|(?:[-*]|\d+\.) +\S*[\p{Lu}*` + "`" + `]|` + "`" + `)`)
 	// proseWords has none of the signs that programs print, and opens or closes as a sentence does.
-	proseWords = regexp.MustCompile(`^(?:\p{Lu}[^={}\[\]\t]* [^={}\[\]\t]*|\pL[^={}\[\]\t]*[.:?!]|\p{Lu}\p{Ll}+:)$`)
+	proseWords = quick.New(`^(?:\p{Lu}[^={}\[\]\t]* [^={}\[\]\t]*|\pL[^={}\[\]\t]*[.:?!]|\p{Lu}\p{Ll}+:)$`)
 	// plainWords has none of those signs, however it opens and closes.
-	plainWords = regexp.MustCompile(`^\pL[^={}\[\]\t:"]*$`)
-	pronoun    = regexp.MustCompile(`\b(?:I|[Ww]e|me|[Mm]y|[Aa]ny(?:one|body| ideas?| help))[ '?,]|^[Tt]hank|\b(?:[Cc]an|[Cc]ould) you\b`)
+	plainWords = quick.New(`^\pL[^={}\[\]\t:"]*$`)
+	pronoun    = quick.New(`\b(?:I|[Ww]e|me|[Mm]y|[Aa]ny(?:one|body| ideas?| help))[ '?,]|^[Tt]hank|\b(?:[Cc]an|[Cc]ould) you\b`)
 	// traceWords are the sentences within a stack trace.
-	traceWords = regexp.MustCompile(`^(?:Traceback |During handling of|The above exception|Caused by|Exception in|Unhandled exception|` +
+	traceWords = quick.New(`^(?:Traceback |During handling of|The above exception|Caused by|Exception in|Unhandled exception|` +
 		`Stack ?trace|stack backtrace|goroutine |[\w.]+(?:Error|Exception)\b)`)
 )
 
@@ -182,18 +183,18 @@ func quotesCode(content []byte) bool {
 }
 
 var (
-	markdownHeading = regexp.MustCompile(`^#{1,6} `)
-	leadIn          = regexp.MustCompile(`^[\w' -]+ logs?:$`)
+	markdownHeading = quick.New(`^#{1,6} `)
+	leadIn          = quick.New(`^[\w' -]+ logs?:$`)
 )
 
 // errorAfterColon finds an error with which a sentence ends, less any question after it.
 var errorAfterColon = regexp.MustCompile("^[^`]*?\\w: ((?:" + toolErrors + "|[Ee]rror: )[^`]*?)(?:\\. [A-Z][^.:]*\\?)?\\s*$")
 
 // announcesLog is a sentence after which the output is some pod's or component's, and no longer the command's.
-var announcesLog = regexp.MustCompile(`(?i)\b(?:pod|container|kubelet|controller|operator|scheduler|server|etcd)(?:'s)? logs?\W*:\W*$`)
+var announcesLog = quick.New(`(?i)\b(?:pod|container|kubelet|controller|operator|scheduler|server|etcd)(?:'s)? logs?\W*:\W*$`)
 
 // namesLog is enough after kubectl, which has no log of its own.
-var namesLog = regexp.MustCompile(`(?i)\blogs?\b`)
+var namesLog = quick.New(`(?i)\blogs?\b`)
 
 // takeProse keeps a line for what it says of the output below it, and reads what it quotes.
 func (s *session) takeProse(number int, line []byte) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // generated holds the characters of which Kubernetes makes the ends of names.
@@ -13,7 +14,7 @@ const generated = `[bcdfghjklmnpqrstvwxz2456789]`
 
 var (
 	nameInProse = regexp.MustCompile(`[a-z\d]+(?:[.-][a-z\d]+)*`)
-	replicaName = regexp.MustCompile(`-` + generated + `{8,10}-` + generated + `{5}$`)
+	replicaName = quick.New(`-` + generated + `{8,10}-` + generated + `{5}$`)
 	nameSuffix  = regexp.MustCompile(`(?:-` + generated + `{6,10})?-` + generated + `{5}$|-\d+$`)
 )
 

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // heading is a "Key:  value" line of a description, with the lines that belong under it.
@@ -17,9 +19,9 @@ type heading struct {
 type outline []heading
 
 var (
-	headingLine = regexp.MustCompile(`^\s*([\w./-]+(?: [\w./()-]+){0,6}):(?:\s+(.*))?$`)
+	headingLine = quick.New(`^\s*([\w./-]+(?: [\w./()-]+){0,6}):(?:\s+(.*))?$`)
 	// afterMessage is a heading that can follow a nested message, whose further lines are not indented.
-	afterMessage = regexp.MustCompile(`^((Events|Status|Conditions|Containers):\s*(<none>)?$|\s+(Observed Generation|Reason|Severity|Status|Exit Code|Last State|Ready|Type):  )`)
+	afterMessage = quick.New(`^((Events|Status|Conditions|Containers):\s*(<none>)?$|\s+(Observed Generation|Reason|Severity|Status|Exit Code|Last State|Ready|Type):  )`)
 )
 
 func indentOf(text string) int { return len(text) - len(strings.TrimLeft(text, " \t")) }
@@ -37,7 +39,7 @@ func outlineOf(lines []textLine) outline {
 		default:
 			indent = indentOf(text)
 			next := heading{value: text[indent:], line: line.number}
-			if match := headingLine.FindStringSubmatch(text); match != nil {
+			if match := headingLine.Submatches(text); match != nil {
 				next.key, next.value, next.column = match[1], match[2], len(text)-len(match[2])
 			}
 			found = append(found, next)

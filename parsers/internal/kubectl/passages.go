@@ -3,7 +3,6 @@ package kubectl
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/aftwake/aftwake/parsers/internal/logs"
 	"github.com/aftwake/aftwake/parsers/internal/messages"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // leftovers gathers the lines of a paste that are no table, description or dump.
@@ -90,7 +90,7 @@ func QuotesFailure(paste *timeline.Paste, set *messages.Set) bool {
 }
 
 // podLabel is what tools that follow several pods put before each line.
-var podLabel = regexp.MustCompile(`^\[(?:pod/)?([a-z\d]+(?:-[a-z\d]+){2,})(?:[/ ][a-z\d-]+)?\](?: |$)`)
+var podLabel = quick.New(`^\[(?:pod/)?([a-z\d]+(?:-[a-z\d]+){2,})(?:[/ ][a-z\d-]+)?\](?: |$)`)
 
 // leave keeps a line of output.
 func (s *session) leave(number int, line []byte) {
@@ -99,7 +99,7 @@ func (s *session) leave(number int, line []byte) {
 	}
 	text := string(s.withoutEmphasis(line))
 	var writer timeline.Ref
-	switch label, c := podLabel.FindStringSubmatch(text), s.command; {
+	switch label, c := podLabel.Submatches(text), s.command; {
 	case label != nil:
 		writer, text = timeline.PodRef("", label[1]), text[len(label[0]):]
 	case s.writer != nil:

@@ -1,12 +1,12 @@
 package kubectl
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aftwake/aftwake/parsers/internal/objects"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 const (
@@ -147,22 +147,22 @@ func (s *session) dateByName(r row) {
 }
 
 var (
-	repeatedAge   = regexp.MustCompile(`^(\S+) \(x(\d+) over (\S+)\)$`)
-	leadingObject = regexp.MustCompile(`^(spec\.\w*ontainers\{[^}]+\}): `)
+	repeatedAge   = quick.New(`^(\S+) \(x(\d+) over (\S+)\)$`)
+	leadingObject = quick.New(`^(spec\.\w*ontainers\{[^}]+\}): `)
 )
 
 // event rebuilds a row of get events, of events, or of a description's events.
 func (r row) event() draft {
 	event := newDraft(r.line)
 	last, count, first := r.get("LASTSEEN", "AGE"), r.get("COUNT"), r.get("FIRSTSEEN")
-	if match := repeatedAge.FindStringSubmatch(last); match != nil {
+	if match := repeatedAge.Submatches(last); match != nil {
 		last, count, first = match[1], match[2], match[3]
 	}
 	message, fieldPath, name := r.get("MESSAGE"), r.get("SUBOBJECT"), r.get("NAME")
 	if !r.has("OBJECT") && !eventSuffix.MatchString(name) {
 		name = "" // it is the object's
 	}
-	if match := leadingObject.FindStringSubmatch(message); match != nil {
+	if match := leadingObject.Submatches(message); match != nil {
 		message, fieldPath = message[len(match[0]):], match[1]
 	}
 	component, host, _ := strings.Cut(r.get("SOURCE", "FROM"), ", ")
@@ -235,8 +235,8 @@ func (r row) addNodeStatus(node draft) {
 }
 
 var (
-	podFailure    = regexp.MustCompile(`^(Evicted|Shutdown|NodeShutdown|Terminated|NodeAffinity|Preempting|DeadlineExceeded|UnexpectedAdmissionError|OutOf\w+)$`)
-	containerWait = regexp.MustCompile(`BackOff$|^Err[A-Z]|^(Create|Run|Image)\w+Error$|^(ContainerCreating|PodInitializing|InvalidImageName|\d+/\d+)$`)
+	podFailure    = quick.New(`^(Evicted|Shutdown|NodeShutdown|Terminated|NodeAffinity|Preempting|DeadlineExceeded|UnexpectedAdmissionError|OutOf\w+)$`)
+	containerWait = quick.New(`BackOff$|^Err[A-Z]|^(Create|Run|Image)\w+Error$|^(ContainerCreating|PodInitializing|InvalidImageName|\d+/\d+)$`)
 )
 
 // addPodStatus takes apart the column in which kubectl shows a phase, a pod's reason or a container's.

@@ -3,7 +3,6 @@ package kubectl
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"time"
 
@@ -99,10 +98,10 @@ func (s *session) readAhead(lines *intake.LineReader) {
 }
 
 var (
-	logsMarker       = regexp.MustCompile(`^==== (START|END) logs for container (\S+) of pod ([^\s/]+)/(\S+) ====`)
-	descriptionStart = regexp.MustCompile(`^Name:\s+\S+$`)
+	logsMarker       = quick.New(`^==== (START|END) logs for container (\S+) of pod ([^\s/]+)/(\S+) ====`)
+	descriptionStart = quick.New(`^Name:\s+\S+$`)
 	dumpStart        = quick.New(`^((- )?(apiVersion|kind|items|metadata|action):( |$)|(\[\s*)?\{\s*($|"(apiVersion|kind|items|metadata)")|\[$)`)
-	noEvents         = regexp.MustCompile(`^No (resources|events) found`)
+	noEvents         = quick.New(`^No (resources|events) found`)
 )
 
 func beginsBlock(content []byte) bool {
@@ -290,7 +289,7 @@ func (s *session) nameFormat(name string) {
 }
 
 func (s *session) takeMarker(content []byte) bool {
-	match := logsMarker.FindStringSubmatch(string(content))
+	match := logsMarker.Submatches(string(content))
 	if match == nil {
 		return false
 	}

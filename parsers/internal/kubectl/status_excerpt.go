@@ -3,7 +3,6 @@ package kubectl
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,8 +21,8 @@ var (
 	statusStart = quick.New(`^(?:- |[\[{ ]*")?(?:` + statusKeys + `)"?:`)
 	// likelyStatusStart may open one, or any other document.
 	likelyStatusStart = quick.New(`^(?:- |")?(?:status|spec|state|phase|message|reason|type|waiting|terminated|image)"?:(?: |$)`)
-	yamlGoesOn        = regexp.MustCompile(`^(?:- |[\]{}\["]|[a-z]\w*:(?: |$))`)
-	holdsStatus       = regexp.MustCompile(`(?:lastTransitionTime|containerStatuses)"?:`)
+	yamlGoesOn        = quick.New(`^(?:- |[\]{}\["]|[a-z]\w*:(?: |$))`)
+	holdsStatus       = quick.New(`(?:lastTransitionTime|containerStatuses)"?:`)
 )
 
 func isBracket(text string) bool { return text != "" && strings.Trim(text, "[{ \t") == "" }

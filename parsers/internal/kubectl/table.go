@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/aftwake/aftwake/parsers/internal/objects"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // table is a header and its rows.
@@ -32,7 +33,7 @@ var (
 	header     = regexp.MustCompile(`^(EVENT\s+)?(NAMESPACE\s+)?(NAME|LAST SEEN)(\s+[A-Z][A-Z0-9()/_-]*)+$`)
 	columnName = regexp.MustCompile(`(?:LAST|FIRST|MIN|MAX|ALLOWED|NOMINATED|READINESS) \S+|NODE SELECTOR|ACCESS MODES|RECLAIM POLICY|CREATED AT|(?:SYNC|HEALTH) STATUS|APP VERSION|\S+`)
 	// spacedCell is a cell in a row that has lost its alignment.
-	spacedCell = regexp.MustCompile(`^\s*(\w{3}, \d\d \w{3} \d{4} \S+ \S+|\S+, \S+|\S+(?: \((?:x\d+ over \S+|\S+ ago)\))?)`)
+	spacedCell = quick.New(`^\s*(\w{3}, \d\d \w{3} \d{4} \S+ \S+|\S+, \S+|\S+(?: \((?:x\d+ over \S+|\S+ ago)\))?)`)
 )
 
 func isHeader(content []byte) bool {
@@ -122,7 +123,7 @@ func (t *table) continues(message, line string, afterBlank bool) bool {
 }
 
 // drainOutput is what may follow a table with no prompt between them.
-var drainOutput = regexp.MustCompile(`^(node/|pod/|evicting pod |error when |[IWE]\d{4} )`)
+var drainOutput = quick.New(`^(node/|pod/|evicting pod |error when |[IWE]\d{4} )`)
 
 // cutAtTabs is for Helm and Flux, which put one between any two cells.
 func (t *table) cutAtTabs(text string) []string {
@@ -166,7 +167,7 @@ func (t *table) cutAtBlanks(text string) []string {
 		}
 	}
 	for i := range last {
-		match := spacedCell.FindStringSubmatch(text)
+		match := spacedCell.Submatches(text)
 		if match == nil {
 			break
 		}

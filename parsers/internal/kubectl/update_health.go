@@ -2,15 +2,15 @@ package kubectl
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 
 	"github.com/aftwake/aftwake/parsers/internal/objects"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // updateInsight is a row under "= Update Health =" of oc adm upgrade status that restates a condition.
-var updateInsight = regexp.MustCompile(`^\S+\s+(?:Info|Warning|Error|Critical)\s+[A-Za-z ]+\sCluster (?:Operator|Version) (\S+) ` +
+var updateInsight = quick.New(`^\S+\s+(?:Info|Warning|Error|Critical)\s+[A-Za-z ]+\sCluster (?:Operator|Version) (\S+) ` +
 	`is (degraded|unavailable|failing to proceed with the update) \((\S*)\)$`)
 
 var insightConditions = map[string]struct{ kind, condition, status string }{
@@ -25,7 +25,7 @@ func (s *session) takeUpdateHealth(number int, content []byte) bool {
 	if !bytes.HasSuffix(content, []byte(")")) || !bytes.Contains(content, []byte("Cluster ")) {
 		return false
 	}
-	match := updateInsight.FindStringSubmatch(string(content))
+	match := updateInsight.Submatches(string(content))
 	if match == nil {
 		return false
 	}
@@ -37,15 +37,15 @@ func (s *session) takeUpdateHealth(number int, content []byte) bool {
 }
 
 var (
-	updateCondition = regexp.MustCompile(`^(Failing|Upgradeable|ReleaseAccepted|Invalid)=(True|False|Unknown):?$`)
-	conditionPart   = regexp.MustCompile(`^\s+(Reason|Message): (.*)`)
+	updateCondition = quick.New(`^(Failing|Upgradeable|ReleaseAccepted|Invalid)=(True|False|Unknown):?$`)
+	conditionPart   = quick.New(`^\s+(Reason|Message): (.*)`)
 )
 
 // takeUpdateConditions notes the cluster version's conditions as oc adm upgrade prints them, and returns the other lines.
 func (s *session) takeUpdateConditions(lines []heldText) (others []heldText) {
 	var version draft
 	for i := 0; i < len(lines); i++ {
-		heading := updateCondition.FindStringSubmatch(strings.TrimSpace(lines[i].text))
+		heading := updateCondition.Submatches(strings.TrimSpace(lines[i].text))
 		if heading == nil || i+1 == len(lines) || !conditionPart.MatchString(lines[i+1].text) {
 			others = append(others, lines[i])
 			continue
@@ -57,7 +57,7 @@ func (s *session) takeUpdateConditions(lines []heldText) (others []heldText) {
 		}
 		var reason, message string
 		for ; i+1 < len(lines) && indentOf(lines[i+1].text) > margin; i++ {
-			switch part := conditionPart.FindStringSubmatch(lines[i+1].text); {
+			switch part := conditionPart.Submatches(lines[i+1].text); {
 			case part == nil:
 				message += "\n" + strings.TrimSpace(lines[i+1].text)
 			case part[1] == "Reason":

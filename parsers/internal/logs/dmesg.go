@@ -17,7 +17,7 @@ var (
 	// caller is the task or CPU that some kernels print after the time.
 	caller = regexp.MustCompile(`^(\[ *\d+\.\d{6}\])\[ *[TC]\d+\]`)
 	// isoStamp is that of dmesg --time-format iso, which alone has a comma before six digits.
-	isoStamp = regexp.MustCompile(`^[\d-]{10}T[\d:]{8},\d{6}[+-][\d:]{4,5} `)
+	isoStamp = quick.New(`^[\d-]{10}T[\d:]{8},\d{6}[+-][\d:]{4,5} `)
 )
 
 // peelDmesg reads the forms of dmesg that [frame.peelUptime] does not.
@@ -51,7 +51,7 @@ func (f *frame) peelDmesg() bool {
 }
 
 // systemdTag is what systemd puts before the lines that it writes into the kernel's buffer.
-var systemdTag = regexp.MustCompile(`^systemd[a-z-]*\[\d+\]: `)
+var systemdTag = quick.New(`^systemd[a-z-]*\[\d+\]: `)
 
 // nameKernel makes the line the kernel's, unless it names another writer.
 func (f *frame) nameKernel() {

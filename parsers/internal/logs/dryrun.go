@@ -2,13 +2,13 @@ package logs
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var (
-	kubectlCommand = regexp.MustCompile(`^(?:.{0,80}?[$#%>+❯] +)?(?:(?:sudo|time) )?(?:\S*/)?(?:kubectl|oc|k)(?:\.exe)? `)
+	kubectlCommand = quick.New(`^(?:.{0,80}?[$#%>+❯] +)?(?:(?:sudo|time) )?(?:\S*/)?(?:kubectl|oc|k)(?:\.exe)? `)
 	dryRunFlag     = []byte("--dry-run=server")
 	dryRunNote     = []byte("(server dry run)")
 )

@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // syntax is how a payload holds its message and values.
@@ -67,7 +68,7 @@ func readSpacedConsole(text []byte) (header, bool) {
 }
 
 // spacedValues tells zap's values from a JSON text that a message quotes after a colon.
-var spacedValues = regexp.MustCompile(`^[^{]*[^{:= ] +\{"[\w.-]+": `)
+var spacedValues = quick.New(`^[^{]*[^{:= ] +\{"[\w.-]+": `)
 
 // firstPairKeys are those with which a line in logfmt starts.
 var firstPairKeys = map[string]bool{

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var (
@@ -79,7 +80,7 @@ func originOfCommand(words []string) intake.Origin {
 		}
 	}
 	if len(operands) > 1 {
-		if pod := podOperand.FindStringSubmatch(operands[1]); pod != nil {
+		if pod := podOperand.Submatches(operands[1]); pod != nil {
 			origin.Pod = pod[1]
 		}
 	}
@@ -90,4 +91,4 @@ func originOfCommand(words []string) intake.Origin {
 	return origin
 }
 
-var podOperand = regexp.MustCompile(`^(?:(?:po|pods?)/)?([a-z0-9][a-z0-9.-]*)$`)
+var podOperand = quick.New(`^(?:(?:po|pods?)/)?([a-z0-9][a-z0-9.-]*)$`)

@@ -3,12 +3,12 @@ package logs
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/messages"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // isRoundTrip tells whether the line is client-go's account of a request, as at kubectl -v=6 and above.
@@ -26,8 +26,8 @@ type request struct {
 }
 
 var (
-	requestLine  = regexp.MustCompile(`^[A-Z]+ https?://\S+$`)
-	responseLine = regexp.MustCompile(`^Response Status: (.*) in (\d+) milliseconds`)
+	requestLine  = quick.New(`^[A-Z]+ https?://\S+$`)
+	responseLine = quick.New(`^Response Status: (.*) in (\d+) milliseconds`)
 )
 
 // complete returns a line's message. For a response of any version and level, that is the wording of
@@ -35,7 +35,7 @@ var (
 func (r *requests) complete(line *messages.Line, at stamp) string {
 	get := line.Values.Get
 	target, status, milliseconds := get("verb")+" "+get("url"), get("status"), get("milliseconds")
-	if parts := responseLine.FindStringSubmatch(line.Message); parts != nil {
+	if parts := responseLine.Submatches(line.Message); parts != nil {
 		status, milliseconds = parts[1], parts[2]
 	} else if line.Message != "Response" {
 		if line.Message != "Request" {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var (
@@ -61,7 +62,7 @@ func (f *frame) peelOtherStamp() bool {
 }
 
 // undatedJournal is a journal's line that was copied without its time, with or without its host.
-var undatedJournal = regexp.MustCompile(`^(?:[a-z][\w.-]* )?(?:[a-z][\w.-]*\[\d+\]|kernel): `)
+var undatedJournal = quick.New(`^(?:[a-z][\w.-]* )?(?:[a-z][\w.-]*\[\d+\]|kernel): `)
 
 func (f *frame) peelUndatedJournal() bool {
 	const longestHeader = 96

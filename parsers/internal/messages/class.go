@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"regexp/syntax"
 	"slices"
 
@@ -29,7 +28,7 @@ type class struct {
 	samples, rejects *yaml.Node
 }
 
-var classID = regexp.MustCompile(`^[a-z][a-z0-9-]*\.[a-z0-9][a-z0-9-]*$`)
+var classID = quick.New(`^[a-z][a-z0-9-]*\.[a-z0-9][a-z0-9-]*$`)
 
 // decodeClasses reads a list. An item with the ID of a known class takes from that what it leaves out.
 func decodeClasses(name string, items *yaml.Node, known []*class) ([]*class, error) {

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/parsers/internal/store"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // keptText is the text of a chunk, which waits in the spool until somebody asks for the body of an object in it.
@@ -136,7 +136,7 @@ func (b *rebuiltBody) Read(...string) (*Value, error) {
 }
 
 var (
-	timeKey = regexp.MustCompile(`^[a-z]\w*(Time|Timestamp|At)$`)
+	timeKey = quick.New(`^[a-z]\w*(Time|Timestamp|At)$`)
 	// freeMaps are those whose keys and values a user chooses.
 	freeMaps = []string{"labels", "annotations", "data", "parameters"}
 )

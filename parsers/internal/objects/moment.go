@@ -1,12 +1,12 @@
 package objects
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // moment is a time as an object or kubectl writes it. The zero moment is an unknown time.
@@ -37,7 +37,7 @@ const (
 )
 
 var (
-	agePattern = regexp.MustCompile(`^(?:(\d\d?)y)?(?:(\d{1,4})d)?(?:(\d{1,4})h)?(?:(\d{1,4})m)?(?:(\d{1,4})s)?$`)
+	agePattern = quick.New(`^(?:(\d\d?)y)?(?:(\d{1,4})d)?(?:(\d{1,4})h)?(?:(\d{1,4})m)?(?:(\d{1,4})s)?$`)
 	ageUnits   = []time.Duration{year, day, time.Hour, time.Minute, time.Second}
 )
 
@@ -46,7 +46,7 @@ func ParseAge(text string) (time.Duration, bool) {
 	if text == "" {
 		return 0, false
 	}
-	match := agePattern.FindStringSubmatch(text)
+	match := agePattern.Submatches(text)
 	if match == nil {
 		return 0, false
 	}

@@ -1,11 +1,11 @@
 package objects
 
 import (
-	"regexp"
 	"strconv"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 const (
@@ -13,7 +13,7 @@ const (
 	updateFailureKey = "machineconfiguration.openshift.io/reason"
 )
 
-var overdueDrain = regexp.MustCompile(`failed to drain node.* after (\d{1,4}) hours?`)
+var overdueDrain = quick.New(`failed to drain node.* after (\d{1,4}) hours?`)
 
 func (o object) readNode() {
 	node := &timeline.NodeState{
@@ -36,7 +36,7 @@ func (o object) readNode() {
 		}
 	}
 	reason := o.At("metadata.annotations").Key(updateFailureKey)
-	if match := overdueDrain.FindStringSubmatch(reason.String()); match != nil {
+	if match := overdueDrain.Submatches(reason.String()); match != nil {
 		hours, _ := strconv.Atoi(match[1])
 		o.tellOf(&timeline.Entry{
 			Signal: timeline.DrainOverdue, Summary: "its drain was not done after " + match[1] + "h",

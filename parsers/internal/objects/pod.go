@@ -2,13 +2,13 @@ package objects
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 func (o object) readPod() {
@@ -64,12 +64,12 @@ func (o object) readContainers(specs, statuses []Value, isInit bool) {
 	}
 }
 
-var delayOption = regexp.MustCompile(`shutdown-delay-duration["'\\]*[=: ][\s"'\\\[-]*((?:[\d.]+(?:ms|[hms]))+)`)
+var delayOption = quick.New(`shutdown-delay-duration["'\\]*[=: ][\s"'\\\[-]*((?:[\d.]+(?:ms|[hms]))+)`)
 
 // shutdownDelay finds the option in a command, a script, or a configuration in JSON or YAML.
 func shutdownDelay(words ...string) time.Duration {
 	text := strings.Join(words, " ")
-	if match := delayOption.FindStringSubmatch(text); match != nil {
+	if match := delayOption.Submatches(text); match != nil {
 		delay, _ := time.ParseDuration(match[1])
 		return delay
 	}

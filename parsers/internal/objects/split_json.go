@@ -2,7 +2,8 @@ package objects
 
 import (
 	"bytes"
-	"regexp"
+
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // jsonSplitter follows a JSON document's brackets, to cut its list into items. It checks no syntax, so
@@ -16,8 +17,8 @@ type jsonSplitter struct {
 }
 
 var (
-	jsonOpening = regexp.MustCompile(`^(\{\s*("|\}|$)|\[\s*(\{|\]|$))`)
-	itemsKey    = regexp.MustCompile(`"items"\s*:\s*$`)
+	jsonOpening = quick.New(`^(\{\s*("|\}|$)|\[\s*(\{|\]|$))`)
+	itemsKey    = quick.New(`"items"\s*:\s*$`)
 )
 
 func opensJSON(content []byte) bool {

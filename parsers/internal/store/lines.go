@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"container/heap"
 	"iter"
+	"sync"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline"
@@ -24,9 +25,21 @@ type Log struct {
 // NewLog returns an empty log. One goroutine adds the lines and closes it, and then any may read it.
 func NewLog(spool *Spool, file string) *Log { return &Log{spool: spool, file: file} }
 
+// spareBlocks hands the room of one log's open block on to the next.
+var spareBlocks = sync.Pool{New: func() any { return new(encoder) }}
+
+// cover notes the time of what is added next.
+func (l *Log) cover(at time.Time) {
+	if l.text == nil {
+		spare, _ := spareBlocks.Get().(*encoder)
+		l.text = (*spare)[:0]
+	}
+	l.open.cover(at)
+}
+
 // Add keeps the next line.
 func (l *Log) Add(line timeline.Line) {
-	l.open.cover(line.Time)
+	l.cover(line.Time)
 	l.text.number(int64(line.Line))
 	l.text.time(line.Time)
 	l.text.texts(line.Text)
@@ -49,7 +62,10 @@ func (l *Log) flush() {
 // Close ends the log.
 func (l *Log) Close() {
 	l.flush()
-	l.text = nil
+	if l.text != nil {
+		spareBlocks.Put(new(l.text))
+		l.text = nil
+	}
 }
 
 // Source is a stream with its lines, one log for each of its files.

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -68,11 +69,21 @@ func (d *Draft) Mask(lines []PassageLine) {
 func (d *Draft) Bytes() []byte { return d.lines }
 
 // Lines returns a copy of the lines.
-func (d *Draft) Lines() []PassageLine { return decodeLines(d.Bytes()) }
+func (d *Draft) Lines() []PassageLine {
+	return d.appendLines(make([]PassageLine, 0, d.Count), string(d.lines))
+}
 
-func decodeLines(rest decoder) (lines []PassageLine) {
-	for len(rest) > 0 {
-		number, start, line := int(rest.number()), rest.number(), string(rest.bytes())
+// Borrow appends the lines without a copy. They hold only until the draft changes.
+func (d *Draft) Borrow(lines []PassageLine) []PassageLine {
+	return d.appendLines(lines, unsafe.String(unsafe.SliceData(d.lines), len(d.lines)))
+}
+
+// appendLines cuts the lines from a text that equals [Draft.Bytes].
+func (d *Draft) appendLines(lines []PassageLine, text string) []PassageLine {
+	for rest := decoder(d.lines); len(rest) > 0; {
+		number, start, length := int(rest.number()), rest.number(), len(rest.bytes())
+		end := len(text) - len(rest)
+		line := text[end-length : end]
 		lines = append(lines, PassageLine{Number: number, Wrapper: line[:start], Text: line[start:]})
 	}
 	return lines
@@ -80,7 +91,7 @@ func decodeLines(rest decoder) (lines []PassageLine) {
 
 // AddPassage keeps the next passage. A log holds either lines or passages.
 func (l *Log) AddPassage(d *Draft, isNeighbour bool) {
-	l.open.cover(d.Time)
+	l.cover(d.Time)
 	l.text.flag(isNeighbour)
 	l.text.flag(d.Masked)
 	l.text.number(int64(d.Count))
@@ -104,16 +115,17 @@ func (d *decoder) passage(draft *Draft) (isNeighbour bool) {
 // Replay gives take the passages of a searchable log, each valid only during the call. If there are needles, it
 // may leave out those that hold none, in any letter case.
 func (l *Log) Replay(needles [][]byte, take func(*Draft)) (err error) {
-	var text []byte
+	text, _ := spareBlocks.Get().(*encoder)
+	defer spareBlocks.Put(text)
 	var draft Draft
 	for i, block := range l.blocks {
 		if len(needles) > 0 && !slices.ContainsFunc(needles, l.grams[i].mayHold) {
 			continue
 		}
-		if text, err = l.spool.GetPacked(text, block.at); err != nil {
+		if *text, err = l.spool.GetPacked(*text, block.at); err != nil {
 			return err
 		}
-		for rest := decoder(text); len(rest) > 0; {
+		for rest := decoder(*text); len(rest) > 0; {
 			rest.passage(&draft)
 			take(&draft)
 		}

@@ -76,6 +76,9 @@ func (s *Spool) Put(data []byte) Extent {
 		s.flush()
 	}
 	at := Extent{s.size(), len(data)}
+	if memory := cmp.Or(s.Memory, spoolMemory); len(s.pending)+len(data) > max(cap(s.pending), memory/32) {
+		s.pending = slices.Grow(s.pending, max(memory-len(s.pending), len(data))) // to grow in steps would touch five times the memory
+	}
 	s.pending = append(s.pending, data...)
 	return at
 }

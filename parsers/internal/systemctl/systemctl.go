@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // Unit is one unit as systemctl shows it. What the output leaves out is empty.
@@ -42,13 +44,13 @@ var (
 	title   = regexp.MustCompile(bullet + unitName + `(?: - .*|\s*)$`)
 	row     = regexp.MustCompile(bullet + unitName + ` +(loaded|not-found|masked|bad-setting|error) +` + states + ` +([a-z-]+)`)
 	field   = regexp.MustCompile(`^\s*(Loaded|Active|Process|Main PID|Drop-In|Docs|Tasks|Memory|Mem peak|CPU|CGroup|Duration|Invocation|TriggeredBy|Status|Condition|Cntrl PID|Control|IP|IO|Where|What): +(.*)`)
-	branch  = regexp.MustCompile("^(?:\\s*(?:[├└│]|[|`]-)| {8})")
-	caption = regexp.MustCompile(`^\s*(?:UNIT +LOAD +ACTIVE +SUB|(?:Legend: +)?(?:LOAD|ACTIVE|SUB) +[=→] |\d+ loaded units listed|To show all installed unit files)`)
+	branch  = quick.New("^(?:\\s*(?:[├└│]|[|`]-)| {8})")
+	caption = quick.New(`^\s*(?:UNIT +LOAD +ACTIVE +SUB|(?:Legend: +)?(?:LOAD|ACTIVE|SUB) +[=→] |\d+ loaded units listed|To show all installed unit files)`)
 
 	loaded = regexp.MustCompile(`^([a-z-]+)(?: \([^;)]*; ([a-z-]+))?`)
 	active = regexp.MustCompile(`^` + states + `(?: \(([a-z-]+)\))?(?: \(Result: ([a-z-]+)\))?` +
 		`(?: since \S+ ([\d-]{10} [\d:]{8})(?: ([\w+-]+))?(?:; (.*) ago)?)?`)
-	badExit = regexp.MustCompile(`\(code=\w+, ((?:status=[1-9]|signal=)[^)]*)\)`)
+	badExit = quick.New(`\(code=\w+, ((?:status=[1-9]|signal=)[^)]*)\)`)
 )
 
 // Shows reports whether the line gives a unit's state.
@@ -120,7 +122,7 @@ func (u *Unit) set(number int, key, value string) {
 			u.Line, u.Text = number, u.Name+": Active: "+parts[0]
 		}
 	case "Process", "Main PID":
-		if parts := badExit.FindStringSubmatch(value); parts != nil {
+		if parts := badExit.Submatches(value); parts != nil {
 			u.Exit = parts[1]
 		}
 	}

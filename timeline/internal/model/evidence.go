@@ -47,10 +47,10 @@ type Stream struct {
 
 	Rotated []string // the older files of a log that [Correlate] joined
 
-	clock     Clock // nil if it was right
-	tail      *packed[Line]
-	templates *packed[*Template]
-	loud      *packed[*Template]
+	clock     Clock              // nil if it was right
+	tail      *packed[Line]      `graph:"bulky"`
+	templates *packed[*Template] `graph:"bulky"`
+	loud      *packed[*Template] `graph:"bulky"`
 }
 
 // Silence is a stretch of a stream with no line.

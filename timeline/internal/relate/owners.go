@@ -1,16 +1,16 @@
 package relate
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/aftwake/aftwake/timeline/internal/model"
 	"github.com/aftwake/aftwake/timeline/internal/signals"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
-var podOfReplicaSet = regexp.MustCompile(`^(.+-[bcdfghjklmnpqrstvwxz2456789]{6,10})-[a-z0-9]{5}$`)
+var podOfReplicaSet = quick.New(`^(.+-[bcdfghjklmnpqrstvwxz2456789]{6,10})-[a-z0-9]{5}$`)
 
-var replicaSetOfDeployment = regexp.MustCompile(`^(.+)-[bcdfghjklmnpqrstvwxz2456789]{6,10}$`)
+var replicaSetOfDeployment = quick.New(`^(.+)-[bcdfghjklmnpqrstvwxz2456789]{6,10}$`)
 
 func linkOwner(t *model.Timeline, object *model.Object) {
 	owner, inferred := ownerOf(t, object)
@@ -42,7 +42,7 @@ func ownerOf(t *model.Timeline, object *model.Object) (owner model.Ref, inferred
 func ownerByName(t *model.Timeline, ref model.Ref) model.Ref {
 	switch ref.Kind {
 	case "replicaset":
-		if match := replicaSetOfDeployment.FindStringSubmatch(ref.Name); match != nil {
+		if match := replicaSetOfDeployment.Submatches(ref.Name); match != nil {
 			return model.Ref{Kind: "deployment", Name: match[1]}
 		}
 	case model.KindPod:
@@ -52,7 +52,7 @@ func ownerByName(t *model.Timeline, ref model.Ref) model.Ref {
 				return candidate
 			}
 		}
-		if match := podOfReplicaSet.FindStringSubmatch(ref.Name); match != nil {
+		if match := podOfReplicaSet.Submatches(ref.Name); match != nil {
 			return model.Ref{Kind: "replicaset", Name: match[1]}
 		}
 	}

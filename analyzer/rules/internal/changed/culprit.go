@@ -8,6 +8,7 @@ import (
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // proof is what speaks against an edit, beyond its place and time. A later one is stronger.
@@ -85,7 +86,7 @@ func (q inquiry) failedFromStart() bool {
 var (
 	// aboutLogging and aboutAddresses match the names of variables and keys.
 	aboutLogging   = regexp.MustCompile(`(?i)log|verbos|debug|trace`)
-	aboutAddresses = regexp.MustCompile(`(?i)host|port|url|uri|addr|endpoint|server|dsn|dns|proxy`)
+	aboutAddresses = quick.New(`(?i)host|port|url|uri|addr|endpoint|server|dsn|dns|proxy`)
 )
 
 // weigh keeps those of an edit's changes that the errors speak against most.

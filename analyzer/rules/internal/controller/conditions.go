@@ -1,23 +1,23 @@
 package controller
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/aftwake/aftwake/analyzer/rules/internal/kit"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 var (
 	// badWhenTrue and goodWhenTrue sort the types of condition whose meaning convention settles.
-	badWhenTrue  = regexp.MustCompile(`(?:Degraded|Failed|Failing|Failure|Error|ErrorOccurred|Unhealthy|^Stalled)$`)
-	goodWhenTrue = regexp.MustCompile(`^(?:Ready|Available|Synced|Healthy|Installed|Released|Reconciled|Succeeded|Established)$`)
+	badWhenTrue  = quick.New(`(?:Degraded|Failed|Failing|Failure|Error|ErrorOccurred|Unhealthy|^Stalled)$`)
+	goodWhenTrue = quick.New(`^(?:Ready|Available|Synced|Healthy|Installed|Released|Reconciled|Succeeded|Established)$`)
 	// negated types, such as NoFailure, mean the opposite of their last word.
-	negated = regexp.MustCompile(`^Not?[A-Z]`)
+	negated = quick.New(`^Not?[A-Z]`)
 
-	failureReason = regexp.MustCompile(`Fail|Error|Invalid|Unhealthy|Exceeded|TimedOut|Timeout`)
+	failureReason = quick.New(`Fail|Error|Invalid|Unhealthy|Exceeded|TimedOut|Timeout`)
 	// restingReason is that of an object on its way somewhere, or told to wait.
-	restingReason = regexp.MustCompile(`^(?:Creating|Deleting|Init|Pending|Provisioning|Progressing|` +
+	restingReason = quick.New(`^(?:Creating|Deleting|Init|Pending|Provisioning|Progressing|` +
 		`Reconciling$|InProgress|Installing|Issuing|Updating|Upgrading|Awaiting|Waiting|` +
 		`Inactive|Stopped|Scaled|Completed)|Paused|Suspended|Disabled`)
 )

@@ -1,14 +1,14 @@
 package kit
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
-var plainOperand = regexp.MustCompile(`^\w[\w.:@-]*$`)
+var plainOperand = quick.New(`^\w[\w.:@-]*$`)
 
 // Operand returns a name for a command that people will paste, or the placeholder if a shell or kubectl could
 // take it for more than a name. No real object has such a name.

@@ -16,7 +16,7 @@ var (
 		`invalid|unknown|unauth|unavail|unreach|unsupp|unexpect|\bnot?\b|time(?:d )?out|exceed|expired|missing|must|` +
 		`already|\btoo\b|\bbad\b|reset|x509|EOF`)
 	// structured is a message of klog with its error, and perhaps more values after that.
-	structured = regexp.MustCompile(`^"([^"]+)" err="((?:[^"\\]|\\.)+)"`)
+	structured = quick.New(`^"([^"]+)" err="((?:[^"\\]|\\.)+)"`)
 	// exitWord is what a wrapper adds after the reason.
 	exitWord = quick.New(`\s*[:,] (?:exit (?:status|code):? \d+|unknown)\.?$`)
 	// fieldName ends a text before a colon that opens one of a list of values, as in "…, client: 10.0.0.1".
@@ -38,7 +38,7 @@ func Innermost(message string, length int) string {
 		message = trace.reason()
 	}
 	message = strings.Join(strings.Fields(message), " ")
-	if parts := structured.FindStringSubmatch(message); parts != nil && len(message) > length {
+	if parts := structured.Submatches(message); parts != nil && len(message) > length {
 		message = strings.TrimSuffix(parts[1], ".") + ": " + strings.ReplaceAll(parts[2], `\"`, `"`)
 	}
 	if _, inner, wrapped := strings.Cut(message, " desc = "); wrapped {

@@ -2,12 +2,12 @@ package said
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/analyzer/rules/internal/kit"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // BadCondition is the rule bad-condition.
@@ -47,11 +47,11 @@ var judgedKinds = []string{
 
 var (
 	// problemType is a type of condition that is bad when true.
-	problemType = regexp.MustCompile(`Problem|Deadlock|Read[Oo]nly|^Frequent|Corrupt|Unavailable$|Unhealthy$|Unreachable$|` +
+	problemType = quick.New(`Problem|Deadlock|Read[Oo]nly|^Frequent|Corrupt|Unavailable$|Unhealthy$|Unreachable$|` +
 		`Failure$|Failed$|Error$|Denied$|Rejected$|Invalid|Conflicted$|Expired$`)
 	// neededType is one that is bad when false.
-	neededType  = regexp.MustCompile(`^(?:Accepted|Admitted|Programmed|ResolvedRefs|Valid|Launched|Registered)$|.(?:Ready|Healthy)$`)
-	negatedType = regexp.MustCompile(`^Not?[A-Z]`)
+	neededType  = quick.New(`^(?:Accepted|Admitted|Programmed|ResolvedRefs|Valid|Launched|Registered)$|.(?:Ready|Healthy)$`)
+	negatedType = quick.New(`^Not?[A-Z]`)
 )
 
 func isBad(object *timeline.Object, c *timeline.Condition) bool {

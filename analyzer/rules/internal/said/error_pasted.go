@@ -11,6 +11,7 @@ import (
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/analyzer/rules/internal/kit"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // ErrorPasted is the rule error-pasted.
@@ -84,7 +85,7 @@ func compareStrays(a, b *stray) int {
 	return cmp.Or(cmp.Compare(a.weight(), b.weight()), cmp.Compare(b.entry.Line, a.entry.Line))
 }
 
-var givesReason = regexp.MustCompile(`\S: \S+ \S`)
+var givesReason = quick.New(`\S: \S+ \S`)
 
 func (s *stray) weight() int {
 	weight := 4*int(kit.Telling(s.class)) + int(s.gravity)

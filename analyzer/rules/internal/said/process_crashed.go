@@ -1,13 +1,13 @@
 package said
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/analyzer/rules/internal/kit"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // ProcessCrashed is the rule process-crashed.
@@ -74,7 +74,7 @@ func crashOf(t *timeline.Timeline, pod *timeline.Object, container string) *stat
 	return newStatement(t, pod, last, last.Field("message"), "exits with")
 }
 
-var stackFrame = regexp.MustCompile(`^\s*(?:at \S|File "|goroutine \d|#?\d+:? +\S)|^\s+(?:from )?\S+\.\w+:\d+`)
+var stackFrame = quick.New(`^\s*(?:at \S|File "|goroutine \d|#?\d+:? +\S)|^\s+(?:from )?\S+\.\w+:\d+`)
 
 // hasFrames tells a stack trace from an error that only has indented lines under it.
 func hasFrames(log *timeline.Stream) bool {

@@ -2,13 +2,13 @@ package said
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/analyzer/rules/internal/kit"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 	"github.com/aftwake/aftwake/timeline/wording"
 )
 
@@ -155,9 +155,9 @@ func progressedAfter(object *timeline.Object, warning *timeline.Entry) bool {
 	})
 }
 
-var progressReason = regexp.MustCompile(`Succe|^Started$|^Ensured|Complete|Issued|(?:^|Node)Ready$|^Synced$|^Created`)
+var progressReason = quick.New(`Succe|^Started$|^Ensured|Complete|Issued|(?:^|Node)Ready$|^Synced$|^Created`)
 
-var failureReason = regexp.MustCompile(`Fail|Err|Invalid|Un[a-z]`)
+var failureReason = quick.New(`Fail|Err|Invalid|Un[a-z]`)
 
 // longestBackOff is a little over that of a controller's queue, which is 1,000 seconds.
 const longestBackOff = 20 * time.Minute

@@ -8,6 +8,7 @@ import (
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // The classes of the scheduler's reasons.
@@ -66,14 +67,14 @@ type verdict struct {
 }
 
 var (
-	verdictHead = regexp.MustCompile(`^0/(\d+) nodes are (?:un)?available:? *`)
+	verdictHead = quick.New(`^0/(\d+) nodes are (?:un)?available:? *`)
 	nextReason  = regexp.MustCompile(`, (\d+ )`)
 )
 
 func readVerdict(t *timeline.Timeline, entry *timeline.Entry) verdict {
 	read := verdict{entry: entry}
 	text := schedulingReasons(strings.Join(strings.Fields(entry.Field("message")), " "))
-	if head := verdictHead.FindStringSubmatch(text); head != nil {
+	if head := verdictHead.Submatches(text); head != nil {
 		read.nodes, _ = strconv.Atoi(head[1])
 		text = text[len(head[0]):]
 	}

@@ -1,7 +1,6 @@
 package shutdown
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +8,7 @@ import (
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/analyzer/rules/internal/kit"
 	"github.com/aftwake/aftwake/timeline"
+	"github.com/aftwake/aftwake/timeline/quick"
 )
 
 // heldByOutage links an API server's shutdown to an outage that covers most of it, and its end. The minute for which
@@ -32,7 +32,7 @@ func concludeOutage(f *analyzer.Finding) {
 }
 
 // retryAfterSet matches the setting as a flag, and as a key of a configuration in JSON or YAML.
-var retryAfterSet = regexp.MustCompile(`shutdown-send-retry-after(?:=true|(?:\s|\\|"|$)(?:[^:]|$)|[\\"]*:[\s\\"'\[n-]*true)`)
+var retryAfterSet = quick.New(`shutdown-send-retry-after(?:=true|(?:\s|\\|"|$)(?:[^:]|$)|[\\"]*:[\s\\"'\[n-]*true)`)
 
 // sendsRetryAfter reports whether the pod's spec, or a ConfigMap that it uses, has the server turn clients away.
 func sendsRetryAfter(pod *timeline.Object) bool {
