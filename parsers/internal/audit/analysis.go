@@ -2,6 +2,7 @@ package audit
 
 import (
 	"net/http"
+	"sync"
 	"time"
 
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
@@ -29,15 +30,14 @@ type analysis struct {
 	bodies    *objects.Reader
 	found     *intake.Sheet // where bodies writes
 
-	kept     *store.RequestFile // nil if the collector has no store
-	mentions table[*store.Mention]
+	kept *store.RequestFile // nil if the collector has no store
+	*lookups
 
 	noted     int          // how many notes the record at hand has gone into
 	subject   timeline.Ref // what it wrote, once that was asked for
 	sentBy    *sender      // who made it, once that was asked for
 	senders   map[key]*sender
 	coverage  []*coverage
-	received  table[int64]  // the second at which each request that was not routine came in
 	open      map[key]*note // the bursts that can still grow
 	strings   intake.Strings
 	kinds     map[string]string
@@ -52,11 +52,20 @@ type analysis struct {
 	states          map[key]string
 	snapshots       map[key]int // indexes into the sheet's
 	unread          unreadBodies
+	reports         podReports
 	deleting        map[key]struct{}
 	clocks          map[key]*clock
 	writers         map[key]*turns
 	calls           map[string]webhookCall
 }
+
+// lookups are the large tables that no digest needs, so that one file's can serve the next.
+type lookups struct {
+	mentions table[*store.Mention]
+	received table[int64] // the second at which each request that was not routine came in
+}
+
+var spareLookups = sync.Pool{New: func() any { return new(lookups) }}
 
 func newAnalysis(collector *Collector, sheet *intake.Sheet) *analysis {
 	found := &intake.Sheet{File: sheet.File, Limits: sheet.Limits, Spool: sheet.Spool}
@@ -64,9 +73,11 @@ func newAnalysis(collector *Collector, sheet *intake.Sheet) *analysis {
 	if collector.Store != nil {
 		kept = collector.Store.Open(sheet.File)
 	}
+	spare, _ := spareLookups.Get().(*lookups)
 	return &analysis{
-		kept:  kept,
-		found: found, bodies: objects.NewReader(found, collector.messages),
+		lookups: spare,
+		kept:    kept,
+		found:   found, bodies: objects.NewReader(found, collector.messages),
 		collector: collector, digest: &digest{sheet: sheet, resizes: map[key]*resizes{}},
 		open:  map[key]*note{},
 		kinds: map[string]string{}, senders: map[key]*sender{},
@@ -150,7 +161,12 @@ func (a *analysis) noteRequest(renewal bool) {
 }
 
 func (a *analysis) close() {
+	a.readReports()
 	a.readUnread()
+	a.mentions.empty()
+	a.received.empty()
+	spareLookups.Put(a.lookups)
+	a.lookups = nil
 	if a.kept != nil {
 		a.kept.Close()
 	}

@@ -34,19 +34,20 @@ func refKey(object timeline.Ref) key {
 	return key(0).andText(object.Kind, object.Namespace, object.Name, object.UID)
 }
 
-// readBody returns what the reader of objects makes of a body. It is valid until the next call.
-func (a *analysis) readBody(object timeline.Ref) *intake.Sheet {
+// bodyOf returns the object as the request left it, or else the patch.
+func (a *analysis) bodyOf(object timeline.Ref) (value, objects.Carrier) {
 	body, carrier := a.body(), a.carrier(object)
 	if body == nil && a.does("patch") {
 		body, carrier.Patch = a.request, true
 	}
-	return a.decode(body, carrier)
+	return body, carrier
 }
 
 func (a *analysis) carrier(object timeline.Ref) objects.Carrier {
 	return objects.Carrier{Line: a.Line, Source: timeline.SourceAudit, Time: a.Received, Object: object, Actor: a.client()}
 }
 
+// decode returns what the reader of objects makes of a body. It is valid until the next call.
 func (a *analysis) decode(body value, carrier objects.Carrier) *intake.Sheet {
 	found := a.found
 	found.Entries, found.Snapshots = found.Entries[:0], found.Snapshots[:0]
@@ -61,9 +62,15 @@ func (a *analysis) decode(body value, carrier objects.Carrier) *intake.Sheet {
 
 // noteBody keeps the object's latest state, and the entries that earlier bodies have not given.
 func (a *analysis) noteBody(object timeline.Ref) {
-	found := a.readBody(object)
+	a.catchUp(object)
+	body, carrier := a.bodyOf(object)
+	a.takeBody(body, carrier, a.Host)
+}
+
+func (a *analysis) takeBody(body value, carrier objects.Carrier, host string) {
+	object, found := carrier.Object, a.decode(body, carrier)
 	if len(found.Snapshots) > 0 {
-		a.unread.supersede(refKey(object), a.Received)
+		a.unread.supersede(refKey(object), carrier.Time)
 	}
 	a.keepLatest(object, found.Snapshots)
 	for _, entry := range found.Entries {
@@ -72,12 +79,12 @@ func (a *analysis) noteBody(object timeline.Ref) {
 		if a.told[fact] || !fromStatus(entry) {
 			continue
 		}
-		if fact = fact.andText(entry.Container, entry.ContainerID, entry.Summary); !entry.Time.Equal(a.Received) {
+		if fact = fact.andText(entry.Container, entry.ContainerID, entry.Summary); !entry.Time.Equal(carrier.Time) {
 			fact = fact.mix(uint64(entry.Time.Unix())) // else it is a state, with no time of its own
 		}
 		if !a.told[fact] {
 			a.told[fact] = true
-			a.adopt(entry, uint64(fact))
+			a.adopt(entry, host, uint64(fact))
 		}
 	}
 }
@@ -105,9 +112,9 @@ func fromStatus(entry *timeline.Entry) bool {
 	return true
 }
 
-func (a *analysis) adopt(entry *timeline.Entry, identity uint64) {
+func (a *analysis) adopt(entry *timeline.Entry, host string, identity uint64) {
 	if entry.Host == "" && entry.Source == timeline.SourceAudit {
-		entry.Host = a.Host
+		entry.Host = host
 	}
 	entry.Summary = a.internText(entry.Summary)
 	a.newNote(entry, identity)
@@ -125,10 +132,10 @@ func (a *analysis) noteEvent() {
 	}
 	// Each write to an event holds the whole count so far, so it replaces the one before.
 	event := a.objectKey().andText("event")
-	for i, entry := range a.readBody(a.written()).Entries {
+	for i, entry := range a.decode(a.bodyOf(a.written())).Entries {
 		switch earlier := a.open[event.mix(uint64(i))]; {
 		case earlier == nil || len(a.Name) == 0:
-			a.adopt(entry, a.identity())
+			a.adopt(entry, a.Host, a.identity())
 			a.open[event.mix(uint64(i))] = a.notes[len(a.notes)-1]
 		case entry.Times() >= earlier.Times():
 			earlier.Entry, earlier.requests[0] = entry, a.identity()

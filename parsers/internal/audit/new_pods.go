@@ -22,6 +22,7 @@ type unreadBody struct {
 
 func (a *analysis) noteNewPod(pod timeline.Ref) {
 	const longest = 64 << 10
+	a.catchUp(pod)
 	body, u := a.body(), &a.unread
 	if !body.isObject() || len(body) > longest || hasNews(body.getLast("status")) || u.byPod[refKey(pod)] != nil {
 		a.noteBody(pod)

@@ -116,10 +116,10 @@ func (a *analysis) notePodWrite(pod timeline.Ref) {
 			a.states[placed] = a.intern(node)
 			a.add(timeline.PodReported, pod, "status reported by the kubelet on "+string(node), "node", a.intern(node))
 		}
-		a.noteBody(pod)
+		a.notePodReport(pod)
 	case a.does("delete"):
 		delete(a.states, placed)
-		if _, known := a.snapshots[refKey(pod)]; !known && a.unread.byPod[refKey(pod)] == nil {
+		if !a.hasShown(pod) {
 			a.noteBody(pod)
 		}
 	}
@@ -130,6 +130,7 @@ func (a *analysis) addScheduled(pod timeline.Ref, node string) {
 	if node != "" {
 		summary += " to " + node
 	}
+	a.catchUp(pod)
 	a.told[refKey(pod).andText(string(timeline.PodScheduled))] = true
 	a.addEffect(timeline.PodScheduled, pod, summary+a.by(), "node", node)
 }

@@ -1,8 +1,8 @@
 package audit
 
 import (
-	"bytes"
 	"cmp"
+	"encoding/binary"
 	"time"
 
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
@@ -92,8 +92,10 @@ func (s *scanner) scan(text []byte) int {
 	if c.at >= 0 {
 		s.JSON = text[:c.at]
 	}
-	s.Received = cmp.Or(s.Received, legacy, s.Staged)
-	s.Staged = cmp.Or(s.Staged, s.Received)
+	if s.Received.IsZero() || s.Staged.IsZero() {
+		s.Received = cmp.Or(s.Received, legacy, s.Staged)
+		s.Staged = cmp.Or(s.Staged, s.Received)
+	}
 	return c.at
 }
 
@@ -163,15 +165,13 @@ func (s *scanner) parseTime(text []byte) time.Time {
 	if len(text) != seconds+len("05.000000Z") || text[seconds+2] != '.' || text[len(text)-1] != 'Z' {
 		return parseTime(text)
 	}
-	micros := int64(0)
-	for _, i := range [...]int{0, 1, 3, 4, 5, 6, 7, 8} {
-		digit := text[seconds+i] - '0'
-		if digit > 9 {
-			return time.Time{}
-		}
-		micros = micros*10 + int64(digit)
+	// The seconds take the place of the point, to make eight digits.
+	digits := binary.LittleEndian.Uint64(text[seconds+1:])&^0xffff | uint64(binary.LittleEndian.Uint16(text[seconds:]))
+	micros, isNumber := eightDigits(digits)
+	if !isNumber {
+		return time.Time{}
 	}
-	if s.minuteText[0] == 0 || !bytes.Equal(text[:seconds], s.minuteText[:]) {
+	if s.minuteText[0] == 0 || [seconds]byte(text) != s.minuteText {
 		at := parseTime(text)
 		if at.IsZero() {
 			return at
@@ -180,6 +180,17 @@ func (s *scanner) parseTime(text []byte) time.Time {
 		s.minute = at.Unix() - int64(at.Second())
 	}
 	return time.Unix(s.minute+micros/1e6, micros%1e6*1e3).UTC()
+}
+
+// eightDigits reads them at once: each step joins neighbours into a number of twice the width.
+func eightDigits(text uint64) (number int64, isNumber bool) {
+	n := text - lowBits*'0'
+	if (n|(text+lowBits*(0x7f-'9')))&highBits != 0 {
+		return 0, false
+	}
+	n = (n*10 + n>>8) & 0x00ff00ff00ff00ff
+	n = (n*100 + n>>16) & 0x0000ffff0000ffff
+	return int64(uint32(n*10000 + n>>32)), true
 }
 
 // isEvent tells an audit event from other JSON. A filter may have removed some of its fields.

@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
+
+	"pgregory.net/rapid"
 
 	"github.com/aftwake/aftwake/parsers/internal/intake"
 	"github.com/aftwake/aftwake/parsers/internal/messages"
@@ -199,4 +202,14 @@ func benchmarkLog(b *testing.B, text string) {
 	for b.Loop() {
 		analyze(b, text)
 	}
+}
+
+func TestTheQuickReadingOfATimeAgreesWithTheLibrary(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := "2021-11-30T02:09:" + rapid.StringMatching(`[0-5][0-9]\.[0-9]{5}[0-9/:x]Z`).Draw(t, "seconds")
+		want, _ := time.Parse(time.RFC3339, text)
+		if got := new(scanner).parseTime([]byte(text)); !got.Equal(want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
 }

@@ -48,6 +48,15 @@ func (t *table[Value]) slotOf(k key) *slot[Value] {
 	}
 }
 
+// empty keeps the room for the next file, unless this one hardly used it.
+func (t *table[Value]) empty() {
+	if 8*t.count < len(t.slots) {
+		t.slots = nil
+	}
+	clear(t.slots)
+	t.count = 0
+}
+
 func (t *table[Value]) grow() {
 	old := t.slots
 	t.slots = make([]slot[Value], max(2*len(old), 16))

@@ -131,7 +131,7 @@ func (a *archive) openTarMember(header *tar.Header, content io.Reader) {
 	member := a.member(header.Name, header.Size)
 	// The holes of a sparse file cost nothing to store, and as much as any byte to read.
 	if header.Typeflag == tar.TypeGNUSparse || header.PAXRecords["GNU.sparse.size"]+header.PAXRecords["GNU.sparse.realsize"] != "" {
-		content = &inflater{a.walk, content, "tar archive"}
+		content = &inflater{walk: a.walk, decoder: content, what: "tar archive"}
 	}
 	member.content = content
 	switch {

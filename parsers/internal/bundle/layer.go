@@ -87,7 +87,7 @@ func (w *walk) decompress(l layer, codec *codec) error {
 const readAheadFrom = 128 << 10
 
 func (w *walk) openInflated(l layer, decoder io.Reader, what string) {
-	l.content, l.random = &inflater{w, decoder, what}, nil
+	l.content, l.random = &inflater{walk: w, decoder: decoder, what: what}, nil
 	if l.Size >= readAheadFrom && w.Workers > 1 {
 		ahead := &ahead{source: l.content, idle: w.hasIdleWorker}
 		defer ahead.stop()
@@ -101,6 +101,8 @@ type inflater struct {
 	walk    *walk
 	decoder io.Reader
 	what    string
+
+	size, counted int64 // how much it has given, and how much of that the walk knows of
 }
 
 func (i *inflater) Read(p []byte) (n int, err error) {
@@ -113,8 +115,12 @@ func (i *inflater) Read(p []byte) (n int, err error) {
 		return 0, err
 	}
 	n, err = i.decoder.Read(p)
-	if i.walk.inflated.Add(int64(n)) > i.walk.limits.Bytes {
-		i.walk.stop(i.walk.limits.bytesError())
+	// Cores would contend for the counter, so a long stream adds to it in steps of a hundredth.
+	if i.size += int64(n); err != nil || i.size-i.counted > i.size/100 {
+		if i.walk.inflated.Add(i.size-i.counted) > i.walk.limits.Bytes {
+			i.walk.stop(i.walk.limits.bytesError())
+		}
+		i.counted = i.size
 	}
 	return n, damage(i.what, i.walk.limits.plain(err))
 }

@@ -49,7 +49,7 @@ func (a *archive) salvageMember(member layer, header zipHeader, content *bufio.R
 	const sizeFollows = 8
 	switch {
 	case header.Flags&zipEncrypted == 0 && header.Method == zip.Deflate:
-		member.content = &inflater{a.walk, flate.NewReader(content), "zip member"}
+		member.content = &inflater{walk: a.walk, decoder: flate.NewReader(content), what: "zip member"}
 	case header.Flags&(zipEncrypted|sizeFollows) == 0 && header.Method == zip.Store:
 		member.content = io.LimitReader(content, int64(header.Stored))
 	default:
