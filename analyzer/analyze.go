@@ -160,10 +160,15 @@ func (a *analysis) identify() {
 			nextID(finding)
 		}
 	})
-	taken := make(map[string]bool, len(a.Findings))
+	// A like finding goes on from the last ID that the same first one led to.
+	taken, ledTo := make(map[string]bool, len(a.Findings)), map[string]string{}
 	for _, finding := range a.Findings {
-		for taken[finding.ID] {
-			nextID(finding)
+		if first := finding.ID; taken[first] {
+			finding.ID = cmp.Or(ledTo[first], first)
+			for taken[finding.ID] {
+				nextID(finding)
+			}
+			ledTo[first] = finding.ID
 		}
 		taken[finding.ID] = true
 	}

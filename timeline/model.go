@@ -219,6 +219,12 @@ func NodeRef(name string) Ref { return model.NodeRef(name) }
 // StandIn names an object whose own name no source gives: see [Ref.IsStandIn].
 func StandIn(kind, label string) Ref { return model.StandIn(kind, label) }
 
+// Remember returns what work gives, and runs it once for each key and timeline. All callers share the result, so none may
+// change it. Give the key a type of its own.
+func Remember[Key comparable, Result any](t *Timeline, key Key, work func() Result) Result {
+	return model.Remember(t, key, work)
+}
+
 // ParseRef reads what [Ref.String] writes.
 func ParseRef(text string) Ref { return model.ParseRef(text) }
 

@@ -3,7 +3,6 @@ package edits
 import (
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline/internal/changes"
@@ -13,12 +12,8 @@ import (
 
 // Of returns an object's edits, oldest first. They are worked out at the first call.
 func Of(t *model.Timeline, object *model.Object) []*Edit {
-	cached, known := model.EditsCache(t).Load(object)
-	if !known {
-		cached, _ = model.EditsCache(t).LoadOrStore(object, sync.OnceValue(func() []*Edit { return gather(t, object) }))
-	}
-	once, _ := cached.(func() []*Edit)
-	return slices.Clip(once())
+	type key struct{ of *model.Object }
+	return slices.Clip(model.Remember(t, key{object}, func() []*Edit { return gather(t, object) }))
 }
 
 // OfAll returns the edits of several objects, oldest first.

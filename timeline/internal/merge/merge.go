@@ -44,12 +44,19 @@ func findFact(facts [][]*model.Entry, candidates []int, entry *model.Entry) int 
 	}
 	kind := signals.OccurrenceOf(entry.Signal)
 	for _, i := range slices.Backward(candidates[max(len(candidates)-lookBack, 0):]) {
-		if slices.ContainsFunc(facts[i], func(witness *model.Entry) bool { return coincides(kind, witness, entry) }) &&
-			!slices.ContainsFunc(facts[i], func(witness *model.Entry) bool { return contradicts(witness, entry) }) {
+		if anyWitness(facts[i], func(witness *model.Entry) bool { return coincides(kind, witness, entry) }) &&
+			!anyWitness(facts[i], func(witness *model.Entry) bool { return contradicts(witness, entry) }) {
 			return i
 		}
 	}
 	return -1
+}
+
+// anyWitness asks only the first and the last few of a fact that thousands of dumps repeat.
+func anyWitness(fact []*model.Entry, test func(*model.Entry) bool) bool {
+	const few = 16
+	head := min(len(fact), few)
+	return slices.ContainsFunc(fact[:head], test) || slices.ContainsFunc(fact[max(len(fact)-few, head):], test)
 }
 
 // subjectKeys are the fields that say what an entry is about, within its object.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"slices"
-	"sync"
 	"time"
 )
 
@@ -41,16 +40,6 @@ type StreamLine struct {
 	Line
 	Log *Stream
 }
-
-// stored is a timeline's store, and what has been worked out from it.
-type stored struct {
-	store     Store
-	histories sync.Map // a func() *History by *Object; by Key, the requests of each of many lives
-	edits     sync.Map
-}
-
-// EditsCache is where package edits keeps what it has worked out.
-func EditsCache(t *Timeline) *sync.Map { return &t.edits }
 
 // StoreOf returns the timeline's store. For evidence without one, that is empty.
 func StoreOf(t *Timeline) Store {

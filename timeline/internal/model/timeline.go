@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"sync"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline/internal/signals"
@@ -25,8 +26,9 @@ type Timeline struct {
 	checks     []*Check
 	events     []*packed[*Event]
 
-	stored
-	told     toldLines
+	store      Store
+	remembered sync.Map // see [Remember]
+
 	byName   map[Key][]*Object
 	byKind   map[string][]*Object
 	bySignal map[signals.Signal][]*Object
@@ -85,6 +87,25 @@ func LivingAt(lives []*Object, at time.Time) *Object {
 
 // OfKind returns the objects of a kind.
 func (t *Timeline) OfKind(kind string) []*Object { return slices.Clip(t.byKind[kind]) }
+
+// InNamespace returns the objects of a kind in one namespace, by name.
+func (t *Timeline) InNamespace(kind, namespace string) []*Object {
+	all := t.byKind[kind]
+	all = all[sort.Search(len(all), func(i int) bool { return all[i].Ref.Namespace >= namespace }):]
+	return slices.Clip(all[:sort.Search(len(all), func(i int) bool { return all[i].Ref.Namespace > namespace })])
+}
+
+// Namesakes returns the objects of a kind and name, in any namespace.
+func (t *Timeline) Namesakes(kind, name string) []*Object {
+	type key struct{ kind string }
+	return slices.Clip(Remember(t, key{kind}, func() map[string][]*Object {
+		byName := map[string][]*Object{}
+		for _, object := range t.byKind[kind] {
+			byName[object.Ref.Name] = append(byName[object.Ref.Name], object)
+		}
+		return byName
+	})[name])
+}
 
 // With returns the objects that have an entry with the signal.
 func (t *Timeline) With(signal signals.Signal) []*Object { return slices.Clip(t.bySignal[signal]) }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline/internal/changes"
@@ -34,17 +33,13 @@ func (w *Write) Own() []changes.Change {
 // kubelets to its status, and heartbeats. So the status in its bodies may be out of date.
 // It is worked out at the first call, and all callers share it.
 func (t *Timeline) History(object *Object) *History {
-	history, known := t.histories.Load(object)
-	if !known {
-		history, _ = t.histories.LoadOrStore(object, sync.OnceValue(func() *History {
-			requests, err := t.requestsFor(object)
-			history := NewHistory(t, object, requests)
-			history.Err = errors.Join(err, history.Err)
-			return history
-		}))
-	}
-	once, _ := history.(func() *History)
-	return once()
+	type key struct{ of *Object }
+	return Remember(t, key{object}, func() *History {
+		requests, err := t.requestsFor(object)
+		history := NewHistory(t, object, requests)
+		history.Err = errors.Join(err, history.Err)
+		return history
+	})
 }
 
 // Writes returns the writes of the object's [Timeline.History], in the order that they took effect.
@@ -86,16 +81,19 @@ func (t *Timeline) requestsFor(object *Object) (Requests, error) {
 	if len(t.byName[name]) <= ManyLives {
 		return StoreOf(t).Requests(name)
 	}
-	shared, _ := t.histories.LoadOrStore(name, sync.OnceValues(func() (map[*Object]Requests, error) {
+	type key struct{ name Key }
+	type sharedOut struct {
+		byLife map[*Object]Requests
+		err    error
+	}
+	shared := Remember(t, key{name}, func() sharedOut {
 		all, err := StoreOf(t).Requests(name)
 		byLife := map[*Object]Requests{}
 		for _, r := range all.All {
 			life := t.At(r.Object, r.Ended)
 			byLife[life] = Requests{All: append(byLife[life].All, r), LacksRoutine: all.LacksRoutine}
 		}
-		return byLife, err
-	}))
-	once, _ := shared.(func() (map[*Object]Requests, error))
-	byLife, err := once()
-	return byLife[object], err
+		return sharedOut{byLife, err}
+	})
+	return shared.byLife[object], shared.err
 }

@@ -173,7 +173,7 @@ func (d denial) narrowBinding() *gap {
 // wrongSubject finds a binding that would do, but names the service account in another namespace.
 func (d denial) wrongSubject() *gap {
 	account := d.subject()
-	for _, binding := range slices.Concat(d.t.OfKind("rolebinding"), d.t.OfKind("clusterrolebinding")) {
+	for _, binding := range slices.Concat(d.t.InNamespace("rolebinding", ""), d.t.InNamespace("rolebinding", d.namespace), d.t.OfKind("clusterrolebinding")) {
 		for _, bound := range binding.Dependents(timeline.BoundBy) {
 			named := bound.FromRef()
 			if named.Kind != account.Kind || named.Name != account.Name || named.Namespace == account.Namespace || !d.reaches(binding) ||
@@ -223,9 +223,9 @@ func (d denial) unboundRole() *gap {
 	if d.t.Listed(timeline.Ref{Kind: "rolebinding", Namespace: d.namespace}) == nil {
 		return nil
 	}
-	for _, role := range d.t.OfKind("role") {
+	for _, role := range d.t.InNamespace("role", d.namespace) {
 		isBound := slices.ContainsFunc(role.NeededBy(timeline.Grants), kit.IsCollected)
-		if role.Ref.Namespace == d.namespace && kit.IsCollected(role) && !isBound && allows(role, d.rule()) {
+		if kit.IsCollected(role) && !isBound && allows(role, d.rule()) {
 			return &gap{
 				object: role.Ref, why: fmt.Sprintf("%s would allow that, but no RoleBinding names that role", role.Ref),
 				advice: fmt.Sprintf("Bind it to %s.", d.subject()), evidence: analyzer.CiteState(role, "allows it, and is not bound"),

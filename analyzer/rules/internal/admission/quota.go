@@ -57,10 +57,7 @@ func (q fullQuota) flaw(failed string) *analyzer.Flaw {
 // quotaNamed allows for a pasted event, which may not say its namespace.
 func (r refusal) quotaNamed(name string) timeline.Ref {
 	ref := timeline.Ref{Kind: kindQuota, Namespace: r.workload.Ref.Namespace, Name: name}
-	named := slices.DeleteFunc(slices.Clone(r.t.OfKind(kindQuota)), func(quota *timeline.Object) bool {
-		return quota.Ref.Name != name
-	})
-	if ref.Namespace == "" && len(named) == 1 {
+	if named := r.t.Namesakes(kindQuota, name); ref.Namespace == "" && len(named) == 1 {
 		ref.Namespace = named[0].Ref.Namespace
 	}
 	return ref
@@ -121,10 +118,8 @@ func (r refusal) byDemandingQuota(named timeline.Fields) *analyzer.Flaw {
 		quota, wording.ShortList(resources), who)
 	flaw.Advice = "Set them in the template, or give the namespace a LimitRange with defaults. More quota would not help."
 	flaw.Fields = slices.Concat(r.resourceFields(), wholeAndPart(quota, "spec.hard"))
-	for _, limits := range r.t.OfKind("limitrange") {
-		if limits.Ref.Namespace == quota.Namespace { // it may have given defaults
-			flaw.Fields = append(flaw.Fields, wholeAndPart(limits.Ref, "spec.limits")...)
-		}
+	for _, limits := range r.t.InNamespace("limitrange", quota.Namespace) { // it may have given defaults
+		flaw.Fields = append(flaw.Fields, wholeAndPart(limits.Ref, "spec.limits")...)
 	}
 	return flaw
 }

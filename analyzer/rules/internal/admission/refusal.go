@@ -184,7 +184,7 @@ func wholeAndPart(ref timeline.Ref, path string) []analyzer.FlawedField {
 
 // inNamespace returns the objects of a kind that a namespace has, or had by the end of the evidence.
 func inNamespace(t *timeline.Timeline, kind, namespace string) []*timeline.Object {
-	return slices.DeleteFunc(slices.Clone(t.OfKind(kind)), func(object *timeline.Object) bool {
-		return object.Ref.Namespace != namespace || object.Gone() != nil || object.State == nil && len(object.Entries) == 0
+	return slices.DeleteFunc(slices.Clone(t.InNamespace(kind, namespace)), func(object *timeline.Object) bool {
+		return object.Gone() != nil || object.State == nil && len(object.Entries) == 0
 	})
 }

@@ -266,9 +266,8 @@ func serviceState(t *timeline.Timeline, service timeline.Ref, class timeline.Cla
 		return ", which had no endpoints"
 	}
 	dumped, ready := false, 0
-	for _, endpoints := range slices.Concat(t.OfKind("endpoints"), t.OfKind("endpointslice")) {
-		if state := endpoints.State; state != nil && state.Endpoints != nil &&
-			endpoints.Ref.Namespace == service.Namespace && state.Endpoints.Service == service.Name {
+	for _, endpoints := range slices.Concat(t.InNamespace("endpoints", service.Namespace), t.InNamespace("endpointslice", service.Namespace)) {
+		if state := endpoints.State; state != nil && state.Endpoints != nil && state.Endpoints.Service == service.Name {
 			dumped, ready = true, ready+state.Endpoints.Ready
 		}
 	}

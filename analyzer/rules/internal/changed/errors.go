@@ -58,12 +58,12 @@ var warningSigns = []timeline.Signal{
 }
 
 func (v victim) lastErrors() []*timeline.Entry {
-	const lastLines = 12
+	const lastLines, mostLogs = 12, 64 // only a pod that was collected again and again has more logs
 	if v.pod == nil {
 		return nil
 	}
 	var entries []*timeline.Entry
-	for _, log := range v.pod.Logs {
+	for _, log := range v.pod.Logs[max(len(v.pod.Logs)-mostLogs, 0):] {
 		for _, line := range slices.Backward(log.Tail()[max(len(log.Tail())-lastLines, 0):]) {
 			if entry := v.pod.Cite(log, line); kit.IsAbout(entry, v.finding.Container) && kit.IsErrorLine(v.t, line.Text) {
 				entries = append(entries, entry)
@@ -95,12 +95,19 @@ func without(words, others []string) []string {
 	return slices.DeleteFunc(words, func(word string) bool { return slices.Contains(others, word) })
 }
 
+// serviceIn returns the name that opens a Service's host name, or else the word itself.
+func serviceIn(word string) string {
+	if strings.Contains(word, ".svc") {
+		word, _, _ = strings.Cut(word, ".")
+	}
+	return word
+}
+
 // naming returns the first error that has one of the words, or nil. A name may open a longer host name.
 func naming(complaints []complaint, words []string) *timeline.Entry {
 	for _, c := range complaints {
 		if slices.ContainsFunc(c.words, func(said string) bool {
-			host, _, _ := strings.Cut(said, ".")
-			return slices.Contains(words, said) || strings.Contains(said, ".svc") && slices.Contains(words, host)
+			return slices.Contains(words, said) || slices.Contains(words, serviceIn(said))
 		}) {
 			return c.entry
 		}

@@ -110,13 +110,7 @@ func (v victim) defaulters() []*timeline.Object {
 	if v.pod.Body().At("metadata.annotations").Key("kubernetes.io/limit-ranger") == nil {
 		return nil
 	}
-	return v.inNamespace("limitrange", v.pod.Ref.Namespace)
-}
-
-func (v victim) inNamespace(kind, namespace string) []*timeline.Object {
-	return slices.DeleteFunc(slices.Clone(v.t.OfKind(kind)), func(o *timeline.Object) bool {
-		return o.Ref.Namespace != namespace
-	})
+	return v.t.InNamespace("limitrange", v.pod.Ref.Namespace)
 }
 
 // lastToSet returns the edit before the trouble that set a field, or nil. Of several that changed parts of it, that is

@@ -6,12 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/labels"
-
-	meta "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/aftwake/aftwake/analyzer"
-	"github.com/aftwake/aftwake/analyzer/rules/internal/kit"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -162,72 +157,6 @@ func (q inquiry) inLimits() []*suspect {
 		}
 	}
 	return found
-}
-
-// inPolicies returns the edits to network policies that cover a call that got no answer. A policy drops packets.
-func (q inquiry) inPolicies() []*suspect {
-	if !q.runs || q.pod == nil {
-		return nil
-	}
-	i := slices.IndexFunc(q.complaints, func(c complaint) bool {
-		text := kit.ErrorOf(c.entry)
-		return c.entry.Signal != timeline.ProbeFailed && (q.t.Match(noAnswer, text).Known() || q.t.Match(timedOut, text).Known())
-	})
-	if i < 0 {
-		return nil
-	}
-	called := q.called(q.complaints[i : i+1])
-	var found []*suspect
-	for _, policy := range q.t.OfKind("networkpolicy") {
-		coversCalled := slices.ContainsFunc(called, func(pod *timeline.Object) bool { return covers(policy, "Ingress", pod) })
-		if !coversCalled && !covers(policy, "Egress", q.pod) {
-			continue
-		}
-		if s := q.lastToSet(analyzer.FlawedField{Object: policy.Ref, Path: "spec"}); s != nil {
-			s.proof, s.said = contrasted, q.complaints[i].entry
-			found = append(found, s)
-		}
-	}
-	return found
-}
-
-// The classes of a call whose packets may have been dropped.
-const (
-	noAnswer timeline.ClassID = "network.no-answer"
-	timedOut timeline.ClassID = "network.timed-out"
-)
-
-// called returns the pods behind the addresses and Services that the errors name.
-func (q inquiry) called(complaints []complaint) []*timeline.Object {
-	var pods []*timeline.Object
-	if len(q.t.OfKind("networkpolicy")) == 0 {
-		return nil
-	}
-	for _, service := range q.t.OfKind("service") {
-		if service.State != nil && naming(complaints, []string{service.Ref.Name, service.State.Fields.Get("spec.clusterIP")}) != nil {
-			pods = append(pods, service.Needs(timeline.Selects)...)
-		}
-	}
-	for _, pod := range q.inNamespace(timeline.KindPod, q.pod.Ref.Namespace) {
-		if pod != q.pod && naming(complaints, []string{pod.Body().Get("status.podIP")}) != nil {
-			pods = append(pods, pod)
-		}
-	}
-	return pods
-}
-
-// covers reports whether a network policy restricts a pod's traffic in one direction.
-func covers(policy *timeline.Object, direction string, pod *timeline.Object) bool {
-	if policy.Ref.Namespace != pod.Ref.Namespace || pod.Model() == nil ||
-		!slices.Contains(policy.Body().Texts("spec.policyTypes"), direction) {
-		return false
-	}
-	var written meta.LabelSelector
-	if policy.Body().At("spec.podSelector").Decode(&written) != nil {
-		return false
-	}
-	selector, err := meta.LabelSelectorAsSelector(&written)
-	return err == nil && selector.Matches(labels.Set(pod.Model().Labels))
 }
 
 // inPool returns the changes to a node's or a pool's rendered config that an error names.

@@ -69,10 +69,21 @@ func (v victim) preemptorIn(sign *timeline.Entry) *timeline.Object {
 	for _, witness := range kit.WithWitnesses(sign) {
 		words = append(words, wordsOf(witness.Text)...)
 	}
-	for _, pod := range v.t.OfKind(timeline.KindPod) {
-		if slices.Contains(words, pod.Ref.UID) && pod != v.t.ObjectOf(sign) {
+	for _, word := range words {
+		if pod := podsByUID(v.t)[word]; pod != nil && pod != v.t.ObjectOf(sign) {
 			return pod
 		}
 	}
 	return nil
+}
+
+func podsByUID(t *timeline.Timeline) map[string]*timeline.Object {
+	type key struct{}
+	return timeline.Remember(t, key{}, func() map[string]*timeline.Object {
+		pods := map[string]*timeline.Object{}
+		for _, pod := range slices.Backward(t.OfKind(timeline.KindPod)) {
+			pods[pod.Ref.UID] = pod
+		}
+		return pods
+	})
 }

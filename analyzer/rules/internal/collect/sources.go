@@ -53,8 +53,8 @@ func (g gap) covers(logs []*timeline.Stream) bool {
 }
 
 func (g gap) hasDump(kind, namespace string) bool {
-	return slices.ContainsFunc(g.t.OfKind(kind), func(object *timeline.Object) bool {
-		return object.Ref.Namespace == namespace && kit.IsCollected(object) && !object.State.Sparse
+	return slices.ContainsFunc(g.t.InNamespace(kind, namespace), func(object *timeline.Object) bool {
+		return kit.IsCollected(object) && !object.State.Sparse
 	})
 }
 

@@ -25,8 +25,7 @@ var Slow = analyzer.Rule{
 	Needs:      kit.NeedsEvictions,
 	Causes: []analyzer.Cause{heldByPods, {
 		Rules: []string{"drain-timeout"}, Relation: "an attempt of the same drain", Suspects: kit.Itself,
-		AnyTime: true,
-		Fits:    func(effect, cause *analyzer.Finding) bool { return drainAround(cause.Spans[0]) == effect.Spans[0] },
+		Fits: func(effect, cause *analyzer.Finding) bool { return drainAround(cause.Spans[0]) == effect.Spans[0] },
 	}},
 	Undecided: "The drainer's log or the audit log would show which pod it waited for, and that pod's log why.",
 	Questions: kit.Asking(lastPodFlaw),

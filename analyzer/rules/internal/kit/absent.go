@@ -132,8 +132,8 @@ func describeUse(need *timeline.Dependency) string {
 // namesakes points to an object that was put into the wrong namespace.
 func namesakes(t *timeline.Timeline, ref timeline.Ref) string {
 	var elsewhere []string
-	for _, other := range t.OfKind(ref.Kind) {
-		if other.Ref.Name == ref.Name && other.Ref.Namespace != ref.Namespace && IsCollected(other) {
+	for _, other := range t.Namesakes(ref.Kind, ref.Name) {
+		if other.Ref.Namespace != ref.Namespace && IsCollected(other) {
 			elsewhere = append(elsewhere, cmp.Or(other.Ref.Namespace, "another namespace"))
 		}
 	}

@@ -29,21 +29,19 @@ func (a Agent) ServesOneNode() bool { return a == Kubelet || a == Runtime || a =
 
 // Pods returns the pods that run the agent.
 func (a Agent) Pods(t *timeline.Timeline) []*timeline.Object {
-	all := t.OfKind(timeline.KindPod)
-	pods := podsNamed(all, "kube-system", string(a)+"-")
+	pods := podsNamed(t, "kube-system", string(a)+"-")
 	for _, prefix := range []string{string(a) + "-", "openshift-" + string(a) + "-"} {
-		pods = append(pods, podsNamed(all, "openshift-"+string(a), prefix)...)
+		pods = append(pods, podsNamed(t, "openshift-"+string(a), prefix)...)
 	}
 	return slices.DeleteFunc(pods, func(pod *timeline.Object) bool { return strings.Contains(pod.Ref.Name, "-guard-") })
 }
 
-// podsNamed returns a copy of those of the sorted pods whose names have a prefix.
-func podsNamed(sorted []*timeline.Object, namespace, prefix string) (found []*timeline.Object) {
-	start, _ := slices.BinarySearchFunc(sorted, prefix, func(pod *timeline.Object, name string) int {
-		return cmp.Or(cmp.Compare(pod.Ref.Namespace, namespace), cmp.Compare(pod.Ref.Name, name))
-	})
+// podsNamed returns a copy of those of a namespace's pods whose names have a prefix.
+func podsNamed(t *timeline.Timeline, namespace, prefix string) (found []*timeline.Object) {
+	sorted := t.InNamespace(timeline.KindPod, namespace)
+	start, _ := slices.BinarySearchFunc(sorted, prefix, func(pod *timeline.Object, name string) int { return cmp.Compare(pod.Ref.Name, name) })
 	for _, pod := range sorted[start:] {
-		if pod.Ref.Namespace != namespace || !strings.HasPrefix(pod.Ref.Name, prefix) {
+		if !strings.HasPrefix(pod.Ref.Name, prefix) {
 			break
 		}
 		found = append(found, pod)

@@ -59,8 +59,8 @@ func meantService(t *timeline.Timeline, missing timeline.Ref, port string) *time
 		}
 		return slices.MinFunc(alike, func(a, b *timeline.Object) int { return distance(a) - distance(b) })
 	}
-	namesakes := slices.DeleteFunc(slices.Clone(t.OfKind(kindService)), func(service *timeline.Object) bool {
-		return service.Ref.Name != missing.Name || !kit.IsCollected(service) || lacks(service)
+	namesakes := slices.DeleteFunc(slices.Clone(t.Namesakes(kindService, missing.Name)), func(service *timeline.Object) bool {
+		return !kit.IsCollected(service) || lacks(service)
 	})
 	if len(namesakes) == 1 {
 		return namesakes[0]

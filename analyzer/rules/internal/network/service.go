@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/aftwake/aftwake/analyzer"
@@ -27,13 +26,8 @@ func collected(t *timeline.Timeline, ref timeline.Ref) *timeline.Object {
 
 // collectedIn returns the objects of a kind that the dumps hold in a namespace.
 func collectedIn(t *timeline.Timeline, kind, namespace string) []*timeline.Object {
-	all := t.OfKind(kind)
-	first := sort.Search(len(all), func(i int) bool { return all[i].Ref.Namespace >= namespace })
 	var found []*timeline.Object
-	for _, object := range all[first:] {
-		if object.Ref.Namespace != namespace {
-			break
-		}
+	for _, object := range t.InNamespace(kind, namespace) {
 		if kit.IsCollected(object) {
 			found = append(found, object)
 		}

@@ -36,11 +36,9 @@ func limitFlaw(f *analyzer.Finding, summary string) *analyzer.Flaw {
 	}
 	if strings.Contains(pod.Body().At("metadata.annotations").Key("kubernetes.io/limit-ranger").String(), "memory limit") {
 		flaw.Summary += " That limit is the default of the namespace's LimitRange."
-		for _, limits := range f.Timeline().OfKind("limitrange") {
-			if limits.Ref.Namespace == pod.Ref.Namespace {
-				flaw.Fields = append(flaw.Fields, analyzer.FlawedField{Object: limits.Ref},
-					analyzer.FlawedField{Object: limits.Ref, Path: "spec.limits"})
-			}
+		for _, limits := range f.Timeline().InNamespace("limitrange", pod.Ref.Namespace) {
+			flaw.Fields = append(flaw.Fields, analyzer.FlawedField{Object: limits.Ref},
+				analyzer.FlawedField{Object: limits.Ref, Path: "spec.limits"})
 		}
 	}
 	return flaw

@@ -78,9 +78,7 @@ func (c claim) waitingPods() []*timeline.Object {
 // doesHarm reports whether a pod waits for the claim, or the input has no pod that could show it to be unused.
 func (c claim) doesHarm() bool {
 	return len(c.waitingPods()) > 0 || c.State != nil && c.State.Phase == "Lost" ||
-		!slices.ContainsFunc(c.t.OfKind(timeline.KindPod), func(pod *timeline.Object) bool {
-			return pod.Ref.Namespace == c.Ref.Namespace
-		})
+		len(c.t.InNamespace(timeline.KindPod, c.Ref.Namespace)) == 0
 }
 
 func (c claim) explain(flaw *analyzer.Flaw) analyzer.Finding {
