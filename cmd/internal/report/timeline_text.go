@@ -40,14 +40,20 @@ func writeTimelineText(w io.Writer, timeline *view.Timeline, options Options) er
 	for _, entry := range p.Entries {
 		number(entry.File)
 	}
-	for life := range p.Lives {
-		entries := slices.DeleteFunc(slices.Clone(p.Entries), func(entry view.Entry) bool { return entry.Life != life })
+	entriesOf, spansOf := make([][]view.Entry, len(p.Lives)), make([][]view.Span, len(p.Lives))
+	for _, entry := range p.Entries {
+		entriesOf[entry.Life] = append(entriesOf[entry.Life], entry)
+	}
+	for _, span := range p.Spans {
+		spansOf[span.Life] = append(spansOf[span.Life], span)
+	}
+	for life, entries := range entriesOf {
 		p.header(life, entries)
 		if life == len(p.Lives)-1 {
 			p.upgrade(p.Upgrade)
 		}
 		p.entries(entries)
-		p.spans(slices.DeleteFunc(slices.Clone(p.Spans), func(span view.Span) bool { return span.Life != life }))
+		p.spans(spansOf[life])
 		p.findings(p.Lives[life].Findings)
 		p.line()
 	}

@@ -47,7 +47,7 @@ func (b *pageBuilder) editable() []*timeline.Object {
 	var objects []*timeline.Object
 	for _, story := range b.Stories {
 		if story.Object != nil {
-			objects = slices.Concat(objects, []*timeline.Object{story.Object, story.Object.Workload()}, story.Object.Needs())
+			objects = append(append(objects, story.Object, story.Object.Workload()), story.Object.Needs()...)
 		}
 	}
 	if objects == nil {

@@ -76,8 +76,12 @@ func NewTimeline(report *analyzer.Report, stories []*timeline.Story, annotations
 	document := &Timeline{SchemaVersion: SchemaVersion, Object: nameOf(stories[0].Object),
 		Coverage: newCoverage(report.Timeline), Entries: []Entry{}, Spans: []Span{},
 		Problems: each(report.Problems, newProblem)}
+	places := map[*timeline.Object][]int{} // of each object's findings in the report
+	for i, finding := range report.Findings {
+		places[finding.Object] = append(places[finding.Object], i)
+	}
 	for life, story := range stories {
-		document.Lives = append(document.Lives, newLife(story, report.Findings))
+		document.Lives = append(document.Lives, newLife(story, findingsAround(story.Object, report.Findings, places)))
 		document.Lives[life].UnloggedWrites = annotations.Unlogged(story.Object, window)
 		document.Lives[life].Dependencies = dependenciesOf(report.Timeline, story)
 		document.Entries = slices.Grow(document.Entries, len(story.Entries))
@@ -101,16 +105,23 @@ func NewTimeline(report *analyzer.Report, stories []*timeline.Story, annotations
 	return seal(document, scrubber)
 }
 
+// findingsAround returns, in order, those of an object and its pods. For the cluster, which is nil, it returns all.
+func findingsAround(object *timeline.Object, all []*analyzer.Finding, places map[*timeline.Object][]int) []*analyzer.Finding {
+	if object == nil {
+		return all
+	}
+	around := slices.Clone(places[object])
+	for _, pod := range object.Pods() {
+		around = append(around, places[pod]...)
+	}
+	slices.Sort(around)
+	return each(slices.Compact(around), func(i int) *analyzer.Finding { return all[i] })
+}
+
 func newLife(story *timeline.Story, findings []*analyzer.Finding) Life {
 	life := Life{Relations: []Relation{}, Findings: []Finding{}, Omitted: story.Omitted}
-	pods := map[*timeline.Object]bool{}
-	if story.Object != nil {
-		for _, pod := range story.Object.Pods() {
-			pods[pod] = true
-		}
-	}
 	for _, finding := range findings {
-		if finding.Object == story.Object || finding.Severity > analyzer.Info && (story.Object == nil || pods[finding.Object]) {
+		if finding.Object == story.Object || finding.Severity > analyzer.Info {
 			life.Findings = append(life.Findings, newFinding(finding))
 		}
 	}

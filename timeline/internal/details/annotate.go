@@ -4,6 +4,7 @@ package details
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/aftwake/aftwake/timeline/internal/changes"
@@ -85,11 +86,18 @@ func Annotate(ctx context.Context, t *model.Timeline, subjects Subjects) (Annota
 	}
 	requests, err := model.StoreOf(t).Routine(ctx, names)
 	a := Annotations{map[*model.Object][]*model.Entry{}, map[entryKey]*Annotation{}, map[*model.Object]*model.History{}}
+	shares := map[*model.Object]model.Requests{}
+	for _, all := range requests {
+		maps.Copy(shares, model.ShareOut(t, all))
+	}
 	for i, object := range objects {
 		if a.histories[object] != nil {
 			continue
 		}
 		all, isWhole := requests[model.KeyOf(object.Ref)]
+		if isWhole && len(t.Named(object.Ref)) > model.ManyLives {
+			all = shares[object]
+		}
 		if isWhole {
 			a.histories[object] = model.NewHistory(t, object, all)
 		} else {

@@ -88,12 +88,23 @@ func (t *Timeline) requestsFor(object *Object) (Requests, error) {
 	}
 	shared := Remember(t, key{name}, func() sharedOut {
 		all, err := StoreOf(t).Requests(name)
-		byLife := map[*Object]Requests{}
-		for _, r := range all.All {
-			life := t.At(r.Object, r.Ended)
-			byLife[life] = Requests{All: append(byLife[life].All, r), LacksRoutine: all.LacksRoutine}
-		}
-		return sharedOut{byLife, err}
+		return sharedOut{ShareOut(t, all), err}
 	})
 	return shared.byLife[object], shared.err
+}
+
+// ShareOut gives each request for a name, and each entry, to the object that bore the name then.
+func ShareOut(t *Timeline, all Requests) map[*Object]Requests {
+	byLife := map[*Object]Requests{}
+	for _, r := range all.All {
+		life := t.At(r.Object, r.Ended)
+		byLife[life] = Requests{All: append(byLife[life].All, r), LacksRoutine: all.LacksRoutine}
+	}
+	for _, entry := range all.Entries {
+		life := t.ObjectOf(entry)
+		share := byLife[life]
+		share.Entries = append(share.Entries, entry)
+		byLife[life] = share
+	}
+	return byLife
 }

@@ -134,23 +134,26 @@ func linesAround(node *model.Object, back *model.Entry) (before, after *model.En
 		}
 	}
 	down := boot.Add(-time.Millisecond)
+	var last, first model.StreamLine
 	for _, log := range node.Logs {
-		edges := []model.Line{log.First, log.Last}
-		for _, silence := range log.Silences {
-			edges = append(edges, silence.Before, silence.After)
-		}
-		for _, line := range edges {
-			if line.Time.Before(down) && (before == nil || line.Time.After(before.Time)) {
-				before = node.Cite(log, line)
-			} else if line.Time.After(down) && (after == nil || line.Time.Before(after.Time)) {
-				after = node.Cite(log, line)
+		consider := func(line *model.Line) {
+			if line.Time.Before(down) && (last.Log == nil || line.Time.After(last.Time)) {
+				last = model.StreamLine{Line: *line, Log: log}
+			} else if line.Time.After(down) && (first.Log == nil || line.Time.Before(first.Time)) {
+				first = model.StreamLine{Line: *line, Log: log}
 			}
 		}
+		consider(&log.First)
+		consider(&log.Last)
+		for i := range log.Silences {
+			consider(&log.Silences[i].Before)
+			consider(&log.Silences[i].After)
+		}
 	}
-	if after == nil || before == nil || before.Time.IsZero() {
+	if first.Log == nil || last.Time.IsZero() {
 		return nil, nil
 	}
-	return before, after
+	return node.Cite(last.Log, last.Line), node.Cite(first.Log, first.Line)
 }
 
 // endOfLongestSilence finds where a node's logs resume shortly before it reported in. Logs that were

@@ -178,19 +178,28 @@ func runtimeOf(node *timeline.Object) []string {
 	return runtimeUnits[scheme]
 }
 
-// hasStandIn reports whether another unit or a pod does its work.
-func (u *unit) hasStandIn(t *timeline.Timeline) bool {
-	agent, nodes := u.agent(), t.With(timeline.UnitState)
-	if agent.ServesOneNode() {
-		nodes = []*timeline.Object{u.node}
-	}
+// activeUnits returns the names and nodes of those that run the agent.
+func activeUnits(agent kit.Agent, nodes ...*timeline.Object) (active []unit) {
 	for _, node := range nodes {
 		for _, status := range node.With(timeline.UnitState) {
-			name := status.Field("unit")
-			if programs[name].agent == agent && status.Field("state") == "active" && (node != u.node || name != u.name) {
-				return true
+			if name := status.Field("unit"); programs[name].agent == agent && status.Field("state") == "active" {
+				active = append(active, unit{node: node, name: name})
 			}
 		}
+	}
+	return active
+}
+
+// hasStandIn reports whether another unit or a pod does its work.
+func (u *unit) hasStandIn(t *timeline.Timeline) bool {
+	type key struct{ agent kit.Agent }
+	agent := u.agent()
+	active := activeUnits(agent, u.node)
+	if !agent.ServesOneNode() {
+		active = timeline.Remember(t, key{agent}, func() []unit { return activeUnits(agent, t.With(timeline.UnitState)...) })
+	}
+	if slices.ContainsFunc(active, func(other unit) bool { return other.node != u.node || other.name != u.name }) {
+		return true
 	}
 	return slices.ContainsFunc(agent.Pods(t), func(pod *timeline.Object) bool {
 		return kit.WasReady(pod) && (!agent.ServesOneNode() || pod.Node() == u.node)

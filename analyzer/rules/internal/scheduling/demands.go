@@ -3,6 +3,8 @@ package scheduling
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -31,7 +33,8 @@ type demands struct {
 	affinity    *corev1.NodeSelector
 	tolerations []corev1.Toleration
 	requests    corev1.ResourceList
-	ports       []string // the host ports, as 80/TCP
+	resources   []corev1.ResourceName // those requested, in order
+	ports       []string              // the host ports, as 80/TCP
 	volumes     []pinnedVolume
 	near, apart []corev1.PodAffinityTerm
 	spread      []corev1.TopologySpreadConstraint
@@ -56,6 +59,7 @@ func demandsOf(t *timeline.Timeline, pod *timeline.Object) *demands {
 		apart:    decoded[[]corev1.PodAffinityTerm](part(antiAffinityPath)),
 		spread:   decoded[[]corev1.TopologySpreadConstraint](part(spreadPath)),
 	}
+	d.resources = slices.Sorted(maps.Keys(d.requests))
 	for _, item := range part(tolerationsPath).Items("") {
 		d.tolerations = append(d.tolerations, corev1.Toleration{
 			Key: item.Get("key"), Value: item.Get("value"),

@@ -1,7 +1,6 @@
 package scheduling
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/go-logr/logr"
@@ -158,7 +157,7 @@ func (d *demands) tooFull(h *host) []obstacle {
 		return nil
 	}
 	var short []corev1.ResourceName
-	for _, name := range slices.Sorted(maps.Keys(d.requests)) {
+	for _, name := range d.resources {
 		if request := d.requests[name]; !request.IsZero() && request.Cmp(h.free(name)) > 0 {
 			short = append(short, name)
 		}
