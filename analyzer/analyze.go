@@ -54,7 +54,9 @@ func Analyze(ctx context.Context, t *timeline.Timeline, rules []Rule, options Op
 	a.judge(options)
 	a.formIncidents()
 	a.listVictims()
-	a.Problems = append(a.Problems, a.failed()...)
+	if failed := a.failed(); len(failed) > 0 { // a question may have failed since the shortfall was judged
+		a.Problems, a.Shortfall = append(a.Problems, failed...), cmp.Or(a.Shortfall, RuleFailed)
+	}
 	return a.Report
 }
 

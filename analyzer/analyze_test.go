@@ -140,3 +140,30 @@ func TestLengthString(t *testing.T) {
 		}
 	}
 }
+
+func TestAPanicInAQuestionIsToldOnceAndIsAShortfall(t *testing.T) {
+	rule := analyzer.Rule{ID: "asks", Run: func(p *analyzer.Pass) {
+		for _, pod := range p.Timeline.Objects {
+			p.Report(analyzer.Finding{Object: pod, Severity: analyzer.Error})
+		}
+	}}
+	rule.Questions = []analyzer.Question{{Ask: func(*timeline.Timeline, *analyzer.Finding) *analyzer.Flaw { panic("out of range") }}}
+	pods := []*timeline.Snapshot{{Object: timeline.PodRef("shop", "a")}, {Object: timeline.PodRef("shop", "b")}}
+	report := analyzer.Analyze(t.Context(), timeline.Correlate(timeline.Evidence{Snapshots: pods}), []analyzer.Rule{rule}, analyzer.Options{})
+	if len(report.Problems) != 1 || report.Shortfall != analyzer.RuleFailed {
+		t.Errorf("got the problems %v, and the shortfall %q", report.Problems, report.Shortfall)
+	}
+}
+
+func TestLikeFindingsKeepTheirIDsAsMoreFollow(t *testing.T) {
+	idsOf := func(count int) (ids []string) {
+		for _, finding := range analyzeTroubles(t.Context(), analyzer.Options{}, slices.Repeat([]trouble{{rule: "effect", pod: "a"}}, count)...).Findings {
+			ids = append(ids, finding.ID)
+		}
+		return ids
+	}
+	few, many := idsOf(3), idsOf(500)
+	if !slices.Equal(few, many[:3]) || len(slices.Compact(slices.Sorted(slices.Values(many)))) != 500 {
+		t.Errorf("got %v, and then %v", few, many)
+	}
+}

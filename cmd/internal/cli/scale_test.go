@@ -47,8 +47,10 @@ func BenchmarkScale(b *testing.B) {
 			}
 			small, large := folderOf(shape.items/10), folderOf(shape.items)
 			for b.Loop() {
-				tenth, _ := measureAnalysis(b, small)
+				// Five runs of the tenth on either side meet about as much of a shared machine's noise as the whole does.
+				before := meanOfFive(b, small)
 				whole, peak := measureAnalysis(b, large)
+				tenth := (before + meanOfFive(b, small)) / 2
 				b.ReportMetric(whole.Seconds(), "s")
 				b.ReportMetric(float64(whole)/float64(tenth), "x-a-tenth")
 				b.ReportMetric(float64(peak>>20), "peak-MiB")
@@ -56,6 +58,14 @@ func BenchmarkScale(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 		})
 	}
+}
+
+func meanOfFive(b *testing.B, folder string) (mean time.Duration) {
+	for range 5 {
+		took, _ := measureAnalysis(b, folder)
+		mean += took / 5
+	}
+	return mean
 }
 
 // measureAnalysis returns the time that it takes, and the most memory that the process held meanwhile.

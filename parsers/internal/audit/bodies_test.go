@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -73,5 +74,22 @@ func TestEachPodKeepsItsLatestBodyInAnyOrder(t *testing.T) {
 			t.Errorf("got %v", phases)
 		}
 		slices.Reverse(calls)
+	}
+}
+
+func TestEveryPodsReportIsReadHoweverLongItsBody(t *testing.T) {
+	var calls []call
+	var want []string
+	for pod, size := range []int{10, 100 << 10, 100 << 10, 100 << 10, 400 << 10, 10} {
+		calls = append(calls, call{at: float64(pod), user: kubelet, verb: "patch", path: fmt.Sprintf("/api/v1/namespaces/shop/pods/p%d/status", pod),
+			returned: fmt.Sprintf(`{"kind":"Pod","metadata":{"name":"p%d","namespace":"shop"},"status":{"phase":"Phase%[1]d","note":%q}}`, pod, strings.Repeat("x", size))})
+		want = append(want, fmt.Sprintf("p%d Phase%[1]d %d", pod, pod+1))
+	}
+	var got []string
+	for _, snapshot := range analyze(t, logOf(calls...))[0].Snapshots {
+		got = append(got, fmt.Sprint(snapshot.Object.Name, " ", snapshot.Phase, " ", snapshot.Line))
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

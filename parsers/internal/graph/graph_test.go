@@ -24,6 +24,7 @@ type node struct {
 	call     func()
 	lock     sync.Mutex
 	cached   string `graph:"-"`
+	summary  string `graph:"bulky"`
 }
 
 func (n *node) String() string { return n.name }
@@ -60,6 +61,18 @@ func TestAGraphComesBackWithItsShape(t *testing.T) {
 	root.lock.Lock()
 	if got = copyOf(t, root, from, to); got.byNode[got.children[0]] != 7 || got.cached != "" || !got.lock.TryLock() {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestABriefGraphLacksOnlyItsBulkyFields(t *testing.T) {
+	for brief, want := range map[bool]string{false: "long", true: ""} {
+		var data bytes.Buffer
+		if err := Write(&data, Codec{Brief: brief}, &node{name: "root", summary: "long"}); err != nil {
+			t.Fatal(err)
+		}
+		if got := Read[node](data.Bytes(), Codec{Brief: brief}); got.name != "root" || got.summary != want {
+			t.Errorf("brief %t: got %+v", brief, got)
+		}
 	}
 }
 
