@@ -50,6 +50,10 @@ func Map[From, To any](items []From, convert func(From) To) []To {
 
 // EachIndex works on every index below count.
 func EachIndex(count int, work func(int)) {
+	if count == 1 {
+		work(0)
+		return
+	}
 	var group Group
 	var taken atomic.Int64
 	cores := runtime.GOMAXPROCS(0)

@@ -125,17 +125,11 @@ func MaskPassages(passages iter.Seq2[parsers.Passage, error], scrubber scrub.Scr
 				_ = flush() && yield(passage, err)
 				return
 			}
-			if passage.Masked && len(batch) == 0 {
-				if !yield(passage, nil) {
-					return
-				}
-				continue
-			}
 			batch = append(batch, passage)
 			for _, line := range passage.Lines {
 				size += len(line.Text) + overhead
 			}
-			if size >= batchBytes && !flush() {
+			if (size >= batchBytes || batch[0].Masked) && !flush() { // one that is masked need not wait for others
 				return
 			}
 		}
