@@ -173,6 +173,9 @@ func (s secrecy) followedBy(word, before string, isVariable bool) secrecy {
 func wordsOf(words []string, name string) []string {
 	lower, start := lowerASCII(name), 0
 	for i := 0; i <= len(name); i++ {
+		if i == start && name != lower {
+			i += lengthOfOneWord(lower[i:])
+		}
 		isLetter := i < len(name) && isLower(rune(lower[i]))
 		opensWord := isLetter && i > 0 && isUpper(rune(name[i])) &&
 			(isLower(rune(name[i-1])) || i+1 < len(name) && isLower(rune(name[i+1])))
@@ -186,6 +189,18 @@ func wordsOf(words []string, name string) []string {
 		}
 	}
 	return words
+}
+
+// unsplit are words that no capital within them parts: a header's name may be written ToKeN.
+var unsplit = setOf("token key apikey secret password passwd passphrase authorization cookie credentials")
+
+// lengthOfOneWord returns that of the letters that open the text, if they are one of [unsplit] or a kind of key, or else 0.
+func lengthOfOneWord(text string) int {
+	length := len(text) - len(strings.TrimLeftFunc(text, isLower))
+	if word := text[:length]; !unsplit[word] && !keyKinds[word] {
+		return 0
+	}
+	return length
 }
 
 func isLower(c rune) bool { return 'a' <= c && c <= 'z' }
