@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
@@ -35,14 +36,14 @@ func notingProgress(update func(done, total int64), finish func()) (func(done, t
 
 // paceCollections sets when the garbage collector runs, unless the user has. Left alone, it runs when the
 // heap has doubled: too often for a small heap, and too late for a large one.
-func paceCollections() {
+func paceCollections(ctx context.Context) {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 	pacedFor, isPaused := int64(-1), false
 	var goals heapGoals
-	for tick := time.Tick(10 * time.Millisecond); ; <-tick {
+	for tick := time.Tick(10 * time.Millisecond); ctx.Err() == nil; <-tick {
 		metrics.Read(samples)
 		live, held := int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())
 		switch {

@@ -31,7 +31,7 @@ var errFailOn = errors.New("--fail-on")
 
 // Main runs the program with the process's arguments and streams, and returns its exit code.
 func Main() int {
-	go paceCollections()
+	go paceCollections(context.Background())
 	stops := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		stops = append(stops, syscall.SIGHUP)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"io"
@@ -17,7 +18,6 @@ var keepShapes = flag.String("shapes", "", "a `folder` in which BenchmarkScale l
 // BenchmarkScale analyses each shape of large input and a tenth of it. It reports the ratio of their times,
 // which is 10 for linear work, and the most memory that the large one held.
 func BenchmarkScale(b *testing.B) {
-	go paceCollections()
 	for _, shape := range []struct {
 		name  string
 		items int
@@ -72,6 +72,9 @@ func meanOfFive(b *testing.B, folder string) (mean time.Duration) {
 func measureAnalysis(b *testing.B, folder string) (took time.Duration, peak uint64) {
 	runtime.GC()
 	debug.FreeOSMemory()
+	pacing, stop := context.WithCancel(b.Context())
+	defer stop()
+	go paceCollections(pacing) // anew, since it remembers how large the heap has been
 	root, done, start := NewRoot("aftwake"), make(chan error), time.Now()
 	root.SetOut(io.Discard)
 	root.SetArgs([]string{"analyze", folder})
