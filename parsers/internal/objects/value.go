@@ -26,7 +26,7 @@ func (a *arena) close(base int) []Value {
 		return nil
 	}
 	if len(parts) > cap(a.done)-len(a.done) {
-		const least, most = 64, 4096
+		const least, most = 64, 64 << 10 // the most holds a whole batch, whose room then serves the next
 		a.done = make([]Value, 0, max(len(parts), min(2*cap(a.done), most), least))
 	}
 	a.done = append(a.done, parts...)
