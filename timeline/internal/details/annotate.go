@@ -4,7 +4,6 @@ package details
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/aftwake/aftwake/timeline/internal/changes"
@@ -86,17 +85,18 @@ func Annotate(ctx context.Context, t *model.Timeline, subjects Subjects) (Annota
 	}
 	requests, err := model.StoreOf(t).Routine(ctx, names)
 	a := Annotations{map[*model.Object][]*model.Entry{}, map[entryKey]*Annotation{}, map[*model.Object]*model.History{}}
-	shares := map[*model.Object]model.Requests{}
-	for _, all := range requests {
-		maps.Copy(shares, model.ShareOut(t, all))
-	}
+	shares := map[model.Key]map[*model.Object]model.Requests{} // of the names that many objects bore
 	for i, object := range objects {
 		if a.histories[object] != nil {
 			continue
 		}
-		all, isWhole := requests[model.KeyOf(object.Ref)]
+		name := model.KeyOf(object.Ref)
+		all, isWhole := requests[name]
 		if isWhole && len(t.Named(object.Ref)) > model.ManyLives {
-			all = shares[object]
+			if shares[name] == nil {
+				shares[name] = model.ShareOut(t, all)
+			}
+			all = shares[name][object]
 		}
 		if isWhole {
 			a.histories[object] = model.NewHistory(t, object, all)

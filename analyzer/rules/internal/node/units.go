@@ -194,8 +194,10 @@ func activeUnits(agent kit.Agent, nodes ...*timeline.Object) (active []unit) {
 func (u *unit) hasStandIn(t *timeline.Timeline) bool {
 	type key struct{ agent kit.Agent }
 	agent := u.agent()
-	active := activeUnits(agent, u.node)
-	if !agent.ServesOneNode() {
+	var active []unit
+	if agent.ServesOneNode() {
+		active = activeUnits(agent, u.node)
+	} else {
 		active = timeline.Remember(t, key{agent}, func() []unit { return activeUnits(agent, t.With(timeline.UnitState)...) })
 	}
 	if slices.ContainsFunc(active, func(other unit) bool { return other.node != u.node || other.name != u.name }) {
