@@ -22,13 +22,20 @@ func (c *claims) take(passes ...*Pass) {
 		for _, finding := range pass.findings {
 			c.findings[finding.Object] = append(c.findings[finding.Object], finding)
 			for _, entry := range finding.Evidence {
-				c.cited[entry.Place] = entry
-				for _, witness := range entry.Witnesses {
-					c.cited[witness.Place] = witness
-				}
+				c.cite(entry)
 			}
 		}
 		c.all = append(c.all, pass.findings...)
+	}
+}
+
+// cite notes the entry, and the first line of each other source that tells the same.
+func (c *claims) cite(entry *timeline.Entry) {
+	c.cited[entry.Place] = entry
+	for _, witness := range entry.Witnesses {
+		if entry.From(witness.Source) == witness {
+			c.cited[witness.Place] = witness
+		}
 	}
 }
 
@@ -55,7 +62,7 @@ func (p *Pass) Claim(entries ...*timeline.Entry) {
 // Claimed tells a general rule whether an earlier one has claimed what stands at a place.
 func (p *Pass) Claimed(place timeline.Place) bool { return p.earlier != nil && p.earlier.places[place] }
 
-// Cited shows a general rule the entry at a place, if an earlier rule's finding has it as evidence or as a witness of that.
+// Cited shows a general rule the entry at a place, if an earlier rule's finding has it as evidence, or as another source's first witness of that.
 func (p *Pass) Cited(place timeline.Place) *timeline.Entry {
 	if p.earlier == nil {
 		return nil
