@@ -2,6 +2,7 @@ package audit
 
 import (
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -33,6 +34,7 @@ type analysis struct {
 	kept *store.RequestFile // nil if the collector has no store
 	*lookups
 
+	keys      requestKeys  // of the record at hand
 	noted     int          // how many notes the record at hand has gone into
 	subject   timeline.Ref // what it wrote, once that was asked for
 	sentBy    *sender      // who made it, once that was asked for
@@ -86,8 +88,26 @@ func newAnalysis(collector *Collector, sheet *intake.Sheet) *analysis {
 	}
 }
 
-func (a *analysis) take(record *Record) {
-	a.Record, a.noted, a.subject.Kind, a.sentBy = record, 0, "", nil
+func (a *analysis) take(records []Record) {
+	var keys [32]requestKeys
+	for some := range slices.Chunk(records, len(keys)) {
+		for i := range some {
+			keys[i] = keysOf(&some[i])
+		}
+		for _, next := range keys[:len(some)] {
+			a.mentions.expect(next.object)
+			a.successes.expect(next.access)
+		}
+		for i := range some {
+			a.Record, a.keys = &some[i], keys[i]
+			a.takeOne()
+		}
+	}
+	a.detach()
+}
+
+func (a *analysis) takeOne() {
+	a.noted, a.subject.Kind, a.sentBy = 0, "", nil
 	a.cover()
 	focused := a.inFocus()
 	if a.atStage(auditv1.StageRequestReceived) || a.collector.FocusOnly && !focused {

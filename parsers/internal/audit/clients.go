@@ -23,18 +23,6 @@ type success struct {
 	line   int
 }
 
-// access is what RBAC grants or refuses.
-func (a *analysis) access() key {
-	if len(a.Resource) == 0 {
-		return keyOf(a.actor(), a.Verb, a.path())
-	}
-	var name []byte
-	if a.kubelet() != nil { // a node is granted each object separately
-		name = a.Name
-	}
-	return a.joinedKey(a.Verb, a.Group, a.Resource, a.Subresource, a.Namespace, name, a.actor())
-}
-
 // login tells apart the clients that have no name.
 func (r *Record) login() key { return keyOf(r.address(), r.Agent) }
 
@@ -75,10 +63,10 @@ func (a *analysis) noteClient() {
 		a.unauthenticated = true
 		a.foldRefusal(a.login(), func() *note { return a.addForClient(timeline.RequestDenied, "failed to authenticate") })
 	case http.StatusForbidden:
-		a.foldRefusal(a.access(), func() *note {
+		a.foldRefusal(a.keys.access, func() *note {
 			n := a.addForClient(timeline.RequestDenied, "was forbidden to "+string(a.Verb)+" "+a.resource())
 			n.set("authorized", flag(a.authorized()))
-			if earlier := a.successes.get(a.access()); earlier != nil {
+			if earlier := a.successes.get(a.keys.access); earlier != nil {
 				n.set("allowedBefore", value(earlier.reason).String())
 			}
 			return n
@@ -113,7 +101,7 @@ func (a *analysis) resource() string {
 
 // noteSuccess ends the refusals of this access. They may also stand in another file, so it keeps the time.
 func (a *analysis) noteSuccess() {
-	a.granted(a.access())
+	a.granted(a.keys.access)
 	if a.unauthenticated {
 		a.granted(a.login())
 	}

@@ -7,6 +7,7 @@ package audit
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"sync"
 
@@ -36,9 +37,8 @@ type Collector struct {
 
 // tap takes the records of one file.
 type tap interface {
-	take(*Record)
-	// detach copies what it keeps of the records so far, whose text is about to be overwritten.
-	detach()
+	// take must copy what it keeps, since the records and their text are overwritten afterwards.
+	take([]Record)
 	close()
 }
 
@@ -105,6 +105,11 @@ func (c *Collector) read(sheet *intake.Sheet, text io.Reader) error {
 		}
 	}
 	for events.next() {
+		if err := overLimit(&events.Record, sheet.Limits); err != nil {
+			relay.flush()
+			sheet.Lose(events.Line, "audit event is %v", err)
+			continue
+		}
 		relay.take(&events.Record)
 	}
 	relay.flush()
@@ -120,6 +125,7 @@ func (c *Collector) read(sheet *intake.Sheet, text io.Reader) error {
 type Reader struct {
 	sheet   *intake.Sheet
 	scanner scanner
+	one     [1]Record
 	tap     tap
 }
 
@@ -135,24 +141,29 @@ func (r *Reader) Read(line int, host string, event []byte) bool {
 		return false
 	}
 	r.scanner.Line, r.scanner.Host = line, host
-	r.take(&r.scanner.Record)
-	r.tap.detach()
+	r.one[0] = r.scanner.Record
+	if err := overLimit(&r.one[0], r.sheet.Limits); err != nil {
+		r.sheet.Lose(line, "audit event is %v", err)
+	} else {
+		r.take(r.one[:])
+	}
 	return true
 }
 
-func (r *Reader) take(record *Record) {
+func overLimit(record *Record, limits intake.Limits) error {
 	// Only a long event can hold too many values, and to count them in every one would cost a second scan.
-	if limits := r.sheet.Limits; len(record.JSON) > limits.MaxValues() {
-		if err := limits.CheckJSON(record.JSON); err != nil {
-			r.sheet.Lose(record.Line, "audit event is %v", err)
-			return
-		}
+	if len(record.JSON) <= limits.MaxValues() {
+		return nil
 	}
-	if record.Host == "" {
-		record.Host = r.sheet.Origin.Node
+	return limits.CheckJSON(record.JSON)
+}
+
+func (r *Reader) take(records []Record) {
+	for i := range records {
+		records[i].Host = cmp.Or(records[i].Host, r.sheet.Origin.Node)
+		records[i].completeTarget()
 	}
-	record.completeTarget()
-	r.tap.take(record)
+	r.tap.take(records)
 }
 
 // Close ends the file. Its entries reach the sheet with [Collector.Merge].

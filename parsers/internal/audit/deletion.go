@@ -145,7 +145,7 @@ func (a *analysis) noteFinalized(namespace timeline.Ref) {
 	a.told[a.finalizedKey()] = true
 }
 
-func (r *Record) finalizedKey() key { return r.objectKey().andText("finalized") }
+func (a *analysis) finalizedKey() key { return a.objectKey().andText("finalized") }
 
 // findsFinalized reports whether the request found a namespace that /finalize seemed to have removed.
 func (a *analysis) findsFinalized() bool {
@@ -214,7 +214,7 @@ func (a *analysis) noteCollection() {
 			continue
 		}
 		object.Name, object.UID = a.intern(item.get("metadata", "name").text()), a.intern(item.get("metadata", "uid").text())
-		a.deleting[keyOf(a.Group, a.Resource, a.Namespace).andText(object.Name)] = struct{}{}
+		a.deleting[a.keys.collection.andText(object.Name)] = struct{}{}
 		a.addEffect(timeline.ObjectDeleting, object, a.summary(),
 			"collection", "true", "finalizers", state.finalizers, "agent", a.sender().agent)
 		if state.finalizers == "" && !a.isCore("pods") {

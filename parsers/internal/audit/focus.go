@@ -10,7 +10,7 @@ func (a *analysis) inFocus() bool {
 	if a.unfocused == nil {
 		a.unfocused = new([1 << unfocusedBits]key)
 	}
-	object := a.joinedKey(a.Group, a.Resource, a.Namespace, a.Name, a.UID)
+	object := a.keys.object.and(a.UID)
 	known := &a.unfocused[object>>(64-unfocusedBits)]
 	if *known != object && !a.collector.focus(a.targetIn(func(text []byte) string { return string(text) })) {
 		*known = object

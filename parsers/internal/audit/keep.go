@@ -13,7 +13,7 @@ import (
 func (a *analysis) keep() {
 	var mention *store.Mention
 	if len(a.Name) > 0 {
-		mention = a.mention(a.Name)
+		mention = a.mention(a.keys.object, a.Name)
 	}
 	isWrite, readsBody := a.writes(), mention != nil && a.response != nil && a.does("get")
 	if !isWrite && !readsBody || !a.tookEffect() || !a.concernsObject() {
@@ -38,8 +38,8 @@ func (a *analysis) keep() {
 	}
 }
 
-func (a *analysis) mention(name []byte) *store.Mention {
-	mention, isNew := a.mentions.put(a.joinedKey(a.Group, a.Resource, a.Namespace, name))
+func (a *analysis) mention(key key, name []byte) *store.Mention {
+	mention, isNew := a.mentions.put(key)
 	if isNew {
 		object := a.target()
 		object.Name = a.intern(name)
@@ -64,7 +64,7 @@ func (a *analysis) store(mention *store.Mention, verb, sent, answer []byte) {
 		Actor: sender.actor, Client: sender.name, Agent: sender.agent, Author: sender.author,
 	}
 	if mention == nil && request.Object.Name != "" {
-		mention = a.mention([]byte(request.Object.Name))
+		mention = a.mention(a.keys.collection.andText(request.Object.Name), []byte(request.Object.Name))
 	}
 	if mention == nil {
 		answer = nil // no history will ask for it

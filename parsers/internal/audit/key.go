@@ -33,17 +33,28 @@ func (k key) mix(n uint64) key {
 	return key((bits.RotateLeft64(uint64(k), 29) ^ n) * odd)
 }
 
-func (r *Record) objectKey() key { return keyOf(r.Group, r.Resource, r.Namespace, r.Name) }
-
-// joinedKey is for what runs on every line: one long hash is quicker than several short ones.
-func (a *analysis) joinedKey(parts ...[]byte) key {
-	text := a.scratch[:0]
-	for _, part := range parts {
-		text = append(append(text, part...), '/')
-	}
-	a.scratch = text
-	return keyOf(text)
+// requestKeys are those that nearly every request is looked up by.
+type requestKeys struct {
+	collection key // the resource within its namespace
+	object     key
+	access     key // what RBAC grants or refuses
 }
+
+func keysOf(r *Record) (keys requestKeys) {
+	keys.collection = keyOf(r.Group, r.Resource, r.Namespace)
+	keys.object = keys.collection.and(r.Name)
+	switch {
+	case len(r.Resource) == 0:
+		keys.access = keyOf(r.actor(), r.Verb, r.path())
+	case r.kubelet() != nil: // a node is granted each object separately
+		keys.access = keys.object.and(r.Subresource, r.Verb, r.actor())
+	default:
+		keys.access = keys.collection.and(r.Subresource, r.Verb, r.actor())
+	}
+	return keys
+}
+
+func (a *analysis) objectKey() key { return a.keys.object }
 
 // forwarding is the time within which an aggregated server receives a request that is passed on to it.
 const forwarding = 2 * time.Second

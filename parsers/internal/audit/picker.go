@@ -84,7 +84,7 @@ type fileRows[T any] struct {
 	logsReceipt bool
 }
 
-func (f *fileRows[T]) take(record *Record) {
+func (f *fileRows[T]) takeOne(record *Record) {
 	stage := int8(2)
 	switch {
 	case record.atStage(auditv1.StageRequestReceived):
@@ -116,7 +116,11 @@ func (f *fileRows[T]) take(record *Record) {
 	}
 }
 
-func (*fileRows[T]) detach() {}
+func (f *fileRows[T]) take(records []Record) {
+	for i := range records {
+		f.takeOne(&records[i])
+	}
+}
 
 func (f *fileRows[T]) close() {
 	f.endRun()

@@ -106,7 +106,7 @@ func (a *analysis) notePodWrite(pod timeline.Ref) {
 		if node == "" {
 			node = a.intern(a.kubelet())
 		}
-		placed = keyOf(a.Group, a.Resource, a.Namespace).andText(pod.Name, "node")
+		placed = a.keys.collection.andText(pod.Name, "node")
 		if a.states[placed] = node; node != "" {
 			a.addScheduled(pod, node)
 		}

@@ -5,8 +5,9 @@ import "math/bits"
 // table is a map for what is looked up on every line. Between two lines, inflating has pushed it out of the processor's
 // cache, so it keeps each value beside its key: one wait for memory, where a map of pointers has four. The zero value is empty.
 type table[Value any] struct {
-	slots []slot[Value]
-	count int
+	slots   []slot[Value]
+	count   int
+	fetched key // keeps the compiler from dropping the read in expect
 }
 
 type slot[Value any] struct {
@@ -45,6 +46,13 @@ func (t *table[Value]) slotOf(k key) *slot[Value] {
 		if t.slots[i].key == k || t.slots[i].key == 0 {
 			return &t.slots[i]
 		}
+	}
+}
+
+// expect has the processor fetch a key's slot. For several keys in a row it waits for memory only once.
+func (t *table[Value]) expect(k key) {
+	if start, _ := bits.Mul64(uint64(k), uint64(len(t.slots))); t.count > 0 {
+		t.fetched += t.slots[start].key
 	}
 }
 
