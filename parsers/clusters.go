@@ -252,7 +252,10 @@ func (d dumps) clashingNames() []sign {
 			listed[object.file] = object.Created
 		}
 	}
-	first, system, related := map[timeline.Ref]dumped{}, map[[2]part]int{}, map[[2]part]bool{}
+	if len(listed) < 2 {
+		return nil
+	}
+	first, system, related := make(map[timeline.Ref]dumped, len(d)), map[[2]part]int{}, map[[2]part]bool{}
 	for _, object := range d {
 		name := object.Object
 		if name.UID == "" || object.Created.IsZero() {

@@ -31,11 +31,11 @@ func (b *Bundle) join(readings, usable []*reading, notes *bundle.Notes) {
 		r.doubtMembers(usable)
 		evidence.Problems = append(evidence.Problems, r.sheet.Problems...)
 	}
+	evidence.Entries = joinAll(usable, func(s *intake.Sheet) []*timeline.Entry { return s.Entries })
+	evidence.Snapshots = joinAll(usable, func(s *intake.Sheet) []*timeline.Snapshot { return s.Snapshots })
+	evidence.Events = joinAll(usable, func(s *intake.Sheet) []*timeline.Event { return s.Events })
 	for _, r := range usable {
-		evidence.Entries = append(evidence.Entries, r.sheet.Entries...)
-		evidence.Snapshots = append(evidence.Snapshots, r.sheet.Snapshots...)
 		evidence.Manifests = append(evidence.Manifests, r.sheet.Manifests...)
-		evidence.Events = append(evidence.Events, r.sheet.Events...)
 		evidence.Listings = append(evidence.Listings, r.sheet.Listings...)
 		for _, check := range r.sheet.Checks {
 			check.Seen = notes.For(r.Path).Collected
@@ -47,6 +47,15 @@ func (b *Bundle) join(readings, usable []*reading, notes *bundle.Notes) {
 		}
 	}
 	evidence.Problems = append(evidence.Problems, settled.Problems...)
+}
+
+// joinAll makes one of the sheets' long lists. To grow it by steps would take five times the memory.
+func joinAll[T any](readings []*reading, list func(*intake.Sheet) []T) []T {
+	lists := make([][]T, len(readings))
+	for i, r := range readings {
+		lists[i] = list(r.sheet)
+	}
+	return slices.Concat(lists...)
 }
 
 // doubtMembers extends the loss of a damaged archive to the files in it: any of them may hold wrong bytes, or

@@ -1,8 +1,6 @@
 package parsers
 
 import (
-	"iter"
-
 	"github.com/aftwake/aftwake/parsers/internal/messages"
 	"github.com/aftwake/aftwake/timeline"
 )
@@ -56,10 +54,10 @@ func (c *classifier) classes() timeline.Classifier {
 	return c.messages.set.Classifier()
 }
 
-func (c *classifier) OfFamily(family timeline.Family, text string) iter.Seq[timeline.Class] {
-	return c.classes().OfFamily(family, text)
+func (c *classifier) OfFamily(family timeline.Family, text string, enough int) []timeline.Class {
+	return c.classes().OfFamily(family, text, enough)
 }
 
-func (c *classifier) OfClass(id timeline.ClassID, text string) iter.Seq[timeline.Class] {
-	return c.classes().OfClass(id, text)
+func (c *classifier) OfClass(id timeline.ClassID, text string, enough int) []timeline.Class {
+	return c.classes().OfClass(id, text, enough)
 }

@@ -97,7 +97,7 @@ func (b *Bundle) read(ctx context.Context, paths []string) error {
 	if b.Interrupted = bundle.Interrupted(err); err != nil && !b.Interrupted {
 		return err
 	}
-	go b.classifier.classes().OfFamily(timeline.General, "") // loads them, while much that follows leaves a core idle
+	go b.classifier.classes().OfFamily(timeline.General, "", 1) // loads them, while much that follows leaves a core idle
 	loseMissing(readings, promisesContainerLog, promisesAuditLog, promisesNodeLog, promisesDump)
 	skipStrayLogs(readings)
 	notePastes(readings, set)

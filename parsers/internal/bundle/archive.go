@@ -52,7 +52,7 @@ const maxPath = 4096
 func inside(name string) string { return path.Clean("/" + name[:min(len(name), maxPath)])[1:] }
 
 // shares reports whether members may be read beside the archive.
-func (a *archive) shares() bool { return !a.alone && a.walk.Workers > 1 }
+func (a *archive) shares() bool { return !a.alone && a.walk.hasIdleWorker() }
 
 // share reads a member on a worker, as soon as one is free.
 func (a *archive) share(member layer, read func(layer)) {

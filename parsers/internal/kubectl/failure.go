@@ -149,10 +149,8 @@ func (s *session) lastError(lines []heldText, isCode, mayGuess bool) []heldText 
 
 // namesFault tells an error whose class says more than that something failed.
 func namesFault(set *messages.Set, text string) bool {
-	for class := range set.Classifier().OfFamily(timeline.General, text) {
-		return class.Course != timeline.Harmless && class.Breadth != timeline.Vague && class.Breadth != timeline.Broad
-	}
-	return false
+	found := set.Classifier().OfFamily(timeline.General, text, 1)
+	return len(found) > 0 && found[0].Course != timeline.Harmless && found[0].Breadth == timeline.Particular
 }
 
 var goFunction = quick.New(`^[\w.-]+/\S+\.\S+$`)
@@ -183,10 +181,11 @@ func (s *session) soundsLikeError(text string, isCode bool) bool {
 	if isCode && strings.ContainsAny(text, `:"`) && failureWord.MatchString(text) || failedStep.MatchString(text) {
 		return true
 	}
-	for class := range s.messages.Classifier().OfFamily(timeline.General, text) {
-		return isCode && class.Course != timeline.Harmless
+	if !isCode {
+		return false
 	}
-	return false
+	found := s.messages.Classifier().OfFamily(timeline.General, text, 1)
+	return len(found) > 0 && found[0].Course != timeline.Harmless
 }
 
 // withContinuation returns the first line, and those after it that are indented, listed, or announced by a colon.

@@ -3,6 +3,7 @@ package kubectl
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -78,7 +79,7 @@ func isRead(sheet *intake.Sheet, passage *timeline.Passage) bool {
 func QuotesFailure(paste *timeline.Paste, set *messages.Set) bool {
 	return slices.ContainsFunc(paste.Passages, func(passage *timeline.Passage) bool {
 		return slices.ContainsFunc(passage.Lines, func(line timeline.Line) bool {
-			for class := range set.Classifier().OfFamily(timeline.General, line.Text) {
+			for _, class := range set.Classifier().OfFamily(timeline.General, line.Text, math.MaxInt) {
 				if class.Course != timeline.Harmless && (class.Breadth != timeline.Vague || !passage.Prose) {
 					return true
 				}

@@ -201,6 +201,9 @@ func (c *class) matches(text string, wordings []*expression, rank int) []timelin
 			all = append(all, match{wording, spans})
 		}
 	}
+	if len(all) == 0 {
+		return nil
+	}
 	slices.SortStableFunc(all, func(a, b match) int { return cmp.Compare(a.spans[0], b.spans[0]) })
 	var found []timeline.Class
 	meaning, _ := c.explain(nil)

@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -203,7 +204,7 @@ func FuzzClasses(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for class := range set.Classifier().OfFamily("pull", text) {
+		for _, class := range set.Classifier().OfFamily("pull", text, math.MaxInt) {
 			if class.End > len(text) || class.Meaning == "" {
 				t.Errorf("got %+v for %q", class, text)
 			}

@@ -3,7 +3,6 @@ package messages
 import (
 	"embed"
 	"io/fs"
-	"iter"
 	"slices"
 	"sync"
 
@@ -36,24 +35,13 @@ var builtinClasses = sync.OnceValue(func() (classes []*class) {
 // classifier holds a user's classes before the built-in ones, which it loads when it is first asked.
 type classifier struct {
 	own     []*class
-	all     func() []*class
-	indexes *sync.Map // a *classIndex by question
+	indexes func() map[question]func() *classIndex // each is built when it is first needed
 }
 
 // question asks for the classes of a family, or for one class.
 type question struct {
 	family timeline.Family
 	id     timeline.ClassID
-}
-
-func (q question) wants(c *class) bool {
-	switch {
-	case q.id != "":
-		return c.id == q.id
-	case q.family == timeline.General:
-		return c.general
-	}
-	return c.id.Family() == q.family
 }
 
 // classIndex finds the wordings that a text may have, of the classes that one question wants.
@@ -69,24 +57,33 @@ type rankedWording struct {
 }
 
 func newClassifier(own []*class) classifier {
-	return classifier{own, sync.OnceValue(func() []*class { return slices.Concat(own, builtinClasses()) }), new(sync.Map)}
-}
-
-func (c classifier) indexFor(q question) *classIndex {
-	known, _ := c.indexes.Load(q)
-	if index, isKnown := known.(*classIndex); isKnown {
-		return index
-	}
-	index := &classIndex{classes: c.all()}
-	for rank, class := range index.classes {
-		for _, wording := range class.match {
-			if q.wants(class) {
-				index.filter.add(len(index.wordings), wording.literals)
-				index.wordings = append(index.wordings, rankedWording{wording, rank})
+	return classifier{own, sync.OnceValue(func() map[question]func() *classIndex {
+		classes, ranks := slices.Concat(own, builtinClasses()), map[question][]int{}
+		for rank, class := range classes {
+			answered := []question{{id: class.id}, {family: class.id.Family()}}
+			if class.general {
+				answered = append(answered, question{family: timeline.General})
+			}
+			for _, q := range answered {
+				ranks[q] = append(ranks[q], rank)
 			}
 		}
+		indexes := map[question]func() *classIndex{}
+		for q, ranks := range ranks {
+			indexes[q] = sync.OnceValue(func() *classIndex { return newClassIndex(classes, ranks) })
+		}
+		return indexes
+	})}
+}
+
+func newClassIndex(classes []*class, ranks []int) *classIndex {
+	index := &classIndex{classes: classes}
+	for _, rank := range ranks {
+		for _, wording := range classes[rank].match {
+			index.filter.add(len(index.wordings), wording.literals)
+			index.wordings = append(index.wordings, rankedWording{wording, rank})
+		}
 	}
-	c.indexes.Store(q, index)
 	return index
 }
 
@@ -98,37 +95,33 @@ func BuiltinClassifier() timeline.Classifier { return &builtinClassifier }
 // Classifier returns the set's error classes.
 func (s *Set) Classifier() timeline.Classifier { return &s.classes }
 
-func (c classifier) OfFamily(family timeline.Family, text string) iter.Seq[timeline.Class] {
-	return c.indexFor(question{family: family}).find(text)
+func (c classifier) OfFamily(family timeline.Family, text string, enough int) []timeline.Class {
+	return c.answer(question{family: family}, text, enough)
 }
 
-func (c classifier) OfClass(id timeline.ClassID, text string) iter.Seq[timeline.Class] {
+func (c classifier) OfClass(id timeline.ClassID, text string, enough int) []timeline.Class {
 	if id == "" {
-		return noClass
+		return nil
 	}
-	return c.indexFor(question{id: id}).find(text)
+	return c.answer(question{id: id}, text, enough)
 }
 
-func noClass(func(timeline.Class) bool) {}
+func (c classifier) answer(q question, text string, enough int) []timeline.Class {
+	if index := c.indexes()[q]; index != nil {
+		return index().find(text, enough)
+	}
+	return nil
+}
 
-func (x *classIndex) find(text string) iter.Seq[timeline.Class] {
-	found := x.filter.find([]byte(text), nil)
-	if len(found) == 0 {
-		return noClass
-	}
-	return func(yield func(timeline.Class) bool) {
-		candidates := found
-		for len(candidates) > 0 {
-			rank := x.wordings[candidates[0]].rank
-			var wordings []*expression
-			for ; len(candidates) > 0 && x.wordings[candidates[0]].rank == rank; candidates = candidates[1:] {
-				wordings = append(wordings, x.wordings[candidates[0]].expression)
-			}
-			for _, found := range x.classes[rank].matches(text, wordings, rank) {
-				if !yield(found) {
-					return
-				}
-			}
+func (x *classIndex) find(text string, enough int) (found []timeline.Class) {
+	const usual = 16 // so few need no memory but the stack
+	candidates := x.filter.find([]byte(text), make([]int, 0, usual))
+	for len(candidates) > 0 && len(found) < enough {
+		rank, wordings := x.wordings[candidates[0]].rank, make([]*expression, 0, usual)
+		for ; len(candidates) > 0 && x.wordings[candidates[0]].rank == rank; candidates = candidates[1:] {
+			wordings = append(wordings, x.wordings[candidates[0]].expression)
 		}
+		found = append(found, x.classes[rank].matches(text, wordings, rank)...)
 	}
+	return found
 }

@@ -112,6 +112,9 @@ func (o object) readRun(run *Value, container, id string) {
 
 // readWait notes why a container waits. A dump does not say since when.
 func (o object) readWait(wait *Value, container *timeline.ContainerState) {
+	if container.Waiting == "" {
+		return
+	}
 	name := joined(" ", "container", container.Name)
 	entry := &timeline.Entry{
 		Container: container.Name,

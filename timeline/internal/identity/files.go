@@ -99,7 +99,7 @@ func (p podNames) resolve(pod model.Ref) model.Ref {
 // workload holds what bears one name: the dumped workloads, and the pods that are named after one.
 type workload struct {
 	owners []model.Ref
-	pods   map[model.Ref]*model.Snapshot // by namespace and name
+	pods   []*model.Snapshot // one pod may stand in several
 }
 
 // madeSuffix is what a controller adds to its workload's name.
@@ -109,7 +109,7 @@ func workloadsOf(snapshots []*model.Snapshot) map[string]*workload {
 	workloads := map[string]*workload{}
 	named := func(name string) *workload {
 		if workloads[name] == nil {
-			workloads[name] = &workload{pods: map[model.Ref]*model.Snapshot{}}
+			workloads[name] = new(workload)
 		}
 		return workloads[name]
 	}
@@ -120,7 +120,7 @@ func workloadsOf(snapshots []*model.Snapshot) map[string]*workload {
 			if spans := madeSuffix.Find(name); spans != nil {
 				name = name[:spans[0]]
 			}
-			named(name).pods[ref] = snapshot
+			named(name).pods = append(named(name).pods, snapshot)
 		} else if slices.Contains(model.WorkloadKinds, ref.Kind) && !slices.Contains(named(ref.Name).owners, ref) {
 			named(ref.Name).owners = append(named(ref.Name).owners, ref)
 		}
@@ -135,12 +135,16 @@ func (w *workload) writer(namespace string) model.Ref {
 		return model.Ref{}
 	}
 	isElsewhere := func(ref model.Ref) bool { return namespace != "" && ref.Namespace != "" && ref.Namespace != namespace }
-	pods := slices.DeleteFunc(slices.Collect(maps.Keys(w.pods)), isElsewhere)
+	states := map[model.Ref]*model.Snapshot{}
+	for _, state := range w.pods {
+		states[model.Ref{Kind: state.Object.Kind, Namespace: state.Object.Namespace, Name: state.Object.Name}] = state
+	}
+	pods := slices.DeleteFunc(slices.Collect(maps.Keys(states)), isElsewhere)
 	slices.SortFunc(pods, func(a, b model.Ref) int { return strings.Compare(a.String(), b.String()) })
-	if started := slices.DeleteFunc(slices.Clone(pods), func(pod model.Ref) bool { return !hasRun(w.pods[pod]) }); len(started) > 0 {
+	if started := slices.DeleteFunc(slices.Clone(pods), func(pod model.Ref) bool { return !hasRun(states[pod]) }); len(started) > 0 {
 		pods = started
 	}
-	differs := func(pod model.Ref) bool { return pod.Namespace != pods[0].Namespace || !isDown(w.pods[pod]) }
+	differs := func(pod model.Ref) bool { return pod.Namespace != pods[0].Namespace || !isDown(states[pod]) }
 	if len(pods) == 1 || len(pods) > 1 && !slices.ContainsFunc(pods, differs) {
 		return pods[0]
 	}

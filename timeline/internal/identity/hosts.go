@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/aftwake/aftwake/timeline/internal/model"
 	"github.com/aftwake/aftwake/timeline/internal/signals"
@@ -108,19 +109,30 @@ func podNodes(evidence *model.Evidence) map[model.Key]string {
 	return nodes
 }
 
+// drainedNodes returns, for each drainer, the first known node of a pod that it evicted.
+func drainedNodes(entries []*model.Entry, nodeOf func(pod model.Ref) string) map[model.Program]string {
+	nodes := map[model.Program]string{}
+	for _, entry := range entries {
+		if entry.Signal == signals.EvictionRequested && nodes[model.ProgramOf(entry)] == "" {
+			nodes[model.ProgramOf(entry)] = nodeOf(entry.Object)
+		}
+	}
+	return nodes
+}
+
 // nameNodes gives a name to each node that a program called its own, or that a drainer left implied.
-func nameNodes(evidence *model.Evidence, podNodes map[model.Key]string) {
+func nameNodes(evidence *model.Evidence) {
+	nodes := sync.OnceValue(func() map[model.Key]string { return podNodes(evidence) })
+	nodeOf := func(pod model.Ref) string { return nodes()[model.KeyOf(pod)] }
+	evictedFrom := sync.OnceValue(func() map[model.Program]string { return drainedNodes(evidence.Entries, nodeOf) })
 	// A drainer speaks of the node that it named last; before it has named one, of the first that it names.
-	spokenOf, evictedFrom := map[model.Program]string{}, map[model.Program]string{}
+	spokenOf := map[model.Program]string{}
 	namesNode := func(entry *model.Entry) bool {
 		return model.IsNode(entry.Object) && entry.Object.Name != "" && (entry.Source == model.SourceDrain || entry.Signal == signals.NodeNamed)
 	}
 	for _, entry := range evidence.Entries {
 		if namesNode(entry) && spokenOf[model.ProgramOf(entry)] == "" {
 			spokenOf[model.ProgramOf(entry)] = entry.Object.Name
-		}
-		if entry.Signal == signals.EvictionRequested {
-			evictedFrom[model.ProgramOf(entry)] = cmp.Or(evictedFrom[model.ProgramOf(entry)], podNodes[model.KeyOf(entry.Object)])
 		}
 	}
 	for _, entry := range evidence.Entries {
@@ -132,10 +144,10 @@ func nameNodes(evidence *model.Evidence, podNodes map[model.Key]string) {
 			entry.Object.Name = spokenOf[model.ProgramOf(entry)]
 		case entry.Host != "":
 			entry.Object.Name = entry.Host
-		case entry.Reporter != nil && podNodes[model.KeyOf(*entry.Reporter)] != "":
-			entry.Object.Name = podNodes[model.KeyOf(*entry.Reporter)]
+		case entry.Reporter != nil && nodeOf(*entry.Reporter) != "":
+			entry.Object.Name = nodeOf(*entry.Reporter)
 		default:
-			entry.Object.Name = cmp.Or(evictedFrom[model.ProgramOf(entry)], model.UnknownNode)
+			entry.Object.Name = cmp.Or(evictedFrom()[model.ProgramOf(entry)], model.UnknownNode)
 		}
 	}
 	// A kubelet's own log file has no host on its lines.

@@ -15,7 +15,6 @@ type identities struct {
 	containers map[string]*container // by ID, sandboxes too
 	byUID      map[string]model.Ref
 	namespaces map[model.Key][]string // by kind and name
-	podNodes   map[model.Key]string
 }
 
 type container struct {
@@ -54,7 +53,7 @@ func CompleteNames(evidence *model.Evidence) {
 	for _, snapshot := range evidence.Snapshots {
 		snapshot.Object = known.complete(snapshot.Object)
 	}
-	nameNodes(evidence, known.podNodes)
+	nameNodes(evidence)
 }
 
 // evictedNamespaces lists, by file and pod name, the namespaces of the pods that a drain is waiting for,
@@ -82,7 +81,6 @@ func learnIdentities(evidence *model.Evidence) *identities {
 	k := &identities{containers: make(map[string]*container, objects), byUID: make(map[string]model.Ref, objects), namespaces: make(map[model.Key][]string, objects)}
 	var group parallel.Group
 	defer group.Wait()
-	group.Go(func() { k.podNodes = podNodes(evidence) })
 	group.Go(func() { k.learnNamespaces(evidence) })
 	for _, snapshot := range evidence.Snapshots {
 		k.learnSnapshot(snapshot)

@@ -18,7 +18,7 @@ func (n *nameHistory) unmirror() {
 	}
 	kubeletUID := map[string]string{}
 	for _, entry := range n.entries {
-		if entry.Source != model.SourceObject && entry.Source != model.SourceAudit && entry.Container+entry.ContainerID != "" {
+		if entry.Source != model.SourceObject && entry.Source != model.SourceAudit && (entry.Container != "" || entry.ContainerID != "") {
 			kubeletUID[entry.Object.UID] = entry.Object.UID
 		}
 	}

@@ -77,11 +77,11 @@ func joined(s *model.Stream, next *model.Stream) *model.Stream {
 		log.Source = s.Source // only some of a drainer's lines tell what it is
 	}
 	log.Summary = &model.LogSummary{Tail: next.Tail(), Templates: model.JoinTemplates(s.Templates(), next.Templates())}
-	if len(next.Tail()) == next.Lines {
+	if next.TailLength() == next.Lines {
 		log.Summary.Tail = slices.Concat(s.Tail(), next.Tail())
 	}
 	log.Silences = slices.Clone(s.Silences)
-	if gap := (model.Silence{Before: s.Last, After: next.First}); gap.Length() >= notable && len(log.Tail()) == 0 {
+	if gap := (model.Silence{Before: s.Last, After: next.First}); gap.Length() >= notable && log.TailLength() == 0 {
 		log.Silences = append(log.Silences, gap)
 	}
 	log.Silences = append(log.Silences, next.Silences...)

@@ -15,10 +15,10 @@ func dropCopies(entries []*model.Entry) []*model.Entry {
 		return spreadCounts(entries)
 	}
 	type identity struct {
-		signal          signals.Signal
-		source          model.Source
-		container, text string
-		millisecond     int64
+		signal                              signals.Signal
+		source                              model.Source
+		container, containerID, text, actor string
+		millisecond                         int64
 	}
 	var events int
 	for _, entry := range entries {
@@ -38,7 +38,8 @@ func dropCopies(entries []*model.Entry) []*model.Entry {
 			continue
 		}
 		if !isEvent {
-			key.container, key.text, key.millisecond = entry.Container+entry.ContainerID, entry.Summary+entry.Actor, now
+			key.container, key.containerID, key.text, key.actor = entry.Container, entry.ContainerID, entry.Summary, entry.Actor
+			key.millisecond = now
 		}
 		i, copied := seen[key]
 		switch {

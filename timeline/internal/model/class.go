@@ -1,8 +1,7 @@
 package model
 
 import (
-	"iter"
-	"slices"
+	"math"
 	"strings"
 )
 
@@ -57,41 +56,43 @@ const (
 // Known reports whether the error has a class.
 func (c Class) Known() bool { return c.ID != "" }
 
-// Classifier holds the error classes. Both methods yield each match in the text, by rank and then by position.
+// Classifier holds the error classes. Both methods return the matches in the text, by rank and then by position.
+// They try no further class once they have enough.
 type Classifier interface {
-	OfFamily(family Family, text string) iter.Seq[Class]
-	OfClass(id ClassID, text string) iter.Seq[Class]
+	OfFamily(family Family, text string, enough int) []Class
+	OfClass(id ClassID, text string, enough int) []Class
 }
 
 // noClasses is the classifier of evidence that no parser made.
 type noClasses struct{}
 
-func (noClasses) OfFamily(Family, string) iter.Seq[Class] { return func(func(Class) bool) {} }
-func (noClasses) OfClass(ClassID, string) iter.Seq[Class] { return func(func(Class) bool) {} }
+func (noClasses) OfFamily(Family, string, int) []Class { return nil }
+
+func (noClasses) OfClass(ClassID, string, int) []Class { return nil }
 
 // Classify returns the most particular class of the family that the text has.
 func (t *Timeline) Classify(family Family, text string) Class {
-	return firstClass(t.classifier.OfFamily(family, text))
+	return firstClass(t.classifier.OfFamily(family, text, 1))
 }
 
 // ClassifyAll returns each match of each class of the family.
 func (t *Timeline) ClassifyAll(family Family, text string) []Class {
-	return slices.Collect(t.classifier.OfFamily(family, text))
+	return t.classifier.OfFamily(family, text, math.MaxInt)
 }
 
 // Match returns the first match of one class, even if the text has a more particular class too.
 func (t *Timeline) Match(id ClassID, text string) Class {
-	return firstClass(t.classifier.OfClass(id, text))
+	return firstClass(t.classifier.OfClass(id, text, 1))
 }
 
 // MatchAll returns each match of one class.
 func (t *Timeline) MatchAll(id ClassID, text string) []Class {
-	return slices.Collect(t.classifier.OfClass(id, text))
+	return t.classifier.OfClass(id, text, math.MaxInt)
 }
 
-func firstClass(classes iter.Seq[Class]) Class {
-	for class := range classes {
-		return class
+func firstClass(classes []Class) Class {
+	if len(classes) == 0 {
+		return Class{}
 	}
-	return Class{}
+	return classes[0]
 }

@@ -122,7 +122,7 @@ func (o *Object) Last(signals ...signals.Signal) *Entry {
 // Between returns the entries with one of the signals that happened, at least once, from start to end.
 func (o *Object) Between(start, end time.Time, signals ...signals.Signal) []*Entry {
 	var found []*Entry
-	for _, entry := range o.candidates(signals, postingsBetween(start, end)) {
+	for _, entry := range o.candidates(signals, func(all []posting) []posting { return postingsBetween(all, start, end) }) {
 		if slices.Contains(signals, entry.Signal) && !entry.Time.After(end) && !entry.Last().Before(start) {
 			found = append(found, entry)
 		}

@@ -118,12 +118,10 @@ func firstPosting(postings []posting) []posting { return postings[:1] }
 
 func lastPosting(postings []posting) []posting { return postings[len(postings)-1:] }
 
-func postingsBetween(start, end time.Time) func([]posting) []posting {
+func postingsBetween(postings []posting, start, end time.Time) []posting {
 	if !start.After(time.Time{}) {
-		return allPostings // entries without a time are asked for too
+		return postings // entries without a time are asked for too
 	}
-	return func(postings []posting) []posting {
-		postings = postings[sort.Search(len(postings), func(i int) bool { return !postings[i].reach.Before(start) }):]
-		return postings[:sort.Search(len(postings), func(i int) bool { return CompareTimes(postings[i].floor, end) > 0 })]
-	}
+	postings = postings[sort.Search(len(postings), func(i int) bool { return !postings[i].reach.Before(start) }):]
+	return postings[:sort.Search(len(postings), func(i int) bool { return CompareTimes(postings[i].floor, end) > 0 })]
 }

@@ -33,7 +33,7 @@ func (s *Story) addLogs(ordinary map[*Stream][]Line) {
 		for _, line := range ordinary[log] {
 			tell(pod.logEntry(log, line))
 		}
-		if len(log.Tail()) == 0 || !pod.outlived(log) {
+		if log.TailLength() == 0 || !pod.outlived(log) {
 			continue
 		}
 		for _, entry := range pod.lastWords(log) {

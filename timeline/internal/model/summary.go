@@ -19,6 +19,17 @@ func (s *Stream) Tail() []Line {
 	return s.tail.unpack(func(from *unpacker, line *Line) { from.line(line, s.clock) })
 }
 
+// TailLength returns the length of [Stream.Tail] without unpacking it.
+func (s *Stream) TailLength() int {
+	switch {
+	case s.Summary != nil:
+		return len(s.Summary.Tail)
+	case s.tail != nil:
+		return s.tail.count
+	}
+	return 0
+}
+
 // Templates returns those of the log's lines, in the order of their first lines. None may change them.
 func (s *Stream) Templates() []*Template {
 	if s.Summary != nil {

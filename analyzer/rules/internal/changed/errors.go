@@ -64,7 +64,7 @@ func (v victim) lastErrors() []*timeline.Entry {
 	}
 	var entries []*timeline.Entry
 	for _, log := range v.pod.Logs[max(len(v.pod.Logs)-mostLogs, 0):] {
-		for _, line := range slices.Backward(log.Tail()[max(len(log.Tail())-lastLines, 0):]) {
+		for _, line := range slices.Backward(log.Tail()[max(log.TailLength()-lastLines, 0):]) {
 			if entry := v.pod.Cite(log, line); kit.IsAbout(entry, v.finding.Container) && kit.IsErrorLine(v.t, line.Text) {
 				entries = append(entries, entry)
 			}

@@ -89,7 +89,7 @@ func TerminationWords(t *timeline.Timeline, exit *timeline.Entry) string {
 // LogsOf returns the pod's logs that have lines and may be the container's.
 func LogsOf(pod *timeline.Object, container string) []*timeline.Stream {
 	return slices.DeleteFunc(slices.Clone(pod.Logs), func(log *timeline.Stream) bool {
-		return len(log.Tail()) == 0 || container != "" && log.Container != "" && log.Container != container
+		return log.TailLength() == 0 || container != "" && log.Container != "" && log.Container != container
 	})
 }
 

@@ -95,13 +95,13 @@ func ErrorsIn(t *timeline.Timeline, lines []timeline.Line) []*LoggedError {
 // errorAt reads the error with which the lines begin, or nil, and returns how many lines it read.
 func errorAt(t *timeline.Timeline, lines []timeline.Line) (*LoggedError, int) {
 	first := lines[0]
-	logged := &LoggedError{Line: first, Message: first.Message(), Class: t.Classify(timeline.General, first.Text)}
-	var isError bool
-	logged.Gravity, isError = gravityOf(t, first, logged.Class)
+	class := t.Classify(timeline.General, first.Text)
+	gravity, isError := gravityOf(t, first, class)
 	open := openTrace(0, first.Text)
-	if open == nil && (!isError || frame.MatchString(first.Text) && logged.Gravity == Worded && !logged.Class.Known()) {
+	if open == nil && (!isError || frame.MatchString(first.Text) && gravity == Worded && !class.Known()) {
 		return nil, 1
 	}
+	logged := &LoggedError{Line: first, Message: first.Message(), Class: class, Gravity: gravity}
 	if open == nil {
 		open = &trace{errors: []tracedError{{0, logged.Message}}}
 	}

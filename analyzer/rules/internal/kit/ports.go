@@ -108,7 +108,7 @@ func Listeners(t *timeline.Timeline, pod *timeline.Object, container string) []L
 
 func firstLines(t *timeline.Timeline, log *timeline.Stream) []timeline.Line {
 	const enough = 200
-	if log.Lines <= len(log.Tail()) {
+	if log.Lines <= log.TailLength() {
 		return log.Tail()
 	}
 	var lines []timeline.Line

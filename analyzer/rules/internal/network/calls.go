@@ -221,7 +221,7 @@ func (c *calls) reachTheEnd() bool {
 	last := c.last()
 	switch {
 	case last.Time.IsZero() || c.log.Last.Time.IsZero():
-		return c.after < max(lastLines, 3*(len(c.log.Tail())-c.after)/len(c.failures)) && c.after < len(c.log.Tail())/2+lastLines
+		return c.after < max(lastLines, 3*(c.log.TailLength()-c.after)/len(c.failures)) && c.after < c.log.TailLength()/2+lastLines
 	case len(c.failures) == 1:
 		return c.after < lastLines
 	}

@@ -32,7 +32,7 @@ type trouble struct {
 func troublesOf(t *timeline.Timeline, object *timeline.Object, all bool) (found []*trouble) {
 	for _, log := range object.Logs {
 		var troubles []*trouble
-		if all && log.Lines <= len(log.Tail()) {
+		if all && log.Lines <= log.TailLength() {
 			troubles = troublesInTail(t, object, log)
 		} else {
 			troubles = troublesInTemplates(t, object, log, all)

@@ -84,8 +84,8 @@ func witnessOfExit(end *timeline.Entry) string {
 func shutdownLines(run *timeline.Span) (lines []*timeline.Entry, complete bool) {
 	lines = slices.Clone(run.Entries)
 	log := run.Object.LogOf(run)
-	if log != nil && len(log.Tail()) > 0 {
-		complete = !log.Tail()[0].Time.After(run.Start.Time) || len(log.Tail()) >= log.Lines
+	if log != nil && log.TailLength() > 0 {
+		complete = !log.Tail()[0].Time.After(run.Start.Time) || log.TailLength() >= log.Lines
 		for _, line := range log.Tail() {
 			known := slices.ContainsFunc(run.Entries, func(entry *timeline.Entry) bool {
 				return entry.Place == line.Place || slices.ContainsFunc(entry.Witnesses, func(w *timeline.Entry) bool {
