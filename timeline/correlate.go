@@ -15,11 +15,12 @@ func Correlate(evidence Evidence) *Timeline {
 	// Each step says what it needs of those before it.
 	identity.JoinRotations(&evidence)
 	parallel.Each(evidence.Streams, (*Stream).Pack)
-	model.SortEntries(evidence.Entries)
 	t := model.New(&evidence)
 	evidence.Events = nil // the timeline has them packed
 
-	identity.CompleteNames(&evidence)    // entries in order, since a drainer speaks of the node that it named last
+	identity.CompleteNames(&evidence) // entries as they were read, which lie side by side in memory
+	model.SortEntries(evidence.Entries)
+	identity.CompleteImplied(&evidence)  // entries in order, since a drainer speaks of the node that it named last
 	identity.AlignClocks(t, &evidence)   // each entry's node
 	coverage.Measure(t, &evidence)       // aligned times
 	identity.SeparateLives(t, &evidence) // full names and aligned times

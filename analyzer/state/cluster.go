@@ -40,28 +40,38 @@ func newCluster(report *analyzer.Report, namespace string) *cluster {
 // present returns the objects of the kinds that the latest collection holds, and that were not removed after it.
 func (c *cluster) present(kinds ...string) (found []*timeline.Object) {
 	for _, kind := range kinds {
-		var newest time.Time
-		var dumped []*timeline.Object
-		for _, object := range c.OfKind(kind) {
-			if object.State == nil || object.State.Source != timeline.SourceObject {
-				continue
-			}
-			if lives := c.Named(object.Ref); object != lives[len(lives)-1] && lives[len(lives)-1].Dumped {
-				continue
-			}
-			seen := c.SeenAt(object.State)
-			if seen.After(newest) {
-				newest = seen
-			}
-			if removal := object.Last(timeline.ObjectRemoved); (removal == nil || removal.Time.Before(seen)) && c.selects(object.Ref) {
-				dumped = append(dumped, object)
+		for _, object := range timeline.Remember(c.Timeline, presentOfKind(kind), func() []*timeline.Object { return present(c.Timeline, kind) }) {
+			if c.selects(object.Ref) {
+				found = append(found, object)
 			}
 		}
-		found = append(found, slices.DeleteFunc(dumped, func(o *timeline.Object) bool {
-			return c.IsDated(o.State) && newest.Sub(c.SeenAt(o.State)) > collecting
-		})...)
 	}
 	return found
+}
+
+type presentOfKind string
+
+func present(t *timeline.Timeline, kind string) []*timeline.Object {
+	var newest time.Time
+	var dumped []*timeline.Object
+	for _, object := range t.OfKind(kind) {
+		if object.State == nil || object.State.Source != timeline.SourceObject {
+			continue
+		}
+		if lives := t.Named(object.Ref); object != lives[len(lives)-1] && lives[len(lives)-1].Dumped {
+			continue
+		}
+		seen := t.SeenAt(object.State)
+		if seen.After(newest) {
+			newest = seen
+		}
+		if removal := object.Last(timeline.ObjectRemoved); removal == nil || removal.Time.Before(seen) {
+			dumped = append(dumped, object)
+		}
+	}
+	return slices.DeleteFunc(dumped, func(o *timeline.Object) bool {
+		return t.IsDated(o.State) && newest.Sub(t.SeenAt(o.State)) > collecting
+	})
 }
 
 func (c *cluster) selects(ref timeline.Ref) bool {

@@ -66,9 +66,17 @@ func (d *decoder) bytes() []byte {
 	return text
 }
 
+// texts makes them all parts of one string.
 func (d *decoder) texts(texts ...*string) {
+	after := *d
+	for range texts {
+		after.bytes()
+	}
+	all := string((*d)[:len(*d)-len(after)])
 	for _, text := range texts {
-		*text = string(d.bytes())
+		length := len(d.bytes())
+		end := len(all) - (len(*d) - len(after))
+		*text = all[end-length : end]
 	}
 }
 

@@ -41,17 +41,24 @@ func CompleteNames(evidence *model.Evidence) {
 	known.nameLogs(evidence)
 
 	parallel.Each(evidence.Entries, known.completeEntry)
-	evicting, completed := evictedNamespaces{}, map[*model.Ref]bool{}
+	completed := map[*model.Ref]bool{}
 	for _, entry := range evidence.Entries {
 		if entry.Reporter != nil && !completed[entry.Reporter] { // the entries of one log share it
 			*entry.Reporter, completed[entry.Reporter] = known.complete(*entry.Reporter), true
 		}
-		if entry.Source == model.SourceDrain && entry.Object.Kind == model.KindPod {
-			evicting.complete(entry)
-		}
 	}
 	for _, snapshot := range evidence.Snapshots {
 		snapshot.Object = known.complete(snapshot.Object)
+	}
+}
+
+// CompleteImplied completes the names that a line leaves to the lines before it.
+func CompleteImplied(evidence *model.Evidence) {
+	evicting := evictedNamespaces{}
+	for _, entry := range evidence.Entries {
+		if entry.Source == model.SourceDrain && entry.Object.Kind == model.KindPod {
+			evicting.complete(entry)
+		}
 	}
 	nameNodes(evidence)
 }

@@ -8,17 +8,26 @@ import (
 	"github.com/aftwake/aftwake/timeline/internal/signals"
 )
 
+// eventIdentity is equal for the entries that one event gives in two dumps.
+type eventIdentity struct {
+	signal signals.Signal
+	source model.Source
+	event  string
+}
+
+// lineIdentity is equal for copies of a line.
+type lineIdentity struct {
+	signal                                 signals.Signal
+	source                                 model.Source
+	container, containerID, summary, actor string
+	millisecond                            int64
+}
+
 // dropCopies counts once what was collected twice: an event in two dumps, a line in two overlapping logs.
 // The entries are in order of time.
 func dropCopies(entries []*model.Entry) []*model.Entry {
 	if len(entries) == 1 {
 		return spreadCounts(entries)
-	}
-	type identity struct {
-		signal                              signals.Signal
-		source                              model.Source
-		container, containerID, text, actor string
-		millisecond                         int64
 	}
 	var events int
 	for _, entry := range entries {
@@ -26,27 +35,30 @@ func dropCopies(entries []*model.Entry) []*model.Entry {
 			events++
 		}
 	}
-	seen := make(map[identity]int, events)
+	keptEvents, keptLines := make(map[eventIdentity]int, events), map[lineIdentity]int{} // indexes into kept
 	kept := entries[:0]
 	var before int64
 	for at, entry := range entries {
-		key := identity{signal: entry.Signal, source: entry.Source, text: entry.Fields.Get("event")}
-		isEvent, now := key.text != "", entry.Time.UnixMilli()
+		event, now := entry.Fields.Get("event"), entry.Time.UnixMilli()
 		alone := now != before && (at+1 == len(entries) || now != entries[at+1].Time.UnixMilli())
-		if before = now; alone && !isEvent {
-			kept = append(kept, entry)
-			continue
-		}
-		if !isEvent {
-			key.container, key.containerID, key.text, key.actor = entry.Container, entry.ContainerID, entry.Summary, entry.Actor
-			key.millisecond = now
-		}
-		i, copied := seen[key]
+		before = now
+		i, copied := 0, false
 		switch {
-		case !copied || !isEvent && kept[i].Log() == entry.Log() && kept[i].Source != model.SourceObject:
-			seen[key] = len(kept)
+		case event != "":
+			key := eventIdentity{entry.Signal, entry.Source, event}
+			if i, copied = keptEvents[key]; !copied {
+				keptEvents[key] = len(kept)
+			}
+		case !alone:
+			key := lineIdentity{entry.Signal, entry.Source, entry.Container, entry.ContainerID, entry.Summary, entry.Actor, now}
+			i, copied = keptLines[key]
+			if copied = copied && (kept[i].Log() != entry.Log() || kept[i].Source == model.SourceObject); !copied {
+				keptLines[key] = len(kept)
+			}
+		}
+		if !copied {
 			kept = append(kept, entry)
-		case entry.Times() > kept[i].Times():
+		} else if entry.Times() > kept[i].Times() {
 			kept[i] = entry
 		}
 	}

@@ -3,6 +3,8 @@ package model
 import (
 	"cmp"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/aftwake/aftwake/timeline/parallel"
@@ -25,26 +27,36 @@ func CompareTimes(a, b time.Time) int {
 }
 
 // SortEntries is a stable sort by [CompareEntries] for the entries of a whole bundle. They lie all over
-// memory, so it compares copies of their times.
+// memory, so it compares copies of their times and places.
 func SortEntries(entries []*Entry) {
-	type keyed struct {
-		micros int64
-		entry  *Entry
+	type key struct { // without pointers, which a garbage collection would have to follow
+		seconds                  int64
+		nanos, file, line, index int32
 	}
-	keys := make([]keyed, len(entries))
+	keys, files := make([]key, len(entries)), []string{}
 	for i, entry := range entries {
-		if keys[i] = (keyed{entry.Time.UnixMicro(), entry}); entry.Time.IsZero() {
-			keys[i].micros = math.MaxInt64
+		if len(files) == 0 || files[len(files)-1] != entry.File {
+			files = append(files, entry.File)
+		}
+		keys[i] = key{entry.Time.Unix(), int32(entry.Time.Nanosecond()), int32(len(files) - 1), int32(entry.Line), int32(i)}
+		if entry.Time.IsZero() {
+			keys[i].seconds = math.MaxInt64
 		}
 	}
-	parallel.SortStable(keys, func(a, b keyed) int {
-		if a.micros != b.micros {
-			return cmp.Compare(a.micros, b.micros)
+	parallel.SortStable(keys, func(a, b key) int {
+		switch {
+		case a.seconds != b.seconds:
+			return cmp.Compare(a.seconds, b.seconds)
+		case a.nanos != b.nanos:
+			return cmp.Compare(a.nanos, b.nanos)
+		case a.file != b.file && files[a.file] != files[b.file]:
+			return strings.Compare(files[a.file], files[b.file])
 		}
-		return CompareEntries(a.entry, b.entry)
+		return cmp.Compare(a.line, b.line)
 	})
+	unsorted := slices.Clone(entries)
 	for i, key := range keys {
-		entries[i] = key.entry
+		entries[i] = unsorted[key.index]
 	}
 }
 

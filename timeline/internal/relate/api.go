@@ -3,6 +3,7 @@ package relate
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -11,10 +12,13 @@ import (
 )
 
 func linkLeases(t *model.Timeline, pods []*model.Object) {
-	byName := make(map[string][]*model.Object, len(pods))
-	for _, pod := range pods {
-		byName[pod.Ref.Name] = append(byName[pod.Ref.Name], pod)
-	}
+	byName := sync.OnceValue(func() map[string][]*model.Object {
+		named := make(map[string][]*model.Object, len(pods))
+		for _, pod := range pods {
+			named[pod.Ref.Name] = append(named[pod.Ref.Name], pod)
+		}
+		return named
+	})
 	for _, lease := range t.Objects {
 		if lease.Ref.Kind != model.KindLease {
 			continue
@@ -23,9 +27,9 @@ func linkLeases(t *model.Timeline, pods []*model.Object) {
 			host := model.HolderName(entry.Field("holder"))
 			if pod := t.Writer(entry); pod != nil {
 				model.AddLink(pod, model.Holds, lease, false)
-			} else if pod := model.LivingAt(byName[host], entry.Time); pod != nil {
+			} else if pod := model.LivingAt(byName()[host], entry.Time); pod != nil {
 				model.AddLink(pod, model.Holds, lease, false)
-			} else if pod := model.LivingAt(byName[lease.Ref.Name+"-"+host], entry.Time); pod != nil {
+			} else if pod := model.LivingAt(byName()[lease.Ref.Name+"-"+host], entry.Time); pod != nil {
 				model.AddLink(pod, model.Holds, lease, true) // a static pod on its node's network
 			}
 		}
