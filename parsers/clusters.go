@@ -48,7 +48,11 @@ type dumps []dumped
 
 // checkOneCluster returns a [MixedClustersError] if the dumps cannot all be of one cluster.
 func checkOneCluster(paths []string, usable []*reading) error {
-	var all dumps
+	count := 0
+	for _, r := range usable {
+		count += len(r.sheet.Snapshots)
+	}
+	all := make(dumps, 0, count)
 	for _, r := range usable {
 		for _, snapshot := range r.sheet.Snapshots {
 			// A request's body may have been copied from another cluster, as in a restore.

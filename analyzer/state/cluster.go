@@ -40,20 +40,16 @@ func newCluster(report *analyzer.Report, namespace string) *cluster {
 // present returns the objects of the kinds that the latest collection holds, and that were not removed after it.
 func (c *cluster) present(kinds ...string) (found []*timeline.Object) {
 	for _, kind := range kinds {
-		for _, object := range timeline.Remember(c.Timeline, presentOfKind(kind), func() []*timeline.Object { return present(c.Timeline, kind) }) {
-			if c.selects(object.Ref) {
-				found = append(found, object)
-			}
-		}
+		found = append(found, timeline.Remember(c.Timeline, presentOfKind(kind), func() []*timeline.Object { return present(c.Timeline, kind) })...)
 	}
-	return found
+	return slices.DeleteFunc(found, func(object *timeline.Object) bool { return !c.selects(object.Ref) })
 }
 
 type presentOfKind string
 
 func present(t *timeline.Timeline, kind string) []*timeline.Object {
 	var newest time.Time
-	var dumped []*timeline.Object
+	dumped := make([]*timeline.Object, 0, len(t.OfKind(kind)))
 	for _, object := range t.OfKind(kind) {
 		if object.State == nil || object.State.Source != timeline.SourceObject {
 			continue

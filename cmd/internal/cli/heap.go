@@ -11,7 +11,8 @@ import (
 
 const (
 	headroom  = 50 << 20
-	leastHeap = 4 << 20 // the runtime takes any smaller heap for one of that size
+	smallHeap = 384 << 20 // up to here, time matters more than memory
+	leastHeap = 4 << 20   // the runtime takes any smaller heap for one of that size
 )
 
 // mayLoadIndex pauses collections, which would find nothing to free in an index and slow each write of a pointer.
@@ -63,16 +64,16 @@ func paceCollections(ctx context.Context) {
 // heapGoals remembers the most that the heap was allowed, apart from guesses at what files still hold.
 type heapGoals struct{ highest int64 }
 
-// growthPercent returns by how much a heap may grow before it is collected: by 50 MiB, or a seventh. It may also
-// grow to a size that it was allowed before, or will have once all files are read, since that adds nothing to the peak.
+// growthPercent returns by how much a heap may grow before it is collected: by 50 MiB, by half while it stays
+// small, or by a seventh. It may also grow to a size that it was allowed before, or will have once all files are read, since that adds nothing to the peak.
 func (g *heapGoals) growthPercent(live, perMille int64) int {
 	live = max(live, leastHeap)
-	growth := max(headroom, live/7)
+	growth := max(headroom, min(live/2, smallHeap-live), live/7)
 	g.highest = max(g.highest, live+growth)
 	if perMille > 0 {
 		const baseline = 24 << 20 // what even a small bundle takes
 		toCome := max(live-baseline, 0) * max(1000-perMille, 0) / perMille
-		growth += min(toCome, live) // the files still to come may hold less
+		growth = max(growth, max(headroom, live/7)+min(toCome, live)) // the files still to come may hold less
 	}
 	return int(100 * max(growth, g.highest-live) / live)
 }

@@ -2,6 +2,15 @@ package cli
 
 import "testing"
 
+func TestAHeapMayGrowByHalfOnlyWhileItStaysSmall(t *testing.T) {
+	const mebibyte = 1 << 20
+	for live, want := range map[int64]int{25: 200, 100: 50, 200: 50, 320: 20, 700: 14} {
+		if got := new(heapGoals).growthPercent(live*mebibyte, 0); got != want {
+			t.Errorf("%d MiB may grow by %d%%, want %d%%", live, got, want)
+		}
+	}
+}
+
 func TestTheHeapGrowsFurtherOnlyWhileThatAddsNothingToItsPeak(t *testing.T) {
 	const mebibyte, atEnd = 1 << 20, 600 << 20
 	goal := func(live, perMille int64) int64 {

@@ -6,8 +6,6 @@ import (
 	"sort"
 	"time"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/aftwake/aftwake/timeline/internal/model"
 	"github.com/aftwake/aftwake/timeline/internal/signals"
 	"github.com/aftwake/aftwake/timeline/parallel"
@@ -15,7 +13,6 @@ import (
 
 // nameHistory is all the evidence about one name, which several objects may have borne in turn.
 type nameHistory struct {
-	first     *model.Ref // as the first to name it does
 	entries   []*model.Entry
 	snapshots []*model.Snapshot
 	logs      []*model.Stream
@@ -34,59 +31,19 @@ type life struct {
 
 // SeparateLives makes the objects, and gives each its entries, state and logs.
 func SeparateLives(t *model.Timeline, evidence *model.Evidence) {
-	var all []*nameHistory
-	byHash := make(map[nameHash]*nameHistory, len(evidence.Snapshots))
-	of := func(hash nameHash, ref *model.Ref) *nameHistory {
-		found := byHash[hash]
-		if found == nil {
-			found = &nameHistory{first: ref}
-			byHash[hash] = found
-			all = append(all, found)
-		}
-		return found
-	}
-	// Entries lie all over memory, so all cores wait for them, and not only the one that sorts them.
-	for i, hash := range parallel.Map(evidence.Entries, func(entry *model.Entry) nameHash { return hashOf(&entry.Object) }) {
-		found := of(hash, &evidence.Entries[i].Object)
-		found.entries = append(found.entries, evidence.Entries[i])
-	}
-	for _, snapshot := range evidence.Snapshots {
-		found := of(hashOf(&snapshot.Object), &snapshot.Object)
-		found.snapshots = append(found.snapshots, snapshot)
-	}
-	for _, stream := range evidence.Streams {
-		if owner := owner(stream); owner.Name != "" || owner.Kind == model.KindNode {
-			found := of(hashOf(&owner), &owner)
-			found.logs = append(found.logs, stream)
-		}
-	}
-	parallel.Each(all, func(name *nameHistory) { name.separate(t.End) })
+	all := sortByName(evidence)
+	parallel.EachIndex(len(all), func(i int) { all[i].separate(t.End) })
 	model.Reserve(t, len(all))
-	for _, name := range all {
-		for _, life := range name.lives {
+	for i := range all {
+		for _, life := range all[i].lives {
 			model.Add(t, life.object)
 		}
 	}
 	attachManifests(t, evidence.Manifests)
 }
 
-// nameHash stands for a kind, a namespace and a name. It is long enough that no two share one.
-type nameHash = xxh3.Uint128
-
-func hashOf(ref *model.Ref) nameHash {
-	return xxh3.HashString128Seed(ref.Name, xxh3.HashStringSeed(ref.Namespace, xxh3.HashString(ref.Kind)))
-}
-
-// owner returns the pod or node whose log the stream is.
-func owner(s *model.Stream) model.Ref {
-	if s.Pod.Name == "" && (s.Source == model.SourceKubelet || s.Source == model.SourceRuntime || s.Source == model.SourceJournal) {
-		return model.NodeRef(s.Host)
-	}
-	return s.Pod
-}
-
 func (n *nameHistory) separate(end time.Time) {
-	if n.first.Kind == model.KindPod {
+	if n.ref().Kind == model.KindPod {
 		n.unmirror()
 	}
 	assigned := make([]*life, len(n.entries))
@@ -224,7 +181,7 @@ func (n *nameHistory) follow(entry *model.Entry) *life {
 }
 
 func (n *nameHistory) begin(born time.Time) *life {
-	begun := &life{object: &model.Object{Ref: model.Ref{Kind: n.first.Kind, Namespace: n.first.Namespace, Name: n.first.Name}, Static: n.static}, born: born}
+	begun := &life{object: &model.Object{Ref: n.ref(), Static: n.static}, born: born}
 	n.lives = append(n.lives, begun)
 	return begun
 }

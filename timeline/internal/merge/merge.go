@@ -18,38 +18,46 @@ func Witnesses(object *model.Object) []*model.Entry {
 		nameBudgets(entries)
 		nameServerContainer(object, entries)
 	}
-	facts := make([][]*model.Entry, 0, len(entries))
-	recent := map[signals.Signal][]int{} // indexes into facts
+	facts := slices.Grow(make([]fact, 0, 16), len(entries)) // most objects' fit on the stack
+	latest := map[signals.Signal]int{}
 	for at, entry := range entries {
-		if i := findFact(facts, recent[entry.Signal], entry); i >= 0 {
-			facts[i] = append(facts[i], entry)
+		if found := findFact(facts, latest[entry.Signal], entry); found != nil {
+			found.witnesses = append(found.witnesses, entry)
 			continue
 		}
-		recent[entry.Signal] = append(recent[entry.Signal], len(facts))
-		facts = append(facts, entries[at:at+1:at+1]) // most get no other witness, and need no list of their own
+		facts = append(facts, fact{entries[at : at+1 : at+1], latest[entry.Signal]}) // most get no other witness, and need no list of their own
+		latest[entry.Signal] = len(facts)
 	}
 	merged := entries[:0] // a fact is read before its place is taken
 	for _, fact := range facts {
-		merged = append(merged, completeSummary(leadWithBest(fact)))
+		merged = append(merged, completeSummary(leadWithBest(fact.witnesses)))
 	}
 	slices.SortStableFunc(merged, model.CompareEntries)
 	return merged
 }
 
-// findFact returns the fact that the entry is one more witness of, or -1.
-func findFact(facts [][]*model.Entry, candidates []int, entry *model.Entry) int {
+// fact is the entries that tell of one thing. Facts are numbered from 1.
+type fact struct {
+	witnesses []*model.Entry
+	previous  int // the fact before it with the same signal, or 0
+}
+
+// findFact returns the fact that the entry is one more witness of, or nil. It goes back from the latest with its signal.
+func findFact(facts []fact, latest int, entry *model.Entry) *fact {
 	const lookBack = 32 // keeps a storm of entries on one object linear
-	if len(candidates) == 0 {
-		return -1
+	if latest == 0 {
+		return nil
 	}
 	kind := signals.OccurrenceOf(entry.Signal)
-	for _, i := range slices.Backward(candidates[max(len(candidates)-lookBack, 0):]) {
-		if anyWitness(facts[i], func(witness *model.Entry) bool { return coincides(kind, witness, entry) }) &&
-			!anyWitness(facts[i], func(witness *model.Entry) bool { return contradicts(witness, entry) }) {
-			return i
+	for tried := 0; latest > 0 && tried < lookBack; tried++ {
+		found := &facts[latest-1]
+		if anyWitness(found.witnesses, func(witness *model.Entry) bool { return coincides(kind, witness, entry) }) &&
+			!anyWitness(found.witnesses, func(witness *model.Entry) bool { return contradicts(witness, entry) }) {
+			return found
 		}
+		latest = found.previous
 	}
-	return -1
+	return nil
 }
 
 // anyWitness asks only the first and the last few of a fact that thousands of dumps repeat.

@@ -51,11 +51,15 @@ func IndexSpans(t *Timeline) {
 // Index sorts the objects and indexes them.
 func Index(t *Timeline) {
 	IndexKinds(t)
-	t.bySignal = map[signals.Signal][]*Object{}
+	parts := map[signals.Signal][][]*Object{}
 	for _, part := range parallel.Map(slices.Collect(slices.Chunk(t.Objects, 1024)), bySignal) {
 		for signal, objects := range part {
-			t.bySignal[signal] = append(t.bySignal[signal], objects...)
+			parts[signal] = append(parts[signal], objects)
 		}
+	}
+	t.bySignal = map[signals.Signal][]*Object{}
+	for signal, lists := range parts {
+		t.bySignal[signal] = slices.Concat(lists...)
 	}
 }
 

@@ -87,7 +87,7 @@ func (v *Value) Place() Place {
 // Int returns the first whole number at the paths. It returns 0 when there is none, as the API leaves zeros out.
 func (v *Value) Int(paths ...string) int {
 	whole, fraction, _ := strings.Cut(v.Get(paths...), ".")
-	if strings.Trim(fraction, "0") != "" {
+	if whole == "" || strings.Trim(fraction, "0") != "" {
 		return 0
 	}
 	number, _ := strconv.Atoi(whole)
