@@ -33,8 +33,8 @@ func (b *Bundle) join(readings, usable []*reading, notes *bundle.Notes) {
 	}
 	evidence.Entries = joinAll(usable, func(s *intake.Sheet) []*timeline.Entry { return s.Entries })
 	evidence.Snapshots = joinAll(usable, func(s *intake.Sheet) []*timeline.Snapshot { return s.Snapshots })
-	evidence.Events = joinAll(usable, func(s *intake.Sheet) []*timeline.Event { return s.Events })
 	for _, r := range usable {
+		evidence.Events.Join(&r.sheet.Events)
 		evidence.Manifests = append(evidence.Manifests, r.sheet.Manifests...)
 		evidence.Listings = append(evidence.Listings, r.sheet.Listings...)
 		for _, check := range r.sheet.Checks {

@@ -122,9 +122,10 @@ func (r *reading) read(text *bundle.Text, setting bundle.Setting, formats []inta
 	}
 }
 
-// packSettled packs the summaries of the file's logs, unless a time in them may still change.
+// packSettled packs the file's events and the summaries of its logs, unless a time in them may still change.
 func (r *reading) packSettled() {
 	if len(r.sheet.Unsettled) == 0 {
+		r.sheet.Events.Pack()
 		for _, stream := range r.sheet.Streams {
 			stream.Pack()
 		}

@@ -14,6 +14,8 @@ type (
 	Form = model.Form
 	// Event is an Event object.
 	Event = model.Event
+	// EventList keeps events compressed.
+	EventList = model.EventList
 	// ManagedFields are the fields of an object that one client set last.
 	ManagedFields = model.ManagedFields
 )

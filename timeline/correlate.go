@@ -16,7 +16,6 @@ func Correlate(evidence Evidence) *Timeline {
 	identity.JoinRotations(&evidence)
 	parallel.Each(evidence.Streams, (*Stream).Pack)
 	t := model.New(&evidence)
-	evidence.Events = nil // the timeline has them packed
 
 	identity.CompleteNames(&evidence) // entries as they were read, which lie side by side in memory
 	model.SortEntries(evidence.Entries)

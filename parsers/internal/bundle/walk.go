@@ -51,15 +51,15 @@ func (t *Tree) Walk(ctx context.Context, visitor Visitor) error {
 	defer w.stop(nil)
 	w.choose(visitor.Only)
 
-	var files []stored
-	for _, file := range t.files {
-		if w.wants(file.Name) || w.wants(file.inside) {
+	var files []*stored
+	for i := range t.files {
+		if file := &t.files[i]; w.wants(file.Name) || w.wants(file.inside) {
 			files = append(files, file)
 			w.total += file.Size
 		}
 	}
 	// The biggest go first, so that no worker is left alone with one at the end.
-	slices.SortStableFunc(files, func(a, b stored) int { return cmp.Compare(b.Size, a.Size) })
+	slices.SortStableFunc(files, func(a, b *stored) int { return cmp.Compare(b.Size, a.Size) })
 	// A goroutine for each file would grow its stack anew each time.
 	var group sync.WaitGroup
 	var taken atomic.Int64
@@ -126,7 +126,7 @@ func (w *walk) fail(file File, err error) {
 	w.visit(file, nil)
 }
 
-func (w *walk) openStored(file stored) {
+func (w *walk) openStored(file *stored) {
 	if file.Err != nil || file.Link != "" || file.Reason != "" {
 		w.visit(file.File, nil)
 		return

@@ -52,7 +52,7 @@ type Sheet struct {
 	Entries   []*timeline.Entry
 	Snapshots []*timeline.Snapshot
 	Manifests []*timeline.Snapshot
-	Events    []*timeline.Event
+	Events    timeline.EventList
 	Streams   []*timeline.Stream
 	Listings  []timeline.Listing
 	Checks    []*timeline.Check

@@ -64,7 +64,7 @@ func (o object) keepEvent(base *timeline.Entry, involved *Value, first, last mom
 	}
 	o.setTime(&event.First, first)
 	o.setTime(&event.Last, last)
-	o.sheet.Events = append(o.sheet.Events, event)
+	o.sheet.Events.Add(event, len(o.sheet.Unsettled) == 0)
 }
 
 // nameEvent gives no signal to an event without an object, which could only be pinned on the wrong one.

@@ -23,7 +23,8 @@ func New(evidence *Evidence) *Timeline {
 		}
 	}
 	t.store, t.checks = evidence.Store, evidence.Checks
-	t.events, t.Pastes = packEvents(evidence.Events), evidence.Pastes
+	t.events.Join(&evidence.Events)
+	t.Pastes = evidence.Pastes
 	t.indexListings(evidence.Listings)
 	return t
 }

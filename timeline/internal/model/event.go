@@ -3,8 +3,6 @@ package model
 import (
 	"slices"
 	"time"
-
-	"github.com/aftwake/aftwake/timeline/parallel"
 )
 
 // Event is an Event object as a dump, a description or a table holds it. What it tells of is an [Entry] as well,
@@ -26,15 +24,41 @@ type Event struct {
 
 // Events returns the events in the order of their files, with copies. None may change them.
 func (t *Timeline) Events() (all []*Event) {
-	for _, part := range t.events {
+	for _, part := range t.events.packed {
 		all = append(all, part.unpack((*unpacker).event)...)
 	}
 	return all
 }
 
-// packEvents compresses them, since rules read only their entries.
-func packEvents(events []*Event) []*packed[*Event] {
-	return parallel.Map(slices.Collect(slices.Chunk(events, 1024)), func(part []*Event) *packed[*Event] { return pack(part, (*packer).event) })
+// EventList keeps events compressed, since rules read only their entries. The zero value is empty.
+type EventList struct {
+	packed []*packed[*Event]
+	loose  []*Event // those after the packed ones
+}
+
+// eventsPerPack are enough to compress well.
+const eventsPerPack = 1024
+
+// Add appends an event. Settled tells that no time in it, or in any before it, will change.
+func (l *EventList) Add(event *Event, settled bool) {
+	if l.loose = append(l.loose, event); settled && len(l.loose) >= eventsPerPack {
+		l.Pack()
+	}
+}
+
+// Pack compresses the events so far, whose times must be settled.
+func (l *EventList) Pack() {
+	for part := range slices.Chunk(l.loose, eventsPerPack) {
+		l.packed = append(l.packed, pack(part, (*packer).event))
+	}
+	l.loose = nil
+}
+
+// Join appends another list. The times in both must be settled.
+func (l *EventList) Join(other *EventList) {
+	l.Pack()
+	other.Pack()
+	l.packed = append(l.packed, other.packed...)
 }
 
 func (e *Event) texts() [16]*string {

@@ -11,7 +11,7 @@ type Evidence struct {
 	Entries   []*Entry
 	Snapshots []*Snapshot
 	Manifests []*Snapshot // what somebody meant to exist, which proves nothing about the cluster
-	Events    []*Event
+	Events    EventList
 	Streams   []*Stream
 	Listings  []Listing
 	Checks    []*Check

@@ -50,8 +50,24 @@ func TestPackedEventsKeepEveryField(t *testing.T) {
 		fill(value, field.Name)
 	}
 	events := slices.Repeat([]*Event{event, {}}, 600)
-	if got := New(&Evidence{Events: events}).Events(); !reflect.DeepEqual(got, events) {
+	var evidence Evidence
+	for i, event := range events {
+		evidence.Events.Add(event, i < 1100)
+	}
+	if got := New(&evidence).Events(); !reflect.DeepEqual(got, events) {
 		t.Errorf("got %d events, the first %+v", len(got), got[0])
+	}
+}
+
+func TestAnEventIsNotPackedWhileItsTimeMayChange(t *testing.T) {
+	var evidence Evidence
+	aged, settled := new(Event), time.Date(2024, time.March, 5, 10, 0, 0, 0, time.UTC)
+	for range 2 * eventsPerPack {
+		evidence.Events.Add(aged, false)
+	}
+	aged.First = settled
+	if got := New(&evidence).Events()[0].First; !got.Equal(settled) {
+		t.Errorf("got %v", got)
 	}
 }
 

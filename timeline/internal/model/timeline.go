@@ -24,7 +24,7 @@ type Timeline struct {
 
 	classifier Classifier
 	checks     []*Check
-	events     []*packed[*Event]
+	events     EventList
 
 	store      Store
 	remembered sync.Map // see [Remember]
