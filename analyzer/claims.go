@@ -29,13 +29,9 @@ func (c *claims) take(passes ...*Pass) {
 	}
 }
 
-// cite notes the entry, and the first line of each other source that tells the same.
 func (c *claims) cite(entry *timeline.Entry) {
-	c.cited[entry.Place] = entry
-	for _, witness := range entry.Witnesses {
-		if entry.From(witness.Source) == witness {
-			c.cited[witness.Place] = witness
-		}
+	for _, line := range entry.WithWitnesses() {
+		c.cited[line.Place] = line
 	}
 }
 

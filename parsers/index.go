@@ -9,10 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"runtime/debug"
 	"time"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/aftwake/aftwake/parsers/internal/bundle"
 	"github.com/aftwake/aftwake/parsers/internal/clock"
@@ -32,6 +29,8 @@ type Index struct {
 	Made  time.Time
 	File  string
 	Size  int64
+
+	stamp index.Stamp
 }
 
 // The parts of an index. The first two are the spool.
@@ -73,7 +72,7 @@ func (x Indexes) Make(ctx context.Context, paths []string, options Options, mask
 	defer b.Close()
 	label := index.Label{Paths: absolute(paths), Made: time.Now()}
 	var sure time.Time
-	if label.Stamp, sure, err = b.stamp(); err != nil {
+	if label.Stamp, sure, err = b.stamp(paths); err != nil {
 		return Index{}, nil, err
 	}
 	const longestTick = 2 * time.Second // a server's clock may be ahead of ours
@@ -159,12 +158,12 @@ func (b *Bundle) restore(ctx context.Context, paths []string, file *index.File, 
 }
 
 // fits lists the bundle's files, and reports whether an index with that stamp was made of them.
-func (b *Bundle) fits(ctx context.Context, paths []string, made string) bool {
+func (b *Bundle) fits(ctx context.Context, paths []string, made index.Stamp) bool {
 	var err error
 	if b.tree, err = bundle.Open(ctx, paths, nil, b.options.Limits.ofBundle()); err != nil {
 		return false
 	}
-	stamp, _, err := b.stamp()
+	stamp, _, err := b.stamp(paths)
 	return err == nil && stamp == made
 }
 
@@ -192,27 +191,7 @@ func (x Indexes) List(paths []string) ([]Index, error) {
 }
 
 func describeIndex(s index.Stored) Index {
-	return Index{Paths: s.Paths, Made: s.Made, File: s.File, Size: s.Size}
-}
-
-// stamp sums all that decides what is read: the files, the options and this program.
-func (b *Bundle) stamp() (stamp string, sure time.Time, err error) {
-	program, err := os.Executable()
-	if err != nil {
-		return "", sure, err
-	}
-	file, err := os.Stat(program)
-	if err != nil {
-		return "", sure, err
-	}
-	build, _ := debug.ReadBuildInfo()
-	sum, o := xxh3.New(), b.options
-	fmt.Fprintln(sum, build, file.Size(), file.ModTime().UnixNano(), o.Year, o.Limits, o.Messages.source())
-	if o.Zone != nil {
-		fmt.Fprintln(sum, o.Zone, time.Unix(0, 0).In(o.Zone))
-	}
-	sure = b.tree.Stamp(sum)
-	return fmt.Sprintf("%x", sum.Sum128().Bytes()), sure, nil
+	return Index{Paths: s.Paths, Made: s.Made, File: s.File, Size: s.Size, stamp: s.Stamp}
 }
 
 func absolute(paths []string) []string {

@@ -64,7 +64,7 @@ func (f *indexFlags) run(cmd *cobra.Command, args []string) (*view.Indexes, erro
 	case f.all && (!f.remove || len(args) > 0):
 		return nil, errors.New("--all goes with --remove, and with no PATH")
 	case f.list:
-		return investigation.ListIndexes(indexes, args)
+		return investigation.ListIndexes(cmd.Context(), indexes, args)
 	case f.all:
 		return investigation.RemoveIndexes(indexes, nil)
 	case f.remove:

@@ -1,6 +1,7 @@
 package investigation
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -27,11 +28,14 @@ func MakeIndex(ctx context.Context, options Options) (*view.Indexes, error) {
 }
 
 // ListIndexes lists the indexes that hold any of the paths or, with none, all.
-func ListIndexes(indexes parsers.Indexes, paths []string) (*view.Indexes, error) {
+func ListIndexes(ctx context.Context, indexes parsers.Indexes, paths []string) (*view.Indexes, error) {
 	listed, err := indexes.List(paths)
 	document := view.NewIndexes(indexes, view.IndexesListed, listed...)
 	document.Asked = paths
-	return document, err
+	for _, index := range listed {
+		document.NoteStale(index.File, index.Staleness(ctx))
+	}
+	return document, cmp.Or(err, ctx.Err())
 }
 
 // RemoveIndexes removes what [ListIndexes] lists.

@@ -20,6 +20,9 @@ func writeIndexesText(w io.Writer, indexes *view.Indexes, options Options) error
 	}
 	for _, index := range indexes.Indexes {
 		bundle := scrub.Printable(cmp.Or(strings.Join(index.Paths, ", "), index.File+" (damaged or unfinished)"))
+		if index.Remark != "" {
+			bundle += " (unused: " + index.Remark + ")"
+		}
 		switch size := wording.Bytes(index.Bytes); {
 		case indexes.Action == view.IndexesMade:
 			p.line("Indexed " + bundle + ": " + size + " in " + folder)

@@ -35,7 +35,7 @@ func (t *Tree) Stamp(to io.Writer) (sure time.Time) {
 			}
 		}
 		newest = max(newest, file.version.changed)
-		fmt.Fprintln(to, file.Name, "\x00", file.Path, "\x00", file.Link, "\x00", file.Reason, file.Err, file.Root, file.Size,
+		fmt.Fprintln(to, file.Path, "\x00", file.Link, "\x00", file.Reason, file.Err, file.Root, file.Size,
 			file.version.modified, file.version.changed)
 	}
 	tick := 20 * time.Millisecond

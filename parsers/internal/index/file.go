@@ -24,9 +24,12 @@ import (
 type Label struct {
 	Paths []string // absolute
 	Made  time.Time
-	Stamp string // of all that decides what is read
+	Stamp Stamp
 	Parts []Part
 }
+
+// Stamp holds sums of all that decides what is read.
+type Stamp struct{ Files, Options, Program string }
 
 // Part is a stretch of the file that is checked and read by itself.
 type Part struct {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -30,10 +28,6 @@ type mentionIn struct {
 	file int
 }
 
-func hashOf(name timeline.Key) uint64 {
-	return xxh3.HashStringSeed(name.Name, xxh3.HashStringSeed(name.Namespace, xxh3.HashString(name.Kind)))
-}
-
 // encodeMentions writes each with its hash and length, so that they can be sorted without being decoded.
 func encodeMentions(mentions []*Mention) encoder {
 	all := make(encoder, 0, 80*len(mentions)) // about what they take
@@ -46,7 +40,7 @@ func encodeMentions(mentions []*Mention) encoder {
 		for _, block := range m.blocks {
 			one.number(int64(block))
 		}
-		all.number(int64(hashOf(timeline.KeyOf(m.ref))))
+		all.number(int64(timeline.KeyOf(m.ref).Hash().Lo))
 		all.bytes(one)
 	}
 	return all
@@ -113,7 +107,7 @@ func decodeMentions(all []mentionIn, mentions decoder) []mentionIn {
 
 // of returns the mentions of one name.
 func (n *names) of(name timeline.Key) (found []mentionIn, err error) {
-	wanted := hashOf(name)
+	wanted := name.Hash().Lo
 	after := sort.Search(len(n.blocks), func(i int) bool { return n.blocks[i].first > wanted })
 	if after == 0 {
 		return nil, nil

@@ -13,8 +13,8 @@ import (
 // sortByName returns the history of each name, in the order in which the evidence first gives them.
 func sortByName(evidence *model.Evidence) []nameHistory {
 	// Without pointers in it, garbage collections pass the map by.
-	numbers := make(map[nameHash]int32, len(evidence.Snapshots))
-	numberOf := func(name nameHash) int32 {
+	numbers := make(map[xxh3.Uint128]int32, len(evidence.Snapshots))
+	numberOf := func(name xxh3.Uint128) int32 {
 		number, known := numbers[name]
 		if !known {
 			number = int32(len(numbers))
@@ -40,16 +40,10 @@ func sortByName(evidence *model.Evidence) []nameHistory {
 	return all
 }
 
-// nameHash stands for a kind, a namespace and a name. It is long enough that no two share one.
-type nameHash = xxh3.Uint128
-
 // numberAll returns the number of each item's name. The items lie all over memory, so all cores wait for them.
-func numberAll[T any](items []T, refOf func(T) model.Ref, numberOf func(nameHash) int32) []int32 {
+func numberAll[T any](items []T, refOf func(T) model.Ref, numberOf func(xxh3.Uint128) int32) []int32 {
 	numbers := make([]int32, len(items))
-	for i, hash := range parallel.Map(items, func(item T) nameHash {
-		ref := refOf(item)
-		return xxh3.HashString128Seed(ref.Name, xxh3.HashStringSeed(ref.Namespace, xxh3.HashString(ref.Kind)))
-	}) {
+	for i, hash := range parallel.Map(items, func(item T) xxh3.Uint128 { return model.KeyOf(refOf(item)).Hash() }) {
 		numbers[i] = numberOf(hash)
 	}
 	return numbers

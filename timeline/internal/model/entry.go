@@ -140,6 +140,20 @@ func (e *Entry) From(source Source) *Entry {
 	return nil
 }
 
+// WithWitnesses returns the entry and the first line of each other source that tells the same. A nil entry has none.
+func (e *Entry) WithWitnesses() []*Entry {
+	if e == nil {
+		return nil
+	}
+	found := []*Entry{e}
+	for _, witness := range e.Witnesses {
+		if e.From(witness.Source) == witness {
+			found = append(found, witness)
+		}
+	}
+	return found
+}
+
 // SameMoment is how far apart two sources may place one fact. PLEG polls once a second.
 const SameMoment = 1500 * time.Millisecond
 

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/aftwake/aftwake/timeline/internal/signals"
 )
 
@@ -45,6 +47,11 @@ type Timeline struct {
 
 // Key is what objects that followed one another under one name share.
 type Key struct{ Kind, Namespace, Name string }
+
+// Hash is long enough that no two names share one.
+func (k Key) Hash() xxh3.Uint128 {
+	return xxh3.HashString128Seed(k.Name, xxh3.HashStringSeed(k.Namespace, xxh3.HashString(k.Kind)))
+}
 
 // KeyOf leaves out a ref's UID and group.
 func KeyOf(ref Ref) Key { return Key{ref.Kind, ref.Namespace, ref.Name} }

@@ -7,7 +7,6 @@ import (
 	rbac "k8s.io/api/rbac/v1"
 
 	"github.com/aftwake/aftwake/analyzer"
-	"github.com/aftwake/aftwake/analyzer/rules/internal/kit"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -114,7 +113,7 @@ func refusedList(t *timeline.Timeline, pod *timeline.Object) *timeline.Entry {
 			continue
 		}
 		for _, refusal := range slices.Backward(user.With(timeline.RequestDenied)) {
-			isOwn := slices.ContainsFunc(kit.WithWitnesses(refusal), func(line *timeline.Entry) bool { return t.Writer(line) == pod })
+			isOwn := slices.ContainsFunc(refusal.WithWitnesses(), func(line *timeline.Entry) bool { return t.Writer(line) == pod })
 			if verb := refusal.Field("verb"); isOwn && isOfResource(refusal) && (verb == "list" || verb == "watch") {
 				return refusal
 			}

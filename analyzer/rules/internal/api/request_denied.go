@@ -133,7 +133,7 @@ func refusedHolders(t *timeline.Timeline, loss *analyzer.Finding) []*timeline.Ob
 		refusals := user.Between(loss.Start.Add(-longestRenewal), loss.End, timeline.RequestDenied)
 		return !slices.ContainsFunc(refusals, func(refusal *timeline.Entry) bool {
 			return refusal.Field("resource") == "leases.coordination.k8s.io" &&
-				refusal.Field("namespace") == loss.Object.Ref.Namespace && slices.ContainsFunc(kit.WithWitnesses(refusal), isOwn)
+				refusal.Field("namespace") == loss.Object.Ref.Namespace && slices.ContainsFunc(refusal.WithWitnesses(), isOwn)
 		})
 	})
 }

@@ -66,7 +66,7 @@ func (v victim) preemptorIn(sign *timeline.Entry) *timeline.Object {
 		return v.t.At(timeline.ParseRef(timeline.KindPod+"/"+name), sign.Time)
 	}
 	var words []string
-	for _, witness := range kit.WithWitnesses(sign) {
+	for _, witness := range sign.WithWitnesses() {
 		words = append(words, wordsOf(witness.Text)...)
 	}
 	for _, word := range words {

@@ -82,7 +82,7 @@ func deleter(request *timeline.Entry) string {
 func explainDeleted(object *timeline.Object, request *timeline.Entry) analyzer.Finding {
 	actor := strings.TrimPrefix(request.Actor, "system:serviceaccount:")
 	f := analyzer.Finding{
-		Object: object, Start: request.Time, End: request.Time, Evidence: kit.WithWitnesses(request),
+		Object: object, Start: request.Time, End: request.Time, Evidence: request.WithWitnesses(),
 		Summary: fmt.Sprintf("%s was deleted by %s", object.Ref, actor),
 		Brief:   fmt.Sprintf("%s/%s was deleted by %s", object.Ref.Kind, object.Ref.Name, actor), Likeness: "by " + actor,
 		Facts:  analyzer.Facts{"actor": analyzer.Text(request.Actor)},

@@ -55,7 +55,7 @@ func blockedEviction(wait *timeline.Span, refusals []*timeline.Entry) analyzer.F
 	blocked.Start = timeline.Edge{Time: refusals[0].Time, Witness: refusals[0]}
 	f := kit.FromSpan(&blocked)
 	f.Spans, f.Length = []*timeline.Span{wait}, lengthOfPhase(&blocked)
-	f.Evidence = slices.Concat(kit.WithWitnesses(refusals[0]), []*timeline.Entry{wait.End.Witness})
+	f.Evidence = slices.Concat(refusals[0].WithWitnesses(), []*timeline.Entry{wait.End.Witness})
 	f.Related = append(pod.Related(timeline.GuardedBy), pod.Node())
 	f.Facts["attempts"] = analyzer.Number(attempts)
 	switch {

@@ -40,20 +40,6 @@ func BoundIfOngoing(f *analyzer.Finding) {
 	}
 }
 
-// WithWitnesses returns the entry and the first line of each other source that tells the same.
-func WithWitnesses(entry *timeline.Entry) []*timeline.Entry {
-	if entry == nil {
-		return nil
-	}
-	found := []*timeline.Entry{entry}
-	for _, witness := range entry.Witnesses {
-		if entry.From(witness.Source) == witness {
-			found = append(found, witness)
-		}
-	}
-	return found
-}
-
 // Having returns the entries that have one of the signals.
 func Having(entries []*timeline.Entry, signals ...timeline.Signal) []*timeline.Entry {
 	return slices.DeleteFunc(slices.Clone(entries), func(entry *timeline.Entry) bool {
@@ -73,7 +59,7 @@ func Occurrences(entries []*timeline.Entry) (count int) {
 func MostSeen(entries []*timeline.Entry) (most int) {
 	bySource := map[timeline.Source]int{}
 	for _, entry := range entries {
-		for _, witness := range WithWitnesses(entry) {
+		for _, witness := range entry.WithWitnesses() {
 			bySource[witness.Source] += witness.Times()
 			most = max(most, bySource[witness.Source])
 		}

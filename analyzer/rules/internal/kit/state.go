@@ -31,7 +31,7 @@ func IsRecent(t *timeline.Timeline, entry *timeline.Entry) bool {
 func watchedUntil(t *timeline.Timeline, entry *timeline.Entry) time.Time {
 	isLogged := func(witness *timeline.Entry) bool { return witness.Source != timeline.SourceEvent }
 	object := t.ObjectOf(entry)
-	if object == nil || !IsCollected(object) || slices.ContainsFunc(WithWitnesses(entry), isLogged) ||
+	if object == nil || !IsCollected(object) || slices.ContainsFunc(entry.WithWitnesses(), isLogged) ||
 		t.SeenAt(object.State).Before(entry.Last()) {
 		return t.End
 	}

@@ -59,7 +59,7 @@ func explainMemoryKill(pod *timeline.Object, kills kit.Series) analyzer.Finding 
 	last := kit.LastOf(kills)
 	f := analyzer.Finding{
 		Object: pod, Severity: analyzer.Warning, Facts: analyzer.Facts{},
-		Related: []*timeline.Object{pod.Node()}, Evidence: append(kit.WithWitnesses(last), kills[0]),
+		Related: []*timeline.Object{pod.Node()}, Evidence: append(last.WithWitnesses(), kills[0]),
 	}
 	for _, kill := range kills {
 		f.Container = cmp.Or(kill.Container, f.Container)

@@ -97,7 +97,7 @@ func killedContainers(runs []*timeline.Span) analyzer.Finding {
 	f.Severity, f.Related = analyzer.Warning, []*timeline.Object{run.Object.Node()}
 	f.Evidence = append(f.Evidence, run.First(timeline.ContainerSigkill))
 	if exit := run.First(timeline.ContainerExited); exit != nil {
-		f.Evidence = append(f.Evidence, kit.WithWitnesses(exit)...)
+		f.Evidence = append(f.Evidence, exit.WithWitnesses()...)
 	}
 	var containers []string
 	for _, killed := range runs {
