@@ -41,8 +41,12 @@ func readFiles(ctx context.Context, tree *bundle.Tree, formats []intake.Format, 
 		Workers: options.workers(), Progress: options.Progress,
 		Visit: func(file bundle.File, text *bundle.Text) {
 			sheet := &intake.Sheet{File: file.Name, Limits: options.Limits.ofFile(), Spool: spool}
-			setting := bundle.Locate(file)
-			r := &reading{File: file, skipped: file.Reason, sheet: sheet, promise: promiseOf(file, setting.Origin)}
+			r := &reading{File: file, skipped: file.Reason, sheet: sheet}
+			var setting bundle.Setting
+			if file.Reason == "" { // half of a must-gather's files are copies of /proc and /sys
+				setting = bundle.Locate(file)
+				r.promise = promiseOf(file, setting.Origin)
+			}
 			if text != nil {
 				r.read(text, setting, formats)
 				r.packSettled()

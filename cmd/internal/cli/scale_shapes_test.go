@@ -226,3 +226,25 @@ func writeJournal(bundle scaleBundle, lines int) {
 		}
 	})
 }
+
+// writeWaiting is a full cluster. For each node there waits a Job's pod, and a DaemonSet's that names the node.
+func writeWaiting(bundle scaleBundle, nodes int) {
+	bundle.file("timestamp", func(w io.Writer) { fmt.Fprintln(w, scaleStart.Add(time.Hour).String()) })
+	bundle.file("objects.json", func(w io.Writer) {
+		pod := func(name, ownerKind, owner, place, status string) {
+			fmt.Fprintf(w, `{"apiVersion":"v1","kind":"Pod","metadata":{"name":%q,"namespace":"batch","uid":"u-%[1]s","creationTimestamp":%q,`+
+				`"ownerReferences":[{"kind":%q,"name":%q,"controller":true}]},"spec":{%s"containers":[{"name":"main","resources":{"requests":{"cpu":"3"}}}]},"status":%s}`+"\n",
+				name, scaleTime(0), ownerKind, owner, place, status)
+		}
+		refused := fmt.Sprintf(`{"phase":"Pending","conditions":[{"type":"PodScheduled","status":"False","reason":"Unschedulable",`+
+			`"message":"0/%d nodes are available: %[1]d Insufficient cpu.","lastTransitionTime":%q}]}`, nodes, scaleTime(0))
+		for i := range nodes {
+			fmt.Fprintf(w, `{"apiVersion":"v1","kind":"Node","metadata":{"name":"node-%d","uid":"n%[1]d","creationTimestamp":%q,"labels":{"pool":"batch"}},`+
+				`"spec":{},"status":{"allocatable":{"cpu":"4"}}}`+"\n", i, scaleTime(0))
+			pod(fmt.Sprint("early-", i), "Job", fmt.Sprint("early-", i), fmt.Sprintf(`"nodeName":"node-%d",`, i), `{"phase":"Running"}`)
+			pod(fmt.Sprint("late-", i), "Job", fmt.Sprint("late-", i), "", refused)
+			pod(fmt.Sprint("agent-", i), "DaemonSet", "agent", fmt.Sprintf(`"affinity":{"nodeAffinity":{"requiredDuringSchedulingIgnoredDuringExecution":`+
+				`{"nodeSelectorTerms":[{"matchFields":[{"key":"metadata.name","operator":"In","values":["node-%d"]}]}]}}},`, i), refused)
+		}
+	})
+}

@@ -26,6 +26,7 @@ func BenchmarkScale(b *testing.B) {
 		{"pods", 100_000, writePods},
 		{"list", 100_000, writeList},
 		{"must-gather", 3_200, writeMustGather},
+		{"waiting", 5_000, writeWaiting},
 		{"refusals", 1_000_000, writeRefusals},
 		{"events", 200_000, writeEvents},
 		{"flaps", 100_000, writeFlaps},

@@ -3,17 +3,58 @@ package scheduling
 import (
 	"cmp"
 	"slices"
-
-	"github.com/aftwake/aftwake/timeline"
 )
 
-// blame is the filter that keeps a pod from the nodes which would otherwise take it.
+// blame is the filter that keeps a pod from the nodes which would otherwise take it. It holds what is said of
+// those nodes, so that the words for each pod need not go through them again.
 type blame struct {
 	obstacle // as the first of the nodes has it
+	first    trial
+	nodes    []*host  // the first [mostBlamed] that it rules out
+	names    string   // of all that it rules out
+	count    int      // of those
+	allowed  int      // how many were meant for the pod, before this filter
+	chosen   bool     // the pod's selector, affinity or volume leaves out other nodes
+	reasons  []filter // that the scheduler would give for the nodes
+	others   string   // a sentence on what else keeps it from the allowed nodes, if anything does
 
-	nodes   []trial // those that it rules out
-	allowed []trial // those that were meant for the pod, before this filter
-	chosen  bool    // the pod's selector, affinity or volume leaves out other nodes
+	// Of these, it has the one that belongs to its filter.
+	shortage   shortage
+	labelling  labelling
+	spreading  spreading
+	hasPartner bool // some node has a pod that the pod affinity asks for
+}
+
+// mostBlamed bounds the nodes whose troubles and edits are looked into for one pod.
+const mostBlamed = 100
+
+func (n neighbourhood) newBlame(found obstacle, nodes, allowed []trial, chosen bool) *blame {
+	b := &blame{obstacle: found, first: nodes[0], names: nodesInWords(nodes), count: len(nodes), allowed: len(allowed), chosen: chosen}
+	for _, t := range nodes {
+		if len(b.nodes) < mostBlamed {
+			b.nodes = append(b.nodes, t.host)
+		}
+		if !slices.Contains(b.reasons, t.obstacles[0].filter) {
+			b.reasons = append(b.reasons, t.obstacles[0].filter)
+		}
+	}
+	b.others = othersInWords(keep(allowed, func(t trial) bool { return !t.has(found) }))
+	switch found.filter {
+	case resources:
+		b.shortage = shortageOf(nodes, allowed)
+	case selector:
+		b.labelling = labellingFor(n.selector, nodes)
+	case nodeAffinity:
+		b.labelling = labellingOf(keysOf(n.affinity), nodes)
+	case volumeAffinity:
+		b.labelling = labellingOf(keysOf(n.volumes[found.term].nodes), nodes)
+	case topologySpread:
+		b.spreading = spreadingOf(n.countByDomain(n.spread[found.term]))
+	case podAffinity:
+		b.hasPartner = len(n.domainsOf(n.near[found.term])) > 0
+	default:
+	}
+	return b
 }
 
 // wishes are the filters by which a pod says where it belongs. The nodes that they leave out are left out by design.
@@ -24,7 +65,7 @@ func keep(trials []trial, wanted func(trial) bool) []trial {
 }
 
 // findBlame returns nil if a node passes every filter that the input lets it run.
-func findBlame(pod *timeline.Object, trials []trial) *blame {
+func (n neighbourhood) findBlame(trials []trial, homes map[string]bool) *blame {
 	if len(trials) == 0 || slices.ContainsFunc(trials, func(t trial) bool { return len(t.obstacles) == 0 }) {
 		return nil
 	}
@@ -33,7 +74,7 @@ func findBlame(pod *timeline.Object, trials []trial) *blame {
 		passing := keep(allowed, func(t trial) bool { return !t.fails(wish) })
 		if len(passing) == 0 {
 			found, _ := allowed[0].obstacle(wish)
-			return &blame{found, allowed, allowed, len(allowed) < len(trials)}
+			return n.newBlame(found, allowed, allowed, len(allowed) < len(trials))
 		}
 		allowed = passing
 	}
@@ -41,16 +82,12 @@ func findBlame(pod *timeline.Object, trials []trial) *blame {
 	if open := keep(allowed, func(t trial) bool { return !t.isReserved() }); len(open) > 0 {
 		allowed = open
 	}
-	homes := map[*timeline.Object]bool{}
-	for _, sibling := range pod.Workload().Pods() {
-		homes[sibling.Node()] = true
-	}
 	nearest := slices.MinFunc(allowed, func(a, b trial) int {
 		x, y := a.standing(homes), b.standing(homes)
 		return cmp.Or(cmp.Compare(max(x, inUse), max(y, inUse)), cmp.Compare(a.distance(), b.distance()), cmp.Compare(x, y))
 	})
 	found := nearest.mainObstacle()
-	return &blame{found, keep(allowed, func(t trial) bool { return t.has(found) }), allowed, chosen}
+	return n.newBlame(found, keep(allowed, func(t trial) bool { return t.has(found) }), allowed, chosen)
 }
 
 // standing says how far a node was meant to take the pod now.
@@ -64,11 +101,11 @@ const (
 	setAside // a taint keeps it for others
 )
 
-// standing takes the nodes on which the pod's workload has run.
-func (t trial) standing(homes map[*timeline.Object]bool) standing {
+// standing takes the names of the nodes on which the pod's workload has run.
+func (t trial) standing(homes map[string]bool) standing {
 	barred, isTainted := t.obstacle(taint)
 	switch {
-	case isTainted && !isAilment(barred.taint) && !homes[t.object]:
+	case isTainted && !isAilment(barred.taint) && !homes[t.Name]:
 		return setAside
 	case t.fails(cordon) && t.isDraining():
 		return draining
@@ -102,15 +139,5 @@ func (t trial) has(like obstacle) bool {
 
 // borneOutBy reports whether the scheduler gave the reasons that it would give for the blamed nodes.
 func (b *blame) borneOutBy(said verdict) bool {
-	return slices.ContainsFunc(b.nodes, func(t trial) bool { return said.names(t.obstacles[0].filter) })
-}
-
-// accountsFor reports whether the trials cover all the nodes and all the reasons in the scheduler's message.
-func accountsFor(trials []trial, said verdict) bool {
-	predicted := map[filter]bool{}
-	for _, t := range trials {
-		predicted[t.obstacles[0].filter.reported()] = true
-	}
-	unexplained := func(r reason) bool { return !predicted[filterOf[r.class.ID]] }
-	return len(trials) >= said.nodes && !slices.ContainsFunc(said.reasons, unexplained)
+	return slices.ContainsFunc(b.reasons, said.names)
 }

@@ -22,8 +22,9 @@ type host struct {
 	labelled bool               // its source shows all its labels
 	closed   bool               // it is of a control plane whose nodes are all cordoned, as some installers leave them
 	pods     []*timeline.Object // those that the input holds, which may not be all
-	// used is at least what its pods request. It is worked out on first use, as that decodes them all.
-	used func() corev1.ResourceList
+	// These are worked out on first use, as that decodes all its pods.
+	left  func() corev1.ResourceList         // the most that it can have free
+	ports func() map[string]*timeline.Object // the first pod that holds each host port
 }
 
 func hostsOf(t *timeline.Timeline) []*host {
@@ -51,7 +52,7 @@ func hostOf(node *timeline.Object) *host {
 	h.pods = slices.DeleteFunc(node.Pods(), func(pod *timeline.Object) bool {
 		return !kit.IsCollected(pod) || kit.HasEnded(pod) || pod.Gone() != nil
 	})
-	h.used = sync.OnceValue(h.sumRequests)
+	h.left, h.ports = sync.OnceValue(h.findLeft), sync.OnceValue(h.findPorts)
 	return h
 }
 
@@ -71,11 +72,27 @@ func (h *host) sumRequests() corev1.ResourceList {
 	return used
 }
 
+func (h *host) findLeft() corev1.ResourceList {
+	left := h.Status.Allocatable.DeepCopy()
+	for name, used := range h.sumRequests() {
+		free := left[name]
+		free.Sub(used)
+		left[name] = free
+	}
+	return left
+}
+
 // free returns the most that the node can have left of a resource.
-func (h *host) free(name corev1.ResourceName) resource.Quantity {
-	free := h.Status.Allocatable[name].DeepCopy()
-	free.Sub(h.used()[name])
-	return free
+func (h *host) free(name corev1.ResourceName) resource.Quantity { return h.left()[name] }
+
+func (h *host) findPorts() map[string]*timeline.Object {
+	holders := map[string]*timeline.Object{}
+	for _, pod := range slices.Backward(h.pods) {
+		for _, port := range hostPortsIn(glanceAt(pod, "spec.containers.ports")(containersPath)) {
+			holders[port] = pod
+		}
+	}
+	return holders
 }
 
 func (h *host) isControlPlane() bool {

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
@@ -31,6 +33,7 @@ type demands struct {
 	pod         *timeline.Object
 	selector    labels.Set
 	affinity    *corev1.NodeSelector
+	allows      *nodeaffinity.LazyErrorNodeSelector // the affinity, compiled
 	tolerations []corev1.Toleration
 	requests    corev1.ResourceList
 	resources   []corev1.ResourceName // those requested, in order
@@ -45,6 +48,7 @@ type pinnedVolume struct {
 	object *timeline.Object
 	part   kit.Part
 	nodes  *corev1.NodeSelector
+	allows *nodeaffinity.LazyErrorNodeSelector
 }
 
 func demandsOf(t *timeline.Timeline, pod *timeline.Object) *demands {
@@ -59,7 +63,7 @@ func demandsOf(t *timeline.Timeline, pod *timeline.Object) *demands {
 		apart:    decoded[[]corev1.PodAffinityTerm](part(antiAffinityPath)),
 		spread:   decoded[[]corev1.TopologySpreadConstraint](part(spreadPath)),
 	}
-	d.resources = slices.Sorted(maps.Keys(d.requests))
+	d.resources, d.allows = slices.Sorted(maps.Keys(d.requests)), compiledTerms(d.affinity)
 	for _, item := range part(tolerationsPath).Items("") {
 		d.tolerations = append(d.tolerations, corev1.Toleration{
 			Key: item.Get("key"), Value: item.Get("value"),
@@ -85,7 +89,8 @@ func decoded[T any](part kit.Part) T {
 
 func pin(volume *timeline.Object) pinnedVolume {
 	part := kit.PartOf(volume, "spec.nodeAffinity.required")
-	return pinnedVolume{volume, part, decoded[*corev1.NodeSelector](part)}
+	nodes := decoded[*corev1.NodeSelector](part)
+	return pinnedVolume{volume, part, nodes, compiledTerms(nodes)}
 }
 
 // volumesOf returns the persistent volumes that are bound to the pod's claims.
@@ -97,13 +102,21 @@ func volumesOf(t *timeline.Timeline, pod *timeline.Object) []*timeline.Object {
 			volumes = append(volumes, t.Named(named)...)
 			continue
 		}
-		for _, volume := range t.OfKind(kit.KindVolume) {
-			if kit.ClaimRefOf(volume).String() == claim.ToRef().String() {
-				volumes = append(volumes, volume)
-			}
-		}
+		volumes = append(volumes, volumesByClaim(t)[timeline.KeyOf(claim.ToRef())]...)
 	}
 	return volumes
+}
+
+func volumesByClaim(t *timeline.Timeline) map[timeline.Key][]*timeline.Object {
+	type key struct{}
+	return timeline.Remember(t, key{}, func() map[timeline.Key][]*timeline.Object {
+		volumes := map[timeline.Key][]*timeline.Object{}
+		for _, volume := range t.OfKind(kit.KindVolume) {
+			claim := timeline.KeyOf(kit.ClaimRefOf(volume))
+			volumes[claim] = append(volumes[claim], volume)
+		}
+		return volumes
+	})
 }
 
 // requestsOf returns what the scheduler sets aside for a pod.

@@ -16,9 +16,11 @@ import (
 
 // scheduler finds out why pods get no node.
 type scheduler struct {
-	t     *timeline.Timeline
-	hosts func() []*host
-	known map[replicas]diagnosis
+	t        *timeline.Timeline
+	nodes    func() *nodeSet
+	known    map[replicas]diagnosis
+	attempts map[string]*attempt // by likeness
+	homes    map[*timeline.Object]map[string]bool
 }
 
 // replicas are pods that have one spec and got one answer.
@@ -28,7 +30,10 @@ type replicas struct {
 }
 
 func newScheduler(t *timeline.Timeline) scheduler {
-	return scheduler{t, sync.OnceValue(func() []*host { return hostsOf(t) }), map[replicas]diagnosis{}}
+	return scheduler{
+		t: t, nodes: sync.OnceValue(func() *nodeSet { return newNodeSet(hostsOf(t)) }),
+		known: map[replicas]diagnosis{}, attempts: map[string]*attempt{}, homes: map[*timeline.Object]map[string]bool{},
+	}
 }
 
 // diagnose explains a wait, given the scheduler's message, which may be nil. Its flaw is nil where nothing decides.
@@ -74,21 +79,20 @@ func (s scheduler) examine(pending *timeline.Span, said verdict) diagnosis {
 	if !pending.Open {
 		return s.fromMessage(wants, said, nil)
 	}
-	around := neighbourhood{wants, s.t, s.hosts()}
-	trials := wants.try(around.hosts, around.filters(said))
-	blamed := findBlame(pod, trials)
-	switch {
+	around := neighbourhood{wants, s.t, s.nodes().all}
+	tried := s.attemptOf(around, said)
+	switch blamed := tried.blame; {
 	case blamed == nil:
 	case said.entry == nil && (wants.showsTaints() || blamed.filter != taint):
 		return misfit{blamed, around, pod.Workload()}.diagnose()
-	case blamed.borneOutBy(said) && len(trials) >= said.nodes:
+	case blamed.borneOutBy(said) && tried.nodes >= said.nodes:
 		found := misfit{blamed, around, pod.Workload()}.diagnose()
-		if accountsFor(trials, said) {
+		if tried.accountsFor(said) {
 			found.flaw.Certainty = analyzer.Proven
 		}
 		return found
 	}
-	return s.fromMessage(wants, said, trials)
+	return s.fromMessage(wants, said, tried.reserved)
 }
 
 func (s scheduler) missingClaim(pending *timeline.Span, said verdict) *analyzer.Flaw {
@@ -121,11 +125,11 @@ func (s scheduler) missingClaim(pending *timeline.Span, said verdict) *analyzer.
 }
 
 // fromMessage gives the weaker cause that the scheduler's message supports, where the filters cannot be run again.
-func (s scheduler) fromMessage(wants *demands, said verdict, trials []trial) diagnosis {
+func (s scheduler) fromMessage(wants *demands, said verdict, reserved map[filter]int) diagnosis {
 	if said.entry == nil {
 		return diagnosis{}
 	}
-	reasons := s.withoutReserved(said.reasons, trials)
+	reasons := s.withoutReserved(said.reasons, reserved)
 	main := slices.MinFunc(reasons, func(a, b reason) int {
 		return cmp.Or(cmp.Compare(a.doubt(), b.doubt()), cmp.Compare(a.class.Rank, b.class.Rank))
 	})
@@ -171,11 +175,7 @@ func (r reason) doubt() int {
 }
 
 // withoutReserved leaves out the reasons that only the control plane's nodes gave, unless there is no other.
-func (s scheduler) withoutReserved(reasons []reason, trials []trial) []reason {
-	reserved := map[filter]int{}
-	for _, t := range keep(trials, trial.isReserved) {
-		reserved[t.obstacles[0].filter]++
-	}
+func (s scheduler) withoutReserved(reasons []reason, reserved map[filter]int) []reason {
 	others := slices.DeleteFunc(slices.Clone(reasons), func(r reason) bool {
 		named := s.t.Match("trait.control-plane-taint", r.text).Known()
 		return named || r.doubt() == 1 && r.nodes > 0 && r.nodes <= reserved[filterOf[r.class.ID]]

@@ -3,9 +3,10 @@ package scheduling
 import (
 	"slices"
 
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/labels"
 	schedulinghelpers "k8s.io/component-helpers/scheduling/corev1"
 
@@ -127,26 +128,32 @@ func (d *demands) unselected(h *host) []obstacle {
 	if h.labelled && !d.selector.AsSelectorPreValidated().Matches(labels.Set(h.Labels)) {
 		found = append(found, obstacle{filter: selector})
 	}
-	if h.isOutside(d.affinity) {
+	if h.isOutside(d.allows) {
 		found = append(found, obstacle{filter: nodeAffinity})
 	}
 	return found
 }
 
-func (h *host) isOutside(nodes *corev1.NodeSelector) bool {
+// compiledTerms is nil for no terms.
+func compiledTerms(nodes *corev1.NodeSelector) *nodeaffinity.LazyErrorNodeSelector {
+	if nodes == nil {
+		return nil
+	}
+	return nodeaffinity.NewLazyErrorNodeSelector(nodes)
+}
+
+func (h *host) isOutside(nodes *nodeaffinity.LazyErrorNodeSelector) bool {
 	if nodes == nil || !h.labelled {
 		return false
 	}
-	matches, err := schedulinghelpers.MatchNodeSelectorTerms(&h.Node, nodes)
+	matches, err := nodes.Match(&h.Node)
 	return !matches && err == nil
 }
 
 func (d *demands) portTaken(h *host) []obstacle {
 	for _, port := range d.ports {
-		for _, other := range h.pods {
-			if slices.Contains(hostPortsIn(kit.PodPart(other, containersPath)), port) {
-				return []obstacle{{filter: hostPort, port: port, pod: other}}
-			}
+		if holder := h.ports()[port]; holder != nil {
+			return []obstacle{{filter: hostPort, port: port, pod: holder}}
 		}
 	}
 	return nil
@@ -163,7 +170,7 @@ func (d *demands) tooFull(h *host) []obstacle {
 		}
 	}
 	if _, limited := h.Status.Allocatable[corev1.ResourcePods]; limited {
-		if resource.NewQuantity(1, resource.DecimalSI).Cmp(h.free(corev1.ResourcePods)) > 0 {
+		if free := h.free(corev1.ResourcePods); free.CmpInt64(1) < 0 {
 			short = append(short, corev1.ResourcePods)
 		}
 	}
@@ -175,7 +182,7 @@ func (d *demands) tooFull(h *host) []obstacle {
 
 func (d *demands) outOfReach(h *host) []obstacle {
 	for i, volume := range d.volumes {
-		if h.isOutside(volume.nodes) {
+		if h.isOutside(volume.allows) {
 			return []obstacle{{filter: volumeAffinity, term: i}}
 		}
 	}

@@ -2,11 +2,8 @@ package scheduling
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/analyzer/rules/internal/kit"
@@ -35,17 +32,22 @@ func (m misfit) diagnose() diagnosis {
 		resources: m.ofResources, volumeAffinity: m.ofVolume, topologySpread: m.ofSpread,
 		podAffinity: m.ofPodAffinity, podAntiAffinity: m.ofAntiAffinity,
 	}[m.filter]()
-	others := keep(m.allowed, func(t trial) bool { return !t.has(m.obstacle) })
-	if len(others) > 0 {
-		var troubles []string
-		for _, t := range others {
-			troubles = append(troubles, t.mainObstacle().inBrief())
-		}
-		slices.Sort(troubles)
-		kit.AddIfRoom(found.flaw, fmt.Sprintf("It is kept from %s by %s.",
-			nodesInWords(others), wording.ShortList(slices.Compact(troubles))))
+	if m.others != "" {
+		kit.AddIfRoom(found.flaw, m.others)
 	}
 	return found
+}
+
+func othersInWords(others []trial) string {
+	if len(others) == 0 {
+		return ""
+	}
+	var troubles []string
+	for _, t := range others {
+		troubles = append(troubles, t.mainObstacle().inBrief())
+	}
+	slices.Sort(troubles)
+	return fmt.Sprintf("It is kept from %s by %s.", nodesInWords(others), wording.ShortList(slices.Compact(troubles)))
 }
 
 // flaw begins one that lies at a path of the spec of the workload's pods.
@@ -68,16 +70,16 @@ func (m misfit) onNodes(path string) []analyzer.FlawedField {
 
 // subject names the blamed nodes, with the verb that suits their number.
 func (m misfit) subject(one, many string) string {
-	names, verb := nodesInWords(m.nodes), many
-	if len(m.nodes) == 1 {
+	names, verb := m.names, many
+	if m.count == 1 {
 		verb = one
 	}
 	switch {
-	case len(m.nodes) < len(m.allowed) || !m.chosen && !m.nodes[0].isReserved():
+	case m.count < m.allowed || !m.chosen && !m.first.isReserved():
 		return names + " " + verb
 	case !m.chosen:
 		return fmt.Sprintf("there is only the control plane, and %s %s", names, verb)
-	case len(m.nodes) == 1:
+	case m.count == 1:
 		return fmt.Sprintf("%s, the only node with %s, %s", names, m.wishesInWords(), verb)
 	}
 	return fmt.Sprintf("%s, the only nodes with %s, %s", names, m.wishesInWords(), verb)
@@ -130,70 +132,4 @@ func (m misfit) ofTaint() diagnosis {
 		}
 	}
 	return found
-}
-
-func (m misfit) ofSelector() diagnosis {
-	// One label that no node has says more than the whole selector.
-	lacking := labels.Set{}
-	for key, value := range m.selector {
-		if !slices.ContainsFunc(m.nodes, func(t trial) bool { return labels.Set(t.Labels).Has(key) && t.Labels[key] == value }) {
-			lacking[key] = value
-		}
-	}
-	trouble := "which no node has"
-	if len(lacking) == 0 {
-		lacking, trouble = m.selector, "which no node has all of"
-	}
-	keys := slices.Sorted(maps.Keys(lacking))
-	flaw := m.flaw("node selector", selectorPath, fmt.Sprintf("its node selector asks for %s, %s", lacking, trouble))
-	flaw.Advice = "Correct the node selector, or give a node that label."
-	m.tellLabels(flaw, keys, kit.PodPart(m.demands.pod, selectorPath).Cite("selects nodes with "+m.selector.String()))
-	return diagnosis{flaw: flaw, because: "its node selector"}
-}
-
-func (m misfit) ofAffinity() diagnosis {
-	terms, which := termsInWords(m.affinity), "no node"
-	if m.chosen {
-		which = "no node with " + m.selector.String()
-	}
-	flaw := m.flaw("node affinity", "affinity.nodeAffinity",
-		fmt.Sprintf("its node affinity requires %s, which %s meets", terms, which))
-	flaw.Advice = "Correct the node affinity, or label a node to meet it."
-	m.tellLabels(flaw, keysOf(m.affinity), kit.PodPart(m.demands.pod, affinityPath).Cite("requires nodes with "+terms))
-	return diagnosis{flaw: flaw, because: "its node affinity"}
-}
-
-func (m misfit) ofVolume() diagnosis {
-	volume, which := m.volumes[m.term], "no node"
-	if m.chosen {
-		which = "none of the nodes that the pod may use"
-	}
-	terms := termsInWords(volume.nodes)
-	flaw := m.flaw("volume affinity", "", fmt.Sprintf("its volume %s is tied by node affinity to %s, and %s is there",
-		volume.object.Ref.Name, terms, which))
-	flaw.Object, flaw.Fields = volume.object.Ref, nil
-	flaw.Advice = "A volume cannot move: add a node where it is, or restore its data to a new volume."
-	m.tellLabels(flaw, keysOf(volume.nodes), volume.part.Cite("is tied to "+terms))
-	return diagnosis{flaw: flaw, because: "a volume that no node can reach"}
-}
-
-// tellLabels says what the nodes have under the keys, and cites that after the line that asks for something else.
-func (m misfit) tellLabels(flaw *analyzer.Flaw, keys []string, asking *timeline.Entry) {
-	flaw.Evidence = kit.Cited(asking)
-	var present []string
-	for _, key := range keys {
-		flaw.Fields = append(flaw.Fields, m.onNodes("metadata.labels."+key)...)
-		for _, t := range m.nodes {
-			if value, has := t.Labels[key]; has {
-				if present = append(present, key+"="+value); len(present) == 1 {
-					label := t.object.Body().At("metadata.labels").Key(key)
-					flaw.Evidence = append(flaw.Evidence, kit.Cited(kit.CitePart(t.object.Ref, label, "has "+present[0]))...)
-				}
-			}
-		}
-	}
-	slices.Sort(present)
-	if len(present) > 0 {
-		kit.AddIfRoom(flaw, fmt.Sprintf("The nodes have %s.", wording.ShortList(slices.Compact(present))))
-	}
 }

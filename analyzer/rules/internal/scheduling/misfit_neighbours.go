@@ -29,7 +29,7 @@ func (m misfit) ofAntiAffinity() diagnosis {
 		workload := other.Workload()
 		flaw.Object = workload.Ref
 		flaw.Summary = fmt.Sprintf("%s gets no node: the required pod anti-affinity of %s keeps %s, which closes %s.",
-			m.workload.Ref, workload.Ref, rule, nodesInWords(m.nodes))
+			m.workload.Ref, workload.Ref, rule, m.names)
 		flaw.Fields = kit.TemplateFields(workload, "affinity")
 	case other.Workload() != m.workload:
 		kit.AddIfRoom(flaw, fmt.Sprintf("One of them is %s.", other.Ref))
@@ -50,7 +50,7 @@ func (m misfit) ofPodAffinity() diagnosis {
 	term := m.near[m.term]
 	wanted := fmt.Sprintf("a pod with %s in the same %s", compiled(term.LabelSelector), domainInWords(term.TopologyKey))
 	trouble := m.subject("has", "have") + " none"
-	if len(m.domainsOf(term)) == 0 {
+	if !m.hasPartner {
 		trouble = "no node has one"
 	}
 	flaw := m.flaw("pod affinity", "affinity.podAffinity", fmt.Sprintf("its pod affinity requires %s, and %s", wanted, trouble))
@@ -60,22 +60,32 @@ func (m misfit) ofPodAffinity() diagnosis {
 	return diagnosis{flaw: flaw, because: "pod affinity"}
 }
 
-func (m misfit) ofSpread() diagnosis {
-	constraint := m.spread[m.term]
-	key, counts := constraint.TopologyKey, m.countByDomain(constraint)
+// spreading is how the pods that a constraint counts are spread.
+type spreading struct {
+	domains int
+	tally   string // in words, the emptiest first
+}
+
+func spreadingOf(counts map[string]int) spreading {
 	var tally []string
 	for _, domain := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(counts))), func(a, b string) int {
 		return counts[a] - counts[b]
 	}) {
 		tally = append(tally, fmt.Sprintf("%d in %s", counts[domain], domain))
 	}
+	return spreading{len(counts), wording.ShortList(tally)}
+}
+
+func (m misfit) ofSpread() diagnosis {
+	constraint := m.spread[m.term]
+	key := constraint.TopologyKey
 	trouble := fmt.Sprintf("its topology spread constraint lets the pods per %s differ by %d, and there are %s",
-		domainInWords(key), constraint.MaxSkew, wording.ShortList(tally))
+		domainInWords(key), constraint.MaxSkew, m.spreading.tally)
 	if _, has := m.nodes[0].Labels[key]; !has {
 		trouble = fmt.Sprintf("its topology spread constraint needs the label %s, which %s not have", key, m.subject("does", "do"))
 	}
 	flaw := m.flaw("topology spread", spreadPath, trouble)
-	if least := constraint.MinDomains; least != nil && len(counts) < int(*least) {
+	if least := constraint.MinDomains; least != nil && m.spreading.domains < int(*least) {
 		kit.AddIfRoom(flaw, fmt.Sprintf("Its minDomains of %d is more than there are.", *least))
 	}
 	flaw.Advice = "Add a node that it can use where the pods are fewest, or set whenUnsatisfiable to ScheduleAnyway."

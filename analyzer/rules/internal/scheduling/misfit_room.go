@@ -13,16 +13,28 @@ import (
 	"github.com/aftwake/aftwake/timeline"
 )
 
-func (m misfit) ofResources() diagnosis {
-	name := m.scarcest()
-	short := keep(m.nodes, func(t trial) bool {
+// shortage is the resource that most of the blamed nodes lack, with the nodes that come nearest.
+type shortage struct {
+	name     corev1.ResourceName
+	roomiest *host // of those that are short of it
+	largest  *host // of those that the pod may use
+}
+
+func shortageOf(nodes, allowed []trial) shortage {
+	name := scarcest(nodes)
+	short := keep(nodes, func(t trial) bool {
 		found, _ := t.obstacle(resources)
 		return slices.Contains(found.short, name)
 	})
 	roomiest := slices.MaxFunc(short, func(a, b trial) int { return compare(a.free(name), b.free(name)) })
-	largest := slices.MaxFunc(m.allowed, func(a, b trial) int {
+	largest := slices.MaxFunc(allowed, func(a, b trial) int {
 		return compare(a.Status.Allocatable[name], b.Status.Allocatable[name])
 	})
+	return shortage{name, roomiest.host, largest.host}
+}
+
+func (m misfit) ofResources() diagnosis {
+	name, roomiest, largest := m.shortage.name, m.shortage.roomiest, m.shortage.largest
 	request, most := m.requests[name], largest.Status.Allocatable[name]
 	asks := "its pod requests " + amountOf(name, request)
 	advice := fmt.Sprintf("Lower its request for %s, or add a node with room for it.", name)
@@ -51,10 +63,9 @@ func (m misfit) ofResources() diagnosis {
 	return diagnosis{flaw: flaw, because: shortageInWords(name)}
 }
 
-// scarcest returns the resource that most of the blamed nodes are short of.
-func (m misfit) scarcest() corev1.ResourceName {
+func scarcest(nodes []trial) corev1.ResourceName {
 	counts := map[corev1.ResourceName]int{}
-	for _, t := range m.nodes {
+	for _, t := range nodes {
 		found, _ := t.obstacle(resources)
 		for _, name := range found.short {
 			counts[name]++

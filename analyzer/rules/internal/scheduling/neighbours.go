@@ -8,7 +8,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/aftwake/aftwake/analyzer/rules/internal/kit"
 	"github.com/aftwake/aftwake/timeline"
 )
 
@@ -20,8 +19,7 @@ type neighbourhood struct {
 	hosts []*host
 }
 
-// filters looks at the anti-affinity of other pods only if the scheduler names it, as that decodes them all.
-func (n neighbourhood) filters(said verdict) []hostFilter {
+func (n neighbourhood) filters(bans []int) []hostFilter {
 	var filters []hostFilter
 	for i, constraint := range n.spread {
 		if constraint.WhenUnsatisfiable == corev1.DoNotSchedule {
@@ -35,8 +33,8 @@ func (n neighbourhood) filters(said verdict) []hostFilter {
 		taken := n.domainsOf(term)
 		filters = append(filters, avoiding(term.TopologyKey, taken, obstacle{filter: podAntiAffinity, term: i}))
 	}
-	if said.entry != nil && n.t.Match("trait.shunned-by-others", said.entry.Field("message")).Known() {
-		filters = append(filters, n.shunningFilters()...)
+	for _, number := range bans {
+		filters = append(filters, n.bans()[number].filter)
 	}
 	return filters
 }
@@ -46,6 +44,11 @@ type domains map[string]*timeline.Object
 
 // domainsOf returns where the pods run that one of the pod's own terms selects.
 func (n neighbourhood) domainsOf(term corev1.PodAffinityTerm) domains {
+	type key struct{ namespace, term string }
+	return timeline.Remember(n.t, key{n.pod.Ref.Namespace, term.String()}, func() domains { return n.findDomains(term) })
+}
+
+func (n neighbourhood) findDomains(term corev1.PodAffinityTerm) domains {
 	found, selects := domains{}, n.matcher(n.pod, term)
 	for _, h := range n.hosts {
 		domain, has := h.Labels[term.TopologyKey]
@@ -98,21 +101,6 @@ func avoiding(key string, taken domains, inTheWay obstacle) hostFilter {
 	}
 }
 
-func (n neighbourhood) shunningFilters() []hostFilter {
-	var filters []hostFilter
-	for _, h := range n.hosts {
-		for _, other := range h.pods {
-			for i, term := range decoded[[]corev1.PodAffinityTerm](kit.PodPart(other, antiAffinityPath)) {
-				if domain, has := h.Labels[term.TopologyKey]; has && n.matcher(other, term)(n.pod) {
-					inTheWay := obstacle{filter: podAntiAffinity, term: i, theirs: true}
-					filters = append(filters, avoiding(term.TopologyKey, domains{domain: other}, inTheWay))
-				}
-			}
-		}
-	}
-	return filters
-}
-
 func (n neighbourhood) affinityFilter(i int) hostFilter {
 	term := n.near[i]
 	partners := n.domainsOf(term)
@@ -134,7 +122,7 @@ func (n neighbourhood) spreadFilter(i int) hostFilter {
 		least = slices.Min(slices.Collect(maps.Values(counts)))
 	}
 	itself := 0
-	if compiled(constraint.LabelSelector).Matches(labelsOf(n.pod)) {
+	if n.countsItself(constraint) {
 		itself = 1
 	}
 	return func(h *host) []obstacle {
@@ -146,14 +134,24 @@ func (n neighbourhood) spreadFilter(i int) hostFilter {
 	}
 }
 
-// countByDomain counts the pods that a spread constraint weighs. By default a tainted node's domain counts too.
-func (n neighbourhood) countByDomain(constraint corev1.TopologySpreadConstraint) map[string]int {
+func (n neighbourhood) countsItself(constraint corev1.TopologySpreadConstraint) bool {
+	return compiled(constraint.LabelSelector).Matches(labelsOf(n.pod))
+}
+
+// sharedLabels returns those of the pod's labels that another must have too, for the constraint to count it.
+func (n neighbourhood) sharedLabels(constraint corev1.TopologySpreadConstraint) labels.Set {
 	own, alike := labelsOf(n.pod), labels.Set{}
 	for _, key := range constraint.MatchLabelKeys {
 		if own.Has(key) {
 			alike[key] = own[key]
 		}
 	}
+	return alike
+}
+
+// countByDomain counts the pods that a spread constraint weighs. By default a tainted node's domain counts too.
+func (n neighbourhood) countByDomain(constraint corev1.TopologySpreadConstraint) map[string]int {
+	alike := n.sharedLabels(constraint)
 	selects := n.matcher(n.pod, corev1.PodAffinityTerm{LabelSelector: constraint.LabelSelector})
 	heedsLabels := constraint.NodeAffinityPolicy == nil || *constraint.NodeAffinityPolicy == corev1.NodeInclusionPolicyHonor
 	heedsTaints := constraint.NodeTaintsPolicy != nil && *constraint.NodeTaintsPolicy == corev1.NodeInclusionPolicyHonor

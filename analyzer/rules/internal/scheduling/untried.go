@@ -3,7 +3,8 @@ package scheduling
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"sort"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -70,10 +71,19 @@ func noSchedulerFlaw(t *timeline.Timeline, pending *timeline.Span) *analyzer.Fla
 // placedAfter returns a binding that shows a scheduler at work well after the wait began, or nil.
 func placedAfter(t *timeline.Timeline, pending *timeline.Span) *timeline.Entry {
 	pods := t.With(timeline.PodScheduled)
-	i := slices.IndexFunc(pods, func(pod *timeline.Object) bool {
-		return pod.Last(timeline.PodScheduled).Time.After(pending.Start.Time.Add(schedulerRetry))
+	type key struct{}
+	latest := timeline.Remember(t, key{}, func() (latest []time.Time) { // of the bindings up to each pod
+		var at time.Time
+		for _, pod := range pods {
+			if placed := pod.Last(timeline.PodScheduled).Time; placed.After(at) {
+				at = placed
+			}
+			latest = append(latest, at)
+		}
+		return latest
 	})
-	if i < 0 {
+	i := sort.Search(len(pods), func(i int) bool { return latest[i].After(pending.Start.Time.Add(schedulerRetry)) })
+	if i == len(pods) {
 		return nil
 	}
 	return pods[i].Last(timeline.PodScheduled)
