@@ -71,13 +71,17 @@ func (l *linker) linkBy(way *Cause, effect *Finding) {
 		start, end = effect.Start.Add(-reach), endOf(effect).Add(reach)
 	}
 	links := 0
+	hasEnough := func(more int) bool { return l.links >= manyLinks && links+more >= fewLinks }
 	for _, suspect := range way.Suspects(l.timeline, effect) {
+		if hasEnough(0) {
+			return
+		}
 		if !way.OtherPods && len(l.byObject[suspect]) == 0 {
 			continue
 		}
 		var fitting []member
 		for cause := range l.crowdOf(way, suspect).during(start, end) {
-			if l.links >= manyLinks && links+len(fitting) >= fewLinks {
+			if hasEnough(len(fitting)) {
 				break
 			}
 			if way.explains(effect, cause.Finding) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"reflect"
 	"time"
 
@@ -197,7 +196,7 @@ func describeIndex(s index.Stored) Index {
 func absolute(paths []string) []string {
 	whole := make([]string, len(paths))
 	for i, path := range paths {
-		whole[i], _ = filepath.Abs(path) // without a current folder, the path fails when it is opened
+		whole[i], _ = bundle.Absolute(path) // without a current folder, the path fails when it is opened
 	}
 	return whole
 }

@@ -65,7 +65,8 @@ func paceCollections(ctx context.Context) {
 type heapGoals struct{ highest int64 }
 
 // growthPercent returns by how much a heap may grow before it is collected: by 50 MiB, by half while it stays
-// small, or by a seventh. It may also grow to a size that it was allowed before, or will have once all files are read, since that adds nothing to the peak.
+// small, or by a seventh. It may also grow to a size that it was allowed before, or will have once all files
+// are read, since that adds nothing to the peak.
 func (g *heapGoals) growthPercent(live, perMille int64) int {
 	live = max(live, leastHeap)
 	growth := max(headroom, min(live/2, smallHeap-live), live/7)

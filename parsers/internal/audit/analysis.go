@@ -88,6 +88,7 @@ func newAnalysis(collector *Collector, sheet *intake.Sheet) *analysis {
 	}
 }
 
+// take looks at a few records ahead, so that their slots in the tables are fetched together.
 func (a *analysis) take(records []Record) {
 	var keys [32]requestKeys
 	for some := range slices.Chunk(records, len(keys)) {

@@ -131,7 +131,7 @@ func (a *analysis) noteEvent() {
 		return
 	}
 	// Each write to an event holds the whole count so far, so it replaces the one before.
-	event := a.objectKey().andText("event")
+	event := a.keys.object.andText("event")
 	for i, entry := range a.decode(a.bodyOf(a.written())).Entries {
 		switch earlier := a.open[event.mix(uint64(i))]; {
 		case earlier == nil || len(a.Name) == 0:
@@ -160,8 +160,8 @@ func (a *analysis) noteBudgetWrite(budget timeline.Ref) {
 	if status.get("disruptionsAllowed").number() <= 0 {
 		signal, summary = timeline.BudgetSpent, "allows no disruption"
 	}
-	first := a.states[a.objectKey()] == ""
-	if a.changed(a.objectKey(), string(signal)) {
+	first := a.states[a.keys.object] == ""
+	if a.changed(a.keys.object, string(signal)) {
 		healthy, desired := strconv.Itoa(status.get("currentHealthy").number()), strconv.Itoa(status.get("desiredHealthy").number())
 		a.add(signal, budget, summary+": "+healthy+" healthy, "+desired+" needed", "healthy", healthy, "desired", desired,
 			"already", flag(first)) // the file shows no earlier state, so this one may be older
@@ -206,7 +206,7 @@ func (a *analysis) sets(path ...string) (to string, changed bool) {
 	if to = member.String(); string(member) == "true" {
 		to = "true"
 	}
-	field := a.objectKey().andText(path...)
+	field := a.keys.object.andText(path...)
 	_, known := a.states[field]
 	changed = a.changed(field, to)
 	return to, known && changed || !known && a.does("patch")

@@ -61,7 +61,7 @@ func (a *analysis) noteDelete(object timeline.Ref) {
 	if kind, _, _ := strings.Cut(owner, "/"); !a.byController(kind) {
 		owner = ""
 	}
-	a.deleting[a.objectKey()] = struct{}{}
+	a.deleting[a.keys.object] = struct{}{}
 	// Controllers ask again and again for the deletion of an object that stays.
 	burst := a.burst(timeline.ObjectDeleting).andText(object.UID)
 	if !state.stays() {
@@ -87,8 +87,8 @@ func (r *Record) byController(kind string) bool {
 }
 
 func (a *analysis) addRemoved(object timeline.Ref, summary string, fields ...string) {
-	delete(a.deleting, a.objectKey())
-	delete(a.writers, a.objectKey())
+	delete(a.deleting, a.keys.object)
+	delete(a.writers, a.keys.object)
 	a.addEffect(timeline.ObjectRemoved, object, summary, fields...)
 }
 
@@ -97,14 +97,14 @@ func (a *analysis) missesDeleted() bool {
 	if a.Code != http.StatusNotFound || len(a.Subresource) > 0 || a.isCore("pods") {
 		return false
 	}
-	_, deleting := a.deleting[a.objectKey()]
+	_, deleting := a.deleting[a.keys.object]
 	return deleting
 }
 
 // noteFinalizers follows the writes to an object that is being deleted. The one that takes its last
 // finalizer away removes it.
 func (a *analysis) noteFinalizers(object timeline.Ref) {
-	_, deleting := a.deleting[a.objectKey()]
+	_, deleting := a.deleting[a.keys.object]
 	body := a.body()
 	if body == nil {
 		switch {
@@ -129,7 +129,7 @@ func (a *analysis) noteFinalizers(object timeline.Ref) {
 			a.addRemoved(object, "last finalizer removed"+a.by(), "agent", a.sender().agent)
 		}
 	case !deleting && state.finalizers != "":
-		a.deleting[a.objectKey()] = struct{}{}
+		a.deleting[a.keys.object] = struct{}{}
 		n := a.add(timeline.ObjectDeleting, object, "marked for deletion, and held by "+state.finalizers,
 			"grace", a.intern(state.grace), "finalizers", state.finalizers)
 		// This write only shows the deletion: someone else asked for it, earlier.
@@ -141,18 +141,18 @@ func (a *analysis) noteFinalizers(object timeline.Ref) {
 // the metadata may still hold the namespace, so later requests are watched for it.
 func (a *analysis) noteFinalized(namespace timeline.Ref) {
 	a.addRemoved(namespace, "finalized"+a.by(), "agent", a.sender().agent, "presumed", "true")
-	a.deleting[a.objectKey()] = struct{}{}
+	a.deleting[a.keys.object] = struct{}{}
 	a.told[a.finalizedKey()] = true
 }
 
-func (a *analysis) finalizedKey() key { return a.objectKey().andText("finalized") }
+func (a *analysis) finalizedKey() key { return a.keys.object.andText("finalized") }
 
 // findsFinalized reports whether the request found a namespace that /finalize seemed to have removed.
 func (a *analysis) findsFinalized() bool {
 	if !a.isCore("namespaces") || a.Code != http.StatusOK {
 		return false
 	}
-	_, deleting := a.deleting[a.objectKey()]
+	_, deleting := a.deleting[a.keys.object]
 	return deleting && a.told[a.finalizedKey()]
 }
 

@@ -140,5 +140,5 @@ func versionOf(body value) string {
 // answer again and again.
 func (a *analysis) readsNews() bool {
 	version := versionOf(a.response)
-	return version == "" || !a.showsObject() || a.changed(a.objectKey().andText("version read"), version)
+	return version == "" || !a.showsObject() || a.changed(a.keys.object.andText("version read"), version)
 }

@@ -54,8 +54,6 @@ func keysOf(r *Record) (keys requestKeys) {
 	return keys
 }
 
-func (a *analysis) objectKey() key { return a.keys.object }
-
 // forwarding is the time within which an aggregated server receives a request that is passed on to it.
 const forwarding = 2 * time.Second
 

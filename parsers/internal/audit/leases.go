@@ -27,7 +27,7 @@ func (a *analysis) noteRenewal() {
 	if string(a.Namespace) == nodeLeases && renewed != nil {
 		a.noteClock(renewed.time())
 	}
-	lease := a.keys.object.mix(0)
+	lease := a.keys.object
 	run := a.open[lease]
 	switch {
 	case run == nil || run.Fields.Get("holder") != string(holder) || !run.near(a.Received, run.longest):

@@ -28,7 +28,7 @@ func (a *analysis) noteWrite() {
 	case a.does("delete") && whole:
 		a.noteDelete(object)
 	case whole && (a.does("create") || a.Code == http.StatusCreated):
-		delete(a.deleting, a.objectKey())
+		delete(a.deleting, a.keys.object)
 		if a.notable() {
 			a.addEffect(timeline.ObjectCreated, object, "created"+a.by(),
 				"owner", a.owner(a.body(), object), "agent", a.sender().agent)

@@ -84,7 +84,7 @@ func withPairs(all timeline.Fields, pairs []string) timeline.Fields {
 
 // burst returns the key of like requests: one actor's, with one verb and outcome, on one object.
 func (a *analysis) burst(signal timeline.Signal) key {
-	return a.objectKey().and(a.Subresource, a.Verb, a.actor()).andText(string(signal)).mix(uint64(a.Code))
+	return a.keys.object.and(a.Subresource, a.Verb, a.actor()).andText(string(signal)).mix(uint64(a.Code))
 }
 
 // fold counts the request at hand into the open burst, or else starts one.

@@ -64,7 +64,7 @@ func (a *analysis) overlapsBudgets() bool {
 
 // podBurst is the key of one client's requests about the object, whatever their verb and outcome.
 func (a *analysis) podBurst(signal timeline.Signal) key {
-	return a.objectKey().and(a.actor()).andText(string(signal))
+	return a.keys.object.and(a.actor()).andText(string(signal))
 }
 
 func (a *analysis) pollsPod() bool {
@@ -86,7 +86,7 @@ func (a *analysis) notePoll() {
 
 func (a *analysis) noteMissing() {
 	delete(a.open, a.podBurst(timeline.ObjectPolled))
-	delete(a.deleting, a.objectKey())
+	delete(a.deleting, a.keys.object)
 	a.fold(a.podBurst(timeline.ObjectMissing), shortPause, func() *note { return a.addRead(timeline.ObjectMissing) })
 }
 
@@ -95,7 +95,7 @@ func (a *analysis) addRead(signal timeline.Signal) *note {
 }
 
 func (a *analysis) notePodWrite(pod timeline.Ref) {
-	placed := a.objectKey().andText("node")
+	placed := a.keys.object.andText("node")
 	switch subresource := string(a.Subresource); {
 	case subresource == "binding":
 		node := a.intern(a.request.get("target", "name").text())

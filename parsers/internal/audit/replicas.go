@@ -36,7 +36,7 @@ type resize struct {
 // noteResize keeps a write to /scale, or to the whole of a workload that can be scaled.
 func (a *analysis) noteResize(object timeline.Ref) {
 	scales := string(a.Subresource) == "scale"
-	known := a.resizes[a.objectKey()]
+	known := a.resizes[a.keys.object]
 	scalable := known != nil || object.Group == "apps" && (object.Kind == "deployment" || object.Kind == "statefulset")
 	if !scales && (!scalable || len(a.Subresource) > 0) {
 		return
@@ -48,7 +48,7 @@ func (a *analysis) noteResize(object timeline.Ref) {
 	if known == nil {
 		object.UID = ""
 		known = &resizes{object: object}
-		a.resizes[a.objectKey()] = known
+		a.resizes[a.keys.object] = known
 	}
 	if len(known.writes) == keptResizes {
 		known.writes = slices.Delete(known.writes, 0, keptResizes/2)

@@ -54,9 +54,9 @@ func (a *analysis) noteWriter(object timeline.Ref) {
 		return
 	}
 	now := a.newWrite()
-	t := a.writers[a.objectKey()]
+	t := a.writers[a.keys.object]
 	if t == nil {
-		a.writers[a.objectKey()] = &turns{last: now}
+		a.writers[a.keys.object] = &turns{last: now}
 		return
 	}
 	if now.sameClient(t.last) {
@@ -69,7 +69,7 @@ func (a *analysis) noteWriter(object timeline.Ref) {
 	if !t.isFight(undone) {
 		return
 	}
-	a.fold(a.objectKey().andText(string(timeline.WritersAlternate)), longPause, func() *note {
+	a.fold(a.keys.object.andText(string(timeline.WritersAlternate)), longPause, func() *note {
 		summary, writers := t.describe()
 		n := a.add(timeline.WritersAlternate, object, summary, "writers", writers, "undone", flag(undone))
 		if t.first.time.Before(n.Time) {

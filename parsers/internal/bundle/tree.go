@@ -12,6 +12,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -82,7 +83,38 @@ func Open(ctx context.Context, paths []string, stdin io.Reader, limits Limits) (
 			return nil, errors.Join(fmt.Errorf("%s: %w", given, err), tree.Close())
 		}
 	}
+	if len(paths) > 1 {
+		tree.dropRepeats()
+	}
 	return tree, nil
+}
+
+// dropRepeats lists once the files of a path that lies within another. A name must lead to one file.
+func (t *Tree) dropRepeats() {
+	type identity struct{ name, path string }
+	places := map[identity]int{}
+	kept := t.files[:0]
+	for _, file := range t.files {
+		if at, isListed := places[identity{file.Name, file.Path}]; !isListed {
+			places[identity{file.Name, file.Path}] = len(kept)
+			kept = append(kept, file)
+		} else if file.Given {
+			kept[at] = file
+		}
+	}
+	t.files = kept
+}
+
+// Absolute is [filepath.Abs], but takes a leading .. from where the current folder really is, as the system does.
+func Absolute(path string) (string, error) {
+	if path = filepath.Clean(path); !strings.HasPrefix(path+string(filepath.Separator), ".."+string(filepath.Separator)) {
+		return filepath.Abs(path)
+	}
+	current, err := os.Getwd()
+	if err == nil {
+		current, err = filepath.EvalSymlinks(current)
+	}
+	return filepath.Join(current, path), err
 }
 
 // Close removes the spool.
@@ -133,7 +165,7 @@ func (t *Tree) add(ctx context.Context, root int, given, prefix string, stdin io
 	if err != nil {
 		return cause(err)
 	}
-	absolute, err := filepath.Abs(given)
+	absolute, err := Absolute(given)
 	if err != nil {
 		return err
 	}

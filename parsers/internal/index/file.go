@@ -24,7 +24,7 @@ import (
 type Label struct {
 	Paths []string // absolute
 	Made  time.Time
-	Stamp Stamp
+	Stamp
 	Parts []Part
 }
 

@@ -3,6 +3,8 @@ package scheduling
 import (
 	"cmp"
 	"slices"
+
+	"github.com/aftwake/aftwake/timeline"
 )
 
 // blame is the filter that keeps a pod from the nodes which would otherwise take it. It holds what is said of
@@ -10,13 +12,12 @@ import (
 type blame struct {
 	obstacle // as the first of the nodes has it
 	first    trial
-	nodes    []*host  // the first [mostBlamed] that it rules out
-	names    string   // of all that it rules out
-	count    int      // of those
-	allowed  int      // how many were meant for the pod, before this filter
-	chosen   bool     // the pod's selector, affinity or volume leaves out other nodes
-	reasons  []filter // that the scheduler would give for the nodes
-	others   string   // a sentence on what else keeps it from the allowed nodes, if anything does
+	nodes    []*timeline.Object // those that it rules out
+	names    string             // of those, in words
+	allowed  int                // how many were meant for the pod, before this filter
+	chosen   bool               // the pod's selector, affinity or volume leaves out other nodes
+	reasons  []filter           // that the scheduler would give for the nodes
+	others   string             // a sentence on what else keeps it from the allowed nodes, if anything does
 
 	// Of these, it has the one that belongs to its filter.
 	shortage   shortage
@@ -25,15 +26,10 @@ type blame struct {
 	hasPartner bool // some node has a pod that the pod affinity asks for
 }
 
-// mostBlamed bounds the nodes whose troubles and edits are looked into for one pod.
-const mostBlamed = 100
-
 func (n neighbourhood) newBlame(found obstacle, nodes, allowed []trial, chosen bool) *blame {
-	b := &blame{obstacle: found, first: nodes[0], names: nodesInWords(nodes), count: len(nodes), allowed: len(allowed), chosen: chosen}
+	b := &blame{obstacle: found, first: nodes[0], names: nodesInWords(nodes), allowed: len(allowed), chosen: chosen}
 	for _, t := range nodes {
-		if len(b.nodes) < mostBlamed {
-			b.nodes = append(b.nodes, t.host)
-		}
+		b.nodes = append(b.nodes, t.object)
 		if !slices.Contains(b.reasons, t.obstacles[0].filter) {
 			b.reasons = append(b.reasons, t.obstacles[0].filter)
 		}
@@ -133,7 +129,8 @@ func (t trial) mainObstacle() obstacle {
 
 func (t trial) has(like obstacle) bool {
 	return slices.ContainsFunc(t.obstacles, func(o obstacle) bool {
-		return o.filter == like.filter && o.taint.Key == like.taint.Key && o.term == like.term && o.theirs == like.theirs
+		return o.filter == like.filter && o.taint.Key == like.taint.Key && o.term == like.term && o.theirs == like.theirs &&
+			(!o.theirs || o.pod.Workload() == like.pod.Workload())
 	})
 }
 

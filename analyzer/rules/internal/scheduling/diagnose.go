@@ -27,6 +27,7 @@ type scheduler struct {
 type replicas struct {
 	owner   *timeline.Object
 	reasons string
+	claims  string // a pod has its own where the template asks for that
 }
 
 func newScheduler(t *timeline.Timeline) scheduler {
@@ -45,7 +46,10 @@ func (s scheduler) diagnose(pending *timeline.Span, refusal *timeline.Entry) dia
 	}
 	var found diagnosis
 	if owner := pod.Owner(); pending.Open && refusal != nil && owner != nil && hasLikePods(owner) {
-		key := replicas{owner, refusal.Field("message")}
+		key := replicas{owner, refusal.Field("message"), ""}
+		for _, claim := range kit.ClaimsOf(pod) {
+			key.claims += claim.ToRef().Name + " "
+		}
 		if _, known := s.known[key]; !known {
 			s.known[key] = s.examine(pending, said)
 		}
@@ -78,6 +82,9 @@ func (s scheduler) examine(pending *timeline.Span, said verdict) diagnosis {
 	// The nodes are known as they were at collection, which says little of a wait that was over by then.
 	if !pending.Open {
 		return s.fromMessage(wants, said, nil)
+	}
+	if flaw := s.missingNode(wants, said); flaw != nil {
+		return diagnosis{flaw: flaw, because: "a node that does not exist"}
 	}
 	around := neighbourhood{wants, s.t, s.nodes().all}
 	tried := s.attemptOf(around, said)
@@ -121,6 +128,29 @@ func (s scheduler) missingClaim(pending *timeline.Span, said verdict) *analyzer.
 	flaw.Advice = "Create the claim, or correct its name in the pod's volumes."
 	flaw.Fields = append(kit.TemplateFields(workload, "volumes"),
 		analyzer.FlawedField{Object: flaw.Object})
+	return flaw
+}
+
+// missingNode finds that the one node which the pod names, as a DaemonSet's does, is not in the cluster.
+func (s scheduler) missingNode(wants *demands, said verdict) *analyzer.Flaw {
+	node := timeline.NodeRef(onlyNodeOf(wants.affinity))
+	if _, isThere := s.nodes().byName[node.Name]; node.Name == "" || isThere {
+		return nil
+	}
+	listing := s.t.Missing(node)
+	if listing == nil || listing.Probable && len(s.nodes().all) < said.nodes {
+		return nil
+	}
+	flaw := &analyzer.Flaw{
+		Object: node, Kind: "absent", Basis: analyzer.Misfit, Certainty: analyzer.Proven,
+		Summary:  fmt.Sprintf("A pod of %s may run only on %s, which does not exist.", wants.pod.Workload().Ref, node),
+		Advice:   "Find out why the node is not registered. If it was removed for good, the pod is a leftover and needs no node.",
+		Fields:   []analyzer.FlawedField{{Object: node}},
+		Evidence: kit.Cited(kit.PodPart(wants.pod, affinityPath).Cite("requires " + node.String())),
+	}
+	if listing.Probable {
+		flaw.Certainty = analyzer.Likely
+	}
 	return flaw
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aftwake/aftwake/analyzer"
 	"github.com/aftwake/aftwake/analyzer/rules/internal/kit"
@@ -59,27 +60,49 @@ func (m misfit) flaw(kind, path, summary string) *analyzer.Flaw {
 	}
 }
 
-// onNodes returns a field of each of the blamed nodes.
+// onNodes returns a field of each of the blamed nodes. Of very many, it takes those on which it was edited last.
 func (m misfit) onNodes(path string) []analyzer.FlawedField {
-	fields := make([]analyzer.FlawedField, len(m.nodes))
-	for i, t := range m.nodes {
-		fields[i] = analyzer.FlawedField{Object: t.object.Ref, Path: path}
+	const most = 100 // each is looked into for each pod
+	nodes := m.nodes
+	if len(nodes) > most {
+		type key struct {
+			*blame
+			path string
+		}
+		nodes = timeline.Remember(m.t, key{m.blame, path}, func() []*timeline.Object { return slices.Clone(byLastEdit(m.t, m.nodes, path)[:most]) })
+	}
+	fields := make([]analyzer.FlawedField, len(nodes))
+	for i, node := range nodes {
+		fields[i] = analyzer.FlawedField{Object: node.Ref, Path: path}
 	}
 	return fields
+}
+
+// byLastEdit puts first the nodes on which the field was edited last.
+func byLastEdit(t *timeline.Timeline, nodes []*timeline.Object, path string) []*timeline.Object {
+	edited := map[*timeline.Object]time.Time{}
+	for _, node := range nodes {
+		for _, edit := range timeline.Edits(t, node) {
+			if edit.MayTouch(path) || slices.ContainsFunc(edit.Changes, func(c timeline.Change) bool { return c.Touches(path) }) {
+				edited[node] = edit.Time
+			}
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(nodes), func(a, b *timeline.Object) int { return edited[b].Compare(edited[a]) })
 }
 
 // subject names the blamed nodes, with the verb that suits their number.
 func (m misfit) subject(one, many string) string {
 	names, verb := m.names, many
-	if m.count == 1 {
+	if len(m.nodes) == 1 {
 		verb = one
 	}
 	switch {
-	case m.count < m.allowed || !m.chosen && !m.first.isReserved():
+	case len(m.nodes) < m.allowed || !m.chosen && !m.first.isReserved():
 		return names + " " + verb
 	case !m.chosen:
 		return fmt.Sprintf("there is only the control plane, and %s %s", names, verb)
-	case m.count == 1:
+	case len(m.nodes) == 1:
 		return fmt.Sprintf("%s, the only node with %s, %s", names, m.wishesInWords(), verb)
 	}
 	return fmt.Sprintf("%s, the only nodes with %s, %s", names, m.wishesInWords(), verb)
@@ -100,20 +123,20 @@ func (m misfit) wishesInWords() string {
 }
 
 func (m misfit) ofCordon() diagnosis {
-	first := m.nodes[0].object
+	first := m.first.object
 	flaw := m.flaw("cordon", "", m.subject("is", "are")+" cordoned")
 	// A cordon is usually lifted when a drain ends.
 	flaw.Object, flaw.Fields, flaw.Lasting = first.Ref, m.onNodes("spec.unschedulable"), false
 	flaw.Advice = "Find out why " + first.Ref.Name + " was cordoned, and uncordon it once that is done; or add a node."
 	flaw.Evidence = kit.Cited(kit.PartOf(first, "spec.unschedulable").Cite("cordoned"))
-	if m.t.Updating(m.t.End) || m.nodes[0].isDraining() {
+	if m.t.Updating(m.t.End) || m.first.isDraining() {
 		flaw.Basis = analyzer.Reported
 	}
 	return diagnosis{flaw: flaw, because: "cordoned nodes"}
 }
 
 func (m misfit) ofTaint() diagnosis {
-	first, text := m.nodes[0].object, m.taint.ToString()
+	first, text := m.first.object, m.taint.ToString()
 	flaw := m.flaw("taint "+m.taint.Key, tolerationsPath,
 		fmt.Sprintf("%s the taint %s, which its pods do not tolerate", m.subject("has", "have"), text))
 	flaw.Object, flaw.Fields = first.Ref, append(m.onNodes("spec.taints"), flaw.Fields...)
@@ -127,9 +150,7 @@ func (m misfit) ofTaint() diagnosis {
 	if isAilment(m.taint) {
 		flaw.Basis, flaw.Lasting, flaw.Fields = analyzer.Reported, false, nil
 		flaw.Advice = fmt.Sprintf("Kubernetes lifts that taint once the node is well: %s.", kit.Command("describe", first))
-		for _, t := range m.nodes {
-			found.ailing = append(found.ailing, t.object)
-		}
+		found.ailing = m.nodes
 	}
 	return found
 }

@@ -81,7 +81,7 @@ func (m misfit) ofSpread() diagnosis {
 	key := constraint.TopologyKey
 	trouble := fmt.Sprintf("its topology spread constraint lets the pods per %s differ by %d, and there are %s",
 		domainInWords(key), constraint.MaxSkew, m.spreading.tally)
-	if _, has := m.nodes[0].Labels[key]; !has {
+	if _, has := m.first.Labels[key]; !has {
 		trouble = fmt.Sprintf("its topology spread constraint needs the label %s, which %s not have", key, m.subject("does", "do"))
 	}
 	flaw := m.flaw("topology spread", spreadPath, trouble)

@@ -26,11 +26,22 @@ func shortageOf(nodes, allowed []trial) shortage {
 		found, _ := t.obstacle(resources)
 		return slices.Contains(found.short, name)
 	})
-	roomiest := slices.MaxFunc(short, func(a, b trial) int { return compare(a.free(name), b.free(name)) })
-	largest := slices.MaxFunc(allowed, func(a, b trial) int {
-		return compare(a.Status.Allocatable[name], b.Status.Allocatable[name])
-	})
-	return shortage{name, roomiest.host, largest.host}
+	return shortage{
+		name:     name,
+		roomiest: withMost(short, func(h *host) resource.Quantity { return h.free(name) }),
+		largest:  withMost(allowed, func(h *host) resource.Quantity { return h.Status.Allocatable[name] }),
+	}
+}
+
+// withMost returns the first node that has the greatest amount.
+func withMost(trials []trial, amountOn func(*host) resource.Quantity) *host {
+	found, most := trials[0].host, amountOn(trials[0].host)
+	for _, t := range trials[1:] {
+		if amount := amountOn(t.host); amount.Cmp(most) > 0 {
+			found, most = t.host, amount
+		}
+	}
+	return found
 }
 
 func (m misfit) ofResources() diagnosis {
@@ -73,8 +84,6 @@ func scarcest(nodes []trial) corev1.ResourceName {
 	}
 	return slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b corev1.ResourceName) int { return counts[a] - counts[b] })
 }
-
-func compare(a, b resource.Quantity) int { return a.Cmp(b) }
 
 // citeRequest cites the container that asks for most.
 func (d *demands) citeRequest(name corev1.ResourceName) *timeline.Entry {
