@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -100,45 +101,65 @@ func NewRequestList(requests iter.Seq[ListedRequest], scrubber scrub.Scrubber) *
 	return &Audit{Requests: Sealed(requests, scrubber)}
 }
 
-// NewEventList builds the document for a list of audit events, each in JSON. They are masked on all cores.
+// NewEventList builds the document for a list of audit events, each in JSON. All cores mask one batch of
+// them while the one before it is written.
 func NewEventList(events iter.Seq[[]byte], scrubber scrub.Scrubber) *Audit {
-	return newEvents(batchesOf(events, 1<<20), scrubber)
-}
-
-// NewEventStream is [NewEventList] for events of which none may wait for the next.
-func NewEventStream(events iter.Seq[[]byte], scrubber scrub.Scrubber) *Audit {
-	return newEvents(batchesOf(events, 0), scrubber)
-}
-
-func newEvents(batches iter.Seq[[]string], scrubber scrub.Scrubber) *Audit {
-	masked := func(event string) string { return scrub.PrintableJSON(scrubber.Mask(event)) }
+	mask := func(event string) string { return maskEvent(event, scrubber) }
 	return &Audit{events: func(yield func(string) bool) {
-		for batch := range batches {
-			for _, event := range parallel.Map(batch, masked) {
+		var masking parallel.Group
+		var masked []string
+		defer masking.Wait()
+		for batch := range batchesOf(events) {
+			masking.Wait()
+			ready := masked
+			masking.Go(func() { masked = parallel.Map(batch, mask) })
+			for _, event := range ready {
 				if !yield(event) {
 					return
 				}
 			}
 		}
+		masking.Wait()
+		slices.Values(masked)(yield)
 	}}
 }
 
-// batchesOf yields events, each on one line, in batches of at least that size.
-func batchesOf(events iter.Seq[[]byte], batchBytes int) iter.Seq[[]string] {
+// NewEventStream is [NewEventList] for events of which none may wait for the next.
+func NewEventStream(events iter.Seq[[]byte], scrubber scrub.Scrubber) *Audit {
+	return &Audit{events: func(yield func(string) bool) {
+		for event := range events {
+			if !yield(maskEvent(onOneLine(event), scrubber)) {
+				return
+			}
+		}
+	}}
+}
+
+func maskEvent(event string, scrubber scrub.Scrubber) string {
+	return scrub.PrintableJSON(scrubber.Mask(event))
+}
+
+func onOneLine(event []byte) string {
+	// Three searches for a byte are many times as fast as one for any of three.
+	isSpaced := bytes.IndexByte(event, '\n') >= 0 || bytes.IndexByte(event, '\r') >= 0 || bytes.IndexByte(event, '\t') >= 0
+	var compact bytes.Buffer
+	if isSpaced && json.Compact(&compact, event) == nil {
+		return compact.String()
+	}
+	return string(event)
+}
+
+func batchesOf(events iter.Seq[[]byte]) iter.Seq[[]string] {
+	const batchBytes = 1 << 20
 	return func(yield func([]string) bool) {
 		var batch []string
 		size := 0
 		for event := range events {
-			var compact bytes.Buffer
-			if bytes.ContainsAny(event, "\r\n\t") && json.Compact(&compact, event) == nil {
-				event = compact.Bytes()
-			}
-			batch, size = append(batch, string(event)), size+len(event)
-			if size >= batchBytes {
+			if batch, size = append(batch, onOneLine(event)), size+len(event); size >= batchBytes {
 				if !yield(batch) {
 					return
 				}
-				batch, size = batch[:0], 0
+				batch, size = nil, 0
 			}
 		}
 		yield(batch)
