@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/tools/txtar"
+	"github.com/rogpeppe/go-internal/txtar"
 )
 
 // taintedCluster has a pod that waits since the last of many nodes got a taint. Each node's is set by another user.
