@@ -13,14 +13,13 @@ import (
 // attempt is what came of trying a pod on the nodes. It holds for every pod that asks the same.
 type attempt struct {
 	blame     *blame          // nil if a node passes every filter that the input lets it run
-	nodes     int             // that the input holds
 	predicted map[filter]bool // the reasons that the scheduler would give
 	reserved  map[filter]int  // how many of the control plane's nodes each filter rules out
 }
 
 // attemptOf tries the pod on the nodes, unless one like it has been. Thousands of Jobs may wait for thousands of nodes.
 func (s scheduler) attemptOf(around neighbourhood, said verdict) *attempt {
-	homes, bans := s.homesOf(around.pod.Workload()), around.bansOn(said)
+	homes, bans := homesOf(s.t, around.pod.Workload()), around.bansOn(said)
 	key := around.likeness(bans, homes)
 	if s.attempts[key] == nil {
 		trials := around.try(s.nodes().worthTrying(around.demands), around.filters(bans))
@@ -30,7 +29,7 @@ func (s scheduler) attemptOf(around neighbourhood, said verdict) *attempt {
 }
 
 func (n neighbourhood) sumUp(trials []trial, homes map[string]bool) *attempt {
-	a := &attempt{blame: n.findBlame(trials, homes), nodes: len(n.hosts), predicted: map[filter]bool{}, reserved: map[filter]int{}}
+	a := &attempt{blame: n.findBlame(trials, homes), predicted: map[filter]bool{}, reserved: map[filter]int{}}
 	for _, t := range trials {
 		if len(t.obstacles) > 0 {
 			a.predicted[t.obstacles[0].filter.reported()] = true
@@ -43,16 +42,17 @@ func (n neighbourhood) sumUp(trials []trial, homes map[string]bool) *attempt {
 }
 
 // homesOf returns the names of the tainted nodes on which the workload has run.
-func (s scheduler) homesOf(workload *timeline.Object) map[string]bool {
-	if s.homes[workload] == nil {
-		s.homes[workload] = map[string]bool{}
+func homesOf(t *timeline.Timeline, workload *timeline.Object) map[string]bool {
+	type key struct{ of *timeline.Object }
+	return timeline.Remember(t, key{workload}, func() map[string]bool {
+		homes := map[string]bool{}
 		for _, pod := range workload.Pods() {
 			if node := pod.Node(); node != nil && node.State != nil && node.State.Node != nil && len(node.State.Node.Taints) > 0 {
-				s.homes[workload][node.Ref.Name] = true
+				homes[node.Ref.Name] = true
 			}
 		}
-	}
-	return s.homes[workload]
+		return homes
+	})
 }
 
 // likeness is equal for two pods if all that the filters and the blame read of them is.
@@ -95,8 +95,8 @@ func (n neighbourhood) likeness(bans []int, homes map[string]bool) string {
 	return string(text)
 }
 
-// accountsFor reports whether the attempt covers all the nodes and all the reasons in the scheduler's message.
+// accountsFor reports whether the attempt covers all the reasons in the scheduler's message.
 func (a *attempt) accountsFor(said verdict) bool {
 	unexplained := func(r reason) bool { return !a.predicted[filterOf[r.class.ID]] }
-	return a.nodes >= said.nodes && !slices.ContainsFunc(said.reasons, unexplained)
+	return !slices.ContainsFunc(said.reasons, unexplained)
 }

@@ -20,10 +20,9 @@ type blame struct {
 	others   string             // a sentence on what else keeps it from the allowed nodes, if anything does
 
 	// Of these, it has the one that belongs to its filter.
-	shortage   shortage
-	labelling  labelling
-	spreading  spreading
-	hasPartner bool // some node has a pod that the pod affinity asks for
+	shortage  shortage
+	labelling labelling
+	spreading spreading
 }
 
 func (n neighbourhood) newBlame(found obstacle, nodes, allowed []trial, chosen bool) *blame {
@@ -46,8 +45,6 @@ func (n neighbourhood) newBlame(found obstacle, nodes, allowed []trial, chosen b
 		b.labelling = labellingOf(keysOf(n.volumes[found.term].nodes), nodes)
 	case topologySpread:
 		b.spreading = spreadingOf(n.countByDomain(n.spread[found.term]))
-	case podAffinity:
-		b.hasPartner = len(n.domainsOf(n.near[found.term])) > 0
 	default:
 	}
 	return b

@@ -20,9 +20,7 @@ func newNodeSet(all []*host) *nodeSet {
 	set, alike := &nodeSet{all: all, byName: map[string]int{}}, map[string]int{}
 	for i, h := range all {
 		set.byName[h.Name] = i
-		// The autoscaler marks each idle node with a taint of its own, which keeps no pod out.
-		barring := slices.DeleteFunc(slices.Clone(h.Spec.Taints), func(t corev1.Taint) bool { return t.Effect == corev1.TaintEffectPreferNoSchedule })
-		barriers := fmt.Sprint(h.Spec.Unschedulable, barring)
+		barriers := fmt.Sprint(h.Spec.Unschedulable, h.Spec.Taints)
 		isCounted := h.closed || slices.ContainsFunc(h.Spec.Taints, func(t corev1.Taint) bool { return slices.Contains(controlPlaneRoles, t.Key) })
 		// Two of a kind, since one may be the pod's own. No affinity rules out a node whose labels are unknown.
 		if !h.labelled || isCounted || alike[barriers] < 2 {

@@ -46,7 +46,9 @@ func hostOf(node *timeline.Object) *host {
 	h.ObjectMeta = metav1.ObjectMeta{Name: node.Ref.Name, Labels: node.State.Labels}
 	h.Spec.Unschedulable = node.State.Node.Unschedulable
 	for _, t := range node.State.Node.Taints {
-		h.Spec.Taints = append(h.Spec.Taints, corev1.Taint{Key: t.Key, Value: t.Value, Effect: corev1.TaintEffect(t.Effect)})
+		if effect := corev1.TaintEffect(t.Effect); effect != corev1.TaintEffectPreferNoSchedule { // that keeps no pod out
+			h.Spec.Taints = append(h.Spec.Taints, corev1.Taint{Key: t.Key, Value: t.Value, Effect: effect})
+		}
 	}
 	h.Status.Allocatable = quantities(node.Body().At("status.allocatable"))
 	h.pods = slices.DeleteFunc(node.Pods(), func(pod *timeline.Object) bool {

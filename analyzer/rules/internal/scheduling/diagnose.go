@@ -20,7 +20,6 @@ type scheduler struct {
 	nodes    func() *nodeSet
 	known    map[replicas]diagnosis
 	attempts map[string]*attempt // by likeness
-	homes    map[*timeline.Object]map[string]bool
 }
 
 // replicas are pods that have one spec and got one answer.
@@ -33,7 +32,7 @@ type replicas struct {
 func newScheduler(t *timeline.Timeline) scheduler {
 	return scheduler{
 		t: t, nodes: sync.OnceValue(func() *nodeSet { return newNodeSet(hostsOf(t)) }),
-		known: map[replicas]diagnosis{}, attempts: map[string]*attempt{}, homes: map[*timeline.Object]map[string]bool{},
+		known: map[replicas]diagnosis{}, attempts: map[string]*attempt{},
 	}
 }
 
@@ -92,7 +91,7 @@ func (s scheduler) examine(pending *timeline.Span, said verdict) diagnosis {
 	case blamed == nil:
 	case said.entry == nil && (wants.showsTaints() || blamed.filter != taint):
 		return misfit{blamed, around, pod.Workload()}.diagnose()
-	case blamed.borneOutBy(said) && tried.nodes >= said.nodes:
+	case blamed.borneOutBy(said) && len(around.hosts) >= said.nodes:
 		found := misfit{blamed, around, pod.Workload()}.diagnose()
 		if tried.accountsFor(said) {
 			found.flaw.Certainty = analyzer.Proven

@@ -106,7 +106,7 @@ func (d *demands) cordoned(h *host) []obstacle {
 // tainted returns the taint that matters most: one that tells of an ailing node, or else the first.
 func (d *demands) tainted(h *host) []obstacle {
 	barring := slices.DeleteFunc(slices.Clone(h.Spec.Taints), func(t corev1.Taint) bool {
-		return t.Effect == corev1.TaintEffectPreferNoSchedule || t.Key == corev1.TaintNodeUnschedulable || d.tolerates(t)
+		return t.Key == corev1.TaintNodeUnschedulable || d.tolerates(t)
 	})
 	if len(barring) == 0 {
 		return nil

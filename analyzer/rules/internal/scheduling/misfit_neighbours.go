@@ -50,7 +50,7 @@ func (m misfit) ofPodAffinity() diagnosis {
 	term := m.near[m.term]
 	wanted := fmt.Sprintf("a pod with %s in the same %s", compiled(term.LabelSelector), domainInWords(term.TopologyKey))
 	trouble := m.subject("has", "have") + " none"
-	if !m.hasPartner {
+	if len(m.domainsOf(term)) == 0 {
 		trouble = "no node has one"
 	}
 	flaw := m.flaw("pod affinity", "affinity.podAffinity", fmt.Sprintf("its pod affinity requires %s, and %s", wanted, trouble))
