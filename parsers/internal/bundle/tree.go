@@ -89,14 +89,13 @@ func Open(ctx context.Context, paths []string, stdin io.Reader, limits Limits) (
 	return tree, nil
 }
 
-// dropRepeats lists once the files of a path that lies within another. A name must lead to one file.
+// dropRepeats lists once the files of a path that lies within another, however the two are spelled.
 func (t *Tree) dropRepeats() {
-	type identity struct{ name, path string }
-	places := map[identity]int{}
+	places := map[string]int{}
 	kept := t.files[:0]
 	for _, file := range t.files {
-		if at, isListed := places[identity{file.Name, file.Path}]; !isListed {
-			places[identity{file.Name, file.Path}] = len(kept)
+		if at, isListed := places[file.Path]; !isListed {
+			places[file.Path] = len(kept)
 			kept = append(kept, file)
 		} else if file.Given {
 			kept[at] = file
